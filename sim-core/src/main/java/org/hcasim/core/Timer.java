@@ -1,0 +1,80 @@
+package org.hcasim.core;
+
+import java.util.function.LongConsumer;
+
+/**
+ * A deadline that can be moved or withdrawn. Moving it later, or stopping it, is a store: the event
+ * already queued finds out when it fires. A stopped timer does not keep a run going.
+ */
+public final class Timer {
+  private final Scheduler scheduler;
+  private final Runnable onExpiry;
+  private final LongConsumer onTick = this::tick;
+  private final int livenessWhileRunning;
+
+  private long deadlinePs = Time.NEVER;
+  private long tickPs = Time.NEVER;
+  private long tickNumber;
+
+  public Timer(Scheduler scheduler, Runnable onExpiry) {
+    this(scheduler, onExpiry, 1);
+  }
+
+  private Timer(Scheduler scheduler, Runnable onExpiry, int livenessWhileRunning) {
+    this.scheduler = scheduler;
+    this.onExpiry = onExpiry;
+    this.livenessWhileRunning = livenessWhileRunning;
+  }
+
+  /** A timer for samplers and watchdogs: it fires only while something else is still to happen. */
+  public static Timer background(Scheduler scheduler, Runnable onExpiry) {
+    return new Timer(scheduler, onExpiry, 0);
+  }
+
+  public boolean isRunning() {
+    return deadlinePs != Time.NEVER;
+  }
+
+  /** {@link Time#NEVER} when stopped. */
+  public long deadlinePs() {
+    return deadlinePs;
+  }
+
+  /** Sets the deadline, in place of any other. */
+  public void startAt(long timePs) {
+    if (!isRunning()) {
+      scheduler.liveEvents += livenessWhileRunning;
+    }
+    deadlinePs = timePs;
+    if (timePs < tickPs) {
+      queueTick();
+    }
+  }
+
+  public void stop() {
+    if (isRunning()) {
+      scheduler.liveEvents -= livenessWhileRunning;
+      deadlinePs = Time.NEVER;
+    }
+  }
+
+  private void queueTick() {
+    tickPs = deadlinePs;
+    scheduler.schedule(onTick, ++tickNumber, tickPs);
+    scheduler.liveEvents--;
+  }
+
+  private void tick(long number) {
+    scheduler.liveEvents++;
+    if (number != tickNumber) {
+      return;
+    }
+    tickPs = Time.NEVER;
+    if (deadlinePs == scheduler.nowPs()) {
+      stop();
+      onExpiry.run();
+    } else if (isRunning()) {
+      queueTick();
+    }
+  }
+}
