@@ -1,0 +1,35 @@
+package org.hcasim.core.param;
+
+import org.hcasim.core.BadInputException;
+
+/**
+ * A key's value does not go with the rest. Thrown from a record's constructor, it is reported at
+ * that key's file and line; thrown later, {@link Input#locate} does the same.
+ */
+public class BadKeyException extends BadInputException {
+  private static final long serialVersionUID = 1;
+
+  private final String path;
+  private final String problem;
+
+  /** The path, such as {@code pfc.xon} or {@code links[2].to}, starts at the record that checks. */
+  public BadKeyException(String path, String problem) {
+    super(path.isEmpty() ? problem : path + ": " + problem);
+    this.path = path;
+    this.problem = problem;
+  }
+
+  public static void check(boolean holds, String path, String problem) {
+    if (!holds) {
+      throw new BadKeyException(path, problem);
+    }
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public String problem() {
+    return problem;
+  }
+}
