@@ -1,0 +1,51 @@
+package org.hcasim.hca.device.format;
+
+import org.hcasim.fabric.Layer;
+import org.hcasim.hca.device.key.KeyTable;
+import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpState;
+
+/**
+ * The set-up commands of an adapter. They take no simulated time, and may throw RefusedException.
+ */
+public interface Firmware {
+  int NO_CQ = -1;
+
+  Layer layer();
+
+  int mtuBytes(int portIndex);
+
+  MmioPage mapDoorbellPage();
+
+  /** For set-up only: registering rings, and allocating keys. */
+  KeyTable keys();
+
+  int newQpNumber();
+
+  int newCqNumber();
+
+  int newSrqNumber();
+
+  /** Files an address, for families whose WQEs name one by number. */
+  int createAddress(AddressAttributes attributes);
+
+  /** {@code onInterrupt} runs when the CQ's event reaches the host. */
+  void createCq(int cqn, CompletionWriter writer, Runnable onInterrupt);
+
+  void moderateCq(int cqn, int count, long periodPs);
+
+  /** {@code xrcCqn} is the CQ of an XRC SRQ, or {@link #NO_CQ}. */
+  void createSrq(int srqn, ReceiveQueueReader reader, int xrcCqn);
+
+  void armSrq(int srqn, int limit);
+
+  void createQp(QpContext context);
+
+  void modifyQp(int qpn, QpState next, QpAttributes attributes);
+
+  QpState queryQp(int qpn);
+
+  void destroyQp(int qpn);
+}

@@ -1,0 +1,24 @@
+package org.hcasim.hca.device.format;
+
+/** The device's view of one receive ring, a QP's own or a shared one. */
+public interface ReceiveQueueReader {
+  /** WQEs posted and not yet taken, by the doorbells so far or the doorbell record as it is now. */
+  int available();
+
+  /**
+   * Whether {@link #available} comes from host memory, so that an adapter that has run dry must
+   * read it.
+   */
+  boolean readsRecord();
+
+  /** Decodes the next WQE into a cleared object, and declares its cost. One must be available. */
+  void take(ReceiveWqe into, RingCost cost);
+
+  /** The last word on a CQE for this queue, in order: may add to it, or return false to drop it. */
+  default boolean report(Completion completion) {
+    return true;
+  }
+
+  /** The QP has moved to RESET: the ring starts again, empty. Never called for an SRQ. */
+  void reset();
+}

@@ -1,0 +1,122 @@
+package org.hcasim.hca.device.key;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Access;
+import org.hcasim.hca.verbs.KeyKind;
+import org.jspecify.annotations.Nullable;
+
+/** One adapter's memory keys. */
+public final class KeyTable {
+  /** Lower indices are left out, since families give some of those keys a meaning. */
+  private static final int FIRST_INDEX = 0x200;
+
+  private static final class Entry {
+    private final @Nullable KeyKind kind;
+    private int key;
+    private @Nullable KeyView view;
+
+    Entry(@Nullable KeyKind kind, int key) {
+      this.kind = kind;
+      this.key = key;
+    }
+  }
+
+  private final HostMemory memory;
+  private final KeyLayout layout;
+  private final SignatureError.Listener signatureListener;
+  private final List<Entry> entries = new ArrayList<>();
+  private final int dmaKey;
+
+  public KeyTable(HostMemory memory, KeyLayout layout, SignatureError.Listener signatureListener) {
+    this.memory = memory;
+    this.layout = layout;
+    this.signatureListener = signatureListener;
+    this.dmaKey = define(0, Long.MAX_VALUE, Access.LOCAL_WRITE, 0);
+  }
+
+  public HostMemory memory() {
+    return memory;
+  }
+
+  public KeyLayout layout() {
+    return layout;
+  }
+
+  public SignatureError.Listener signatureListener() {
+    return signatureListener;
+  }
+
+  /** The local key for all memory by bus address. */
+  public int dmaKey() {
+    return dmaKey;
+  }
+
+  public int register(long address, long lengthBytes, int access) {
+    return define(address, lengthBytes, access, Long.numberOfTrailingZeros(memory.pageBytes()));
+  }
+
+  public void deregister(int key) {
+    Entry entry = entry(key);
+    if (entry != null) {
+      entry.view = null;
+    }
+  }
+
+  /** A key that names nothing until a work request defines it. */
+  public int allocate(KeyKind kind) {
+    return add(kind).key;
+  }
+
+  /** What the key means, or null unless it is valid and allows this QP this access to the range. */
+  public @Nullable KeyView check(int key, long address, long lengthBytes, int access, int qpn) {
+    Entry entry = entry(key);
+    KeyView view = entry == null || entry.key != key ? null : entry.view;
+    return view != null && view.allows(address, lengthBytes, access, qpn) ? view : null;
+  }
+
+  /**
+   * Gives an allocated key a new tag and meaning. False if there is no such key, or it is a region.
+   */
+  public boolean redefine(int newKey, @Nullable KeyView view) {
+    Entry entry = entry(newKey);
+    if (entry == null || entry.kind == null) {
+      return false;
+    }
+    entry.key = newKey;
+    entry.view = view;
+    return true;
+  }
+
+  /** Makes an allocated key name nothing, as LOCAL_INV and SEND_WITH_INV do. False if refused. */
+  public boolean invalidate(int key) {
+    Entry entry = entry(key);
+    return entry != null && entry.key == key && redefine(key, null);
+  }
+
+  private int define(long address, long lengthBytes, int access, int pageShift) {
+    Entry entry = add(null);
+    entry.view =
+        new KeyView(
+            layout.index(entry.key),
+            address,
+            lengthBytes,
+            access,
+            pageShift,
+            KeyView.ANY_QP,
+            new ContiguousMapping(memory, address));
+    return entry.key;
+  }
+
+  private Entry add(@Nullable KeyKind kind) {
+    Entry entry = new Entry(kind, layout.firstKey(FIRST_INDEX + entries.size()));
+    entries.add(entry);
+    return entry;
+  }
+
+  private @Nullable Entry entry(int key) {
+    int position = layout.index(key) - FIRST_INDEX;
+    return position >= 0 && position < entries.size() ? entries.get(position) : null;
+  }
+}

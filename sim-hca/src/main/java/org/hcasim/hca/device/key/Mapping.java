@@ -1,0 +1,16 @@
+package org.hcasim.hca.device.key;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where the bytes of a key lie. Offsets count from the key's start, and are within its bounds. */
+public interface Mapping {
+  /** False only if the range is certain to read as zeros, so that nothing need be copied. */
+  boolean holdsData(long offset, int lengthBytes);
+
+  void gather(long offset, byte[] into, int at, int lengthBytes);
+
+  /**
+   * Passes the bytes, or zeros if null, to {@code target} in pieces that are contiguous in memory.
+   */
+  void scatter(long offset, byte @Nullable [] bytes, int from, int lengthBytes, DmaTarget target);
+}

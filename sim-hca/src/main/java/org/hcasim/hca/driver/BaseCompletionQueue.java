@@ -1,0 +1,91 @@
+package org.hcasim.hca.driver;
+
+import org.hcasim.hca.host.SpinLock;
+import org.hcasim.hca.host.Waiters;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.WorkCompletion;
+
+/**
+ * What every driver's completion queue does alike: locking, the cost of a poll, and waking threads.
+ */
+public abstract class BaseCompletionQueue implements CompletionQueue {
+  protected final Platform platform;
+  private final int cqn;
+  private final SpinLock lock = new SpinLock();
+  private final Waiters pollers = new Waiters();
+  private final Waiters sleepers = new Waiters();
+  private final Runnable wakePollers = pollers::noticeAll;
+  private int untakenEvents;
+
+  protected BaseCompletionQueue(Platform platform, int cqn) {
+    this.platform = platform;
+    this.cqn = cqn;
+  }
+
+  /** Reads CQEs, and tells the device what was consumed. The caller charges for the poll itself. */
+  protected abstract int readCompletions(WorkCompletion[] completions, int max);
+
+  /** Charges for, and makes, the stores that arm the CQ. */
+  protected abstract void ringArm(boolean solicitedOnly);
+
+  /** The program has taken an event. */
+  protected void eventTaken() {}
+
+  /** Makes an adapter's write to this part of the ring wake the threads that poll it. */
+  protected final void watchRing(long address, long lengthBytes) {
+    platform.memory().watch(address, lengthBytes, wakePollers);
+  }
+
+  /** For completions that the driver makes itself, which change no memory. */
+  public final void wakePollers() {
+    pollers.noticeAll();
+  }
+
+  /** The kernel's handler for this CQ's interrupt; pass it to firmware. */
+  public void interrupted() {
+    untakenEvents++;
+    sleepers.interruptAll();
+  }
+
+  @Override
+  public final int number() {
+    return cqn;
+  }
+
+  @Override
+  public final int poll(WorkCompletion[] completions, int max) {
+    pollers.add(platform.cpu().running());
+    platform.cpu().lock(lock);
+    int polled = readCompletions(completions, max);
+    platform.cpu().chargePoll(polled);
+    platform.cpu().unlock(lock);
+    return polled;
+  }
+
+  @Override
+  public final void arm(boolean solicitedOnly) {
+    awaitEvents();
+    ringArm(solicitedOnly);
+  }
+
+  /** Makes this CQ's events wake the running thread. */
+  protected final void awaitEvents() {
+    sleepers.add(platform.cpu().running());
+  }
+
+  @Override
+  public final boolean takeEvent() {
+    awaitEvents();
+    if (untakenEvents == 0) {
+      return false;
+    }
+    untakenEvents--;
+    eventTaken();
+    return true;
+  }
+
+  @Override
+  public void moderate(int count, long periodPs) {
+    platform.firmware().moderateCq(cqn, count, periodPs);
+  }
+}

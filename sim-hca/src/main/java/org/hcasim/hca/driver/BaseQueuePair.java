@@ -1,0 +1,103 @@
+package org.hcasim.hca.driver;
+
+import org.hcasim.hca.host.SpinLock;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpState;
+import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SendRequest;
+
+/** What every driver's queue pair does alike: locking, and passing state changes to firmware. */
+public abstract class BaseQueuePair implements QueuePair {
+  protected final Platform platform;
+  private final int qpn;
+  private final QpType type;
+  private final SpinLock sendLock = new SpinLock();
+  private final SpinLock receiveLock = new SpinLock();
+  private final SendRequest[] loneSend = new SendRequest[1];
+  private final ReceiveRequest[] loneReceive = new ReceiveRequest[1];
+  private Errno refusal = Errno.EINVAL;
+
+  protected BaseQueuePair(Platform platform, int qpn, QpType type) {
+    this.platform = platform;
+    this.qpn = qpn;
+    this.type = type;
+  }
+
+  /** Writes WQEs and rings, under the queue's lock. Returns how many; see {@link #refuse}. */
+  protected abstract int writeSends(SendRequest[] requests, int count);
+
+  /** Writes WQEs and announces them, under the queue's lock. Returns how many. */
+  protected abstract int writeReceives(ReceiveRequest[] requests, int count);
+
+  /** Firmware has made the move. On RESET the driver empties its rings and cleans its CQs. */
+  protected abstract void moved(QpState from, QpState to, QpAttributes attributes);
+
+  /** Notes why a request is not accepted. */
+  protected final void refuse(Errno errno) {
+    refusal = errno;
+  }
+
+  @Override
+  public final int number() {
+    return qpn;
+  }
+
+  @Override
+  public final QpType type() {
+    return type;
+  }
+
+  @Override
+  public final QpState state() {
+    return platform.firmware().queryQp(qpn);
+  }
+
+  @Override
+  public final void modify(QpState next, QpAttributes attributes) {
+    QpState from = state();
+    platform.firmware().modifyQp(qpn, next, attributes);
+    moved(from, next, attributes);
+  }
+
+  @Override
+  public final int postSend(SendRequest[] requests, int count) {
+    platform.cpu().lock(sendLock);
+    int posted = writeSends(requests, count);
+    platform.cpu().unlock(sendLock);
+    return posted;
+  }
+
+  @Override
+  public final boolean postSend(SendRequest request) {
+    loneSend[0] = request;
+    return postSend(loneSend, 1) == 1;
+  }
+
+  @Override
+  public final int postReceive(ReceiveRequest[] requests, int count) {
+    platform.cpu().lock(receiveLock);
+    int posted = writeReceives(requests, count);
+    platform.cpu().unlock(receiveLock);
+    return posted;
+  }
+
+  @Override
+  public final boolean postReceive(ReceiveRequest request) {
+    loneReceive[0] = request;
+    return postReceive(loneReceive, 1) == 1;
+  }
+
+  @Override
+  public final Errno refusal() {
+    return refusal;
+  }
+
+  @Override
+  public void destroy() {
+    modify(QpState.RESET, new QpAttributes());
+    platform.firmware().destroyQp(qpn);
+  }
+}

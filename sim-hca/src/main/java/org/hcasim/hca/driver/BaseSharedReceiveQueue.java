@@ -1,0 +1,57 @@
+package org.hcasim.hca.driver;
+
+import org.hcasim.hca.host.SpinLock;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+
+/** What every driver's shared receive queue does alike. */
+public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
+  protected final Platform platform;
+  private final int srqn;
+  private final SpinLock lock = new SpinLock();
+  private final ReceiveRequest[] lone = new ReceiveRequest[1];
+  private Errno refusal = Errno.EINVAL;
+
+  protected BaseSharedReceiveQueue(Platform platform, int srqn) {
+    this.platform = platform;
+    this.srqn = srqn;
+  }
+
+  /** Writes WQEs and announces them, under the queue's lock. Returns how many. */
+  protected abstract int writeReceives(ReceiveRequest[] requests, int count);
+
+  /** Notes why a request is not accepted. */
+  protected final void refuse(Errno errno) {
+    refusal = errno;
+  }
+
+  @Override
+  public final int number() {
+    return srqn;
+  }
+
+  @Override
+  public final int postReceive(ReceiveRequest[] requests, int count) {
+    platform.cpu().lock(lock);
+    int posted = writeReceives(requests, count);
+    platform.cpu().unlock(lock);
+    return posted;
+  }
+
+  @Override
+  public final boolean postReceive(ReceiveRequest request) {
+    lone[0] = request;
+    return postReceive(lone, 1) == 1;
+  }
+
+  @Override
+  public final Errno refusal() {
+    return refusal;
+  }
+
+  @Override
+  public void armLimit(int limit) {
+    platform.firmware().armSrq(srqn, limit);
+  }
+}

@@ -1,0 +1,33 @@
+package org.hcasim.hca.driver;
+
+import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.AddressHandle;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.KeyKind;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a verbs context that differs by family. What it cannot create it refuses with a
+ * RefusedException that names the inputs at fault, by their scenario keys, and what would fit.
+ */
+public interface Driver {
+  CompletionQueue createCq(int entries);
+
+  /** {@code xrcCq} makes it an XRC SRQ. */
+  SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq);
+
+  QueuePair createQp(QpInit init);
+
+  AddressHandle createAddressHandle(AddressAttributes attributes);
+
+  int allocateKey(KeyKind kind, int maxEntries);
+
+  /**
+   * Whether this driver on this adapter can post the opcode, so that a run can be refused early.
+   */
+  boolean supports(Opcode opcode);
+}

@@ -1,0 +1,29 @@
+package org.hcasim.hca.driver;
+
+import java.util.Set;
+import org.hcasim.hca.device.format.DoorbellDecoder;
+import org.hcasim.hca.device.format.DoorbellTarget;
+import org.hcasim.hca.device.key.KeyLayout;
+import org.hcasim.hca.host.HostMemory;
+
+/**
+ * A family of adapters: its drivers, and the device's side of its formats. It has no state.
+ *
+ * @param <O> a record of {@code @Param} components, all with defaults: the family's limits and
+ *     switches, which are keys of a profile beside those of {@code AdapterSpec}
+ */
+public interface Family<O extends Record> {
+  /** As profiles and {@code decode --family} spell it. */
+  String name();
+
+  Class<O> optionsType();
+
+  Set<DriverKind> drivers();
+
+  KeyLayout keyLayout(O options);
+
+  /** Opens the adapter once, as one process would. {@code kind} is one of {@link #drivers}. */
+  Driver open(O options, DriverKind kind, Platform platform);
+
+  DoorbellDecoder doorbellDecoder(O options, HostMemory memory, DoorbellTarget target);
+}

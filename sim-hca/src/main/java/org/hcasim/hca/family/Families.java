@@ -1,0 +1,18 @@
+package org.hcasim.hca.family;
+
+import java.util.List;
+import java.util.Optional;
+import org.hcasim.hca.driver.Family;
+
+/** Every family of adapters. This is the one class that names them. */
+public final class Families {
+  private Families() {}
+
+  public static List<Family<?>> all() {
+    return List.of();
+  }
+
+  public static Optional<Family<?>> named(String name) {
+    return all().stream().filter(family -> family.name().equals(name)).findFirst();
+  }
+}

@@ -1,0 +1,150 @@
+package org.hcasim.hca.host;
+
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Server;
+import org.hcasim.core.Time;
+
+/**
+ * The bus between one adapter and its host. A transaction is booked when it is issued and costs no
+ * event: its TLPs are arithmetic. Each method returns a time for the caller to act at.
+ */
+public final class Bus {
+  /** A write-combining buffer leaves the CPU one cache line at a time. */
+  private static final int MMIO_LINE_SHIFT = 6;
+
+  private final Scheduler scheduler;
+  private final BusFormat format;
+  private final BusDirection toHost;
+  private final BusDirection toAdapter;
+  private final Server tags = new Server();
+  private final int payloadShift;
+  private final int readRequestShift;
+  private final long latencyPs;
+  private final double tagsHeld;
+
+  private long queuedPs;
+  private long readBytes;
+  private long writtenBytes;
+
+  public Bus(Scheduler scheduler, PcieSpec spec) {
+    this.scheduler = scheduler;
+    this.format = BusFormat.of(spec);
+    this.readRequestShift = Integer.numberOfTrailingZeros(spec.maxReadRequestBytes());
+    this.payloadShift = Integer.numberOfTrailingZeros(spec.maxPayloadBytes());
+    this.latencyPs = spec.latencyPs();
+    this.tagsHeld = 1.0 / (spec.tags() * spec.links());
+    long fullTlpPs = writeDurationPs(spec.maxPayloadBytes());
+    this.toHost = new BusDirection(fullTlpPs);
+    this.toAdapter = format.halfDuplex() ? toHost : new BusDirection(fullTlpPs);
+  }
+
+  /** Reads payload from host memory, and returns when its last byte reaches the adapter. */
+  public long readPayload(int bytes) {
+    readBytes += bytes;
+    long nowPs = scheduler.nowPs();
+    int requests = pieces(bytes, readRequestShift);
+    long requestsPs = durationPs(requests * format.requestOverheadBytes());
+    long dataPs = completionDurationPs(bytes);
+    // Each request holds a tag for the round trip and its own data, so the tags allow a rate.
+    long tagPs = Time.round((requests * latencyPs + dataPs) * tagsHeld);
+    long taggedPs = tags.reserve(nowPs, tagPs) + latencyPs;
+    long donePs = Math.max(taggedPs, toAdapter.payload(request(nowPs, requestsPs), dataPs));
+    queuedPs = donePs - nowPs - latencyPs - dataPs;
+    return donePs;
+  }
+
+  /** Reads a descriptor, context or table entry, and returns when it reaches the adapter. */
+  public long readControl(int bytes) {
+    readBytes += bytes;
+    long requestsPs = durationPs(pieces(bytes, readRequestShift) * format.requestOverheadBytes());
+    return toAdapter.control(request(scheduler.nowPs(), requestsPs), completionDurationPs(bytes));
+  }
+
+  /**
+   * Writes payload to host memory, and returns when its last byte has left the adapter. It is
+   * visible {@link #oneWayPs} later.
+   */
+  public long writePayload(int bytes) {
+    writtenBytes += bytes;
+    long durationPs = writeDurationPs(bytes);
+    long readyPs = scheduler.nowPs() + sharedOffsetPs();
+    long donePs = toHost.payload(readyPs, durationPs);
+    queuedPs = donePs - readyPs - durationPs;
+    return donePs - sharedOffsetPs();
+  }
+
+  /**
+   * Writes a CQE or an interrupt that is ready at {@code readyPs}, and returns when it is visible.
+   * Writes must not pass writes, so that time is to be no earlier than its data left.
+   */
+  public long writeControl(int bytes, long readyPs) {
+    writtenBytes += bytes;
+    long durationPs = writeDurationPs(bytes);
+    long leftPs =
+        toHost.control(scheduler.nowPs() + sharedOffsetPs(), durationPs) - sharedOffsetPs();
+    return Math.max(leftPs, readyPs + durationPs) + oneWayPs();
+  }
+
+  /** Carries a store that the CPU makes at {@code storedPs}, and returns when it arrives. */
+  public long writeMmio(int bytes, long storedPs) {
+    long durationPs =
+        durationPs(bytes + pieces(bytes, MMIO_LINE_SHIFT) * format.requestOverheadBytes());
+    // Booked on the clock of read completions, with which it shares the direction.
+    long leftPs = toAdapter.mmio(scheduler.nowPs() + latencyPs, durationPs) - latencyPs;
+    return Math.max(leftPs, storedPs + durationPs) + oneWayPs();
+  }
+
+  /** How long the latest payload transaction waited for others. */
+  public long queuedPs() {
+    return queuedPs;
+  }
+
+  public long oneWayPs() {
+    return latencyPs / 2;
+  }
+
+  public BusUse use() {
+    long nowPs = scheduler.nowPs();
+    return new BusUse(
+        toHost.busyPs(nowPs), toAdapter.busyPs(nowPs), tags.busyPs(nowPs), readBytes, writtenBytes);
+  }
+
+  /**
+   * Sends read requests, and returns when data can start back: the first need not wait for the
+   * rest.
+   */
+  private long request(long nowPs, long requestsPs) {
+    long startPs = toHost.control(nowPs + sharedOffsetPs(), requestsPs) - requestsPs;
+    return startPs - sharedOffsetPs() + latencyPs;
+  }
+
+  /**
+   * Read data is booked a round trip ahead. On a half-duplex bus everything else is booked as far
+   * ahead, or the gap before that data would seem taken.
+   */
+  private long sharedOffsetPs() {
+    return format.halfDuplex() ? latencyPs : 0;
+  }
+
+  private long writeDurationPs(int bytes) {
+    return durationPs(
+        wholeWords(bytes) + pieces(bytes, payloadShift) * format.requestOverheadBytes());
+  }
+
+  private long completionDurationPs(int bytes) {
+    int completions = pieces(bytes, Math.min(payloadShift, readRequestShift));
+    return durationPs(wholeWords(bytes) + completions * format.completionOverheadBytes());
+  }
+
+  private long durationPs(int busBytes) {
+    return Time.round(busBytes * format.psPerByte());
+  }
+
+  private static int pieces(int bytes, int pieceShift) {
+    return (bytes + (1 << pieceShift) - 1) >> pieceShift;
+  }
+
+  private static int wholeWords(int bytes) {
+    return (bytes + 3) & ~3;
+  }
+}

@@ -1,0 +1,150 @@
+package org.hcasim.hca.host;
+
+import org.hcasim.core.Event;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
+import org.hcasim.core.Timer;
+import org.hcasim.hca.verbs.Cpu;
+import org.hcasim.hca.verbs.Task;
+
+/** A thread on a core of its own. It costs one event a step, and none while it waits. */
+public final class CpuThread extends Event implements Cpu {
+  private static final int ACTIVITIES = CpuActivity.values().length;
+  private static final int MAX_FREE_STEPS = 50_000_000;
+
+  private final Scheduler scheduler;
+  private final Processor processor;
+  private final Task task;
+  private final Timer alarm;
+  private final long[] spentPs = new long[ACTIVITIES];
+
+  private Task.Next state = Task.Next.AGAIN;
+  private long clockPs;
+  private long alarmPs = Time.NEVER;
+  private long lastMmioArrivalPs;
+  private int freeSteps;
+  // What happened since the thread last waited, which it may not have seen.
+  private boolean memoryChanged;
+  private boolean interrupted;
+
+  CpuThread(Scheduler scheduler, Processor processor, Task task) {
+    this.scheduler = scheduler;
+    this.processor = processor;
+    this.task = task;
+    this.alarm = new Timer(scheduler, () -> resumeAt(Math.max(clockPs, scheduler.nowPs())));
+  }
+
+  @Override
+  public long nowPs() {
+    return clockPs;
+  }
+
+  @Override
+  public void spend(long durationPs) {
+    if (durationPs < 0) {
+      throw new IllegalArgumentException("a thread cannot spend " + durationPs + " ps");
+    }
+    spend(CpuActivity.APPLICATION, durationPs);
+  }
+
+  @Override
+  public void wakeAt(long timePs) {
+    alarmPs = Math.min(alarmPs, timePs);
+  }
+
+  @Override
+  public void watch(long address) {
+    processor.memory().watch(address, 1, this::notice);
+  }
+
+  /** What the thread is doing: AGAIN while it runs, else how it waits or that it has ended. */
+  public Task.Next state() {
+    return state;
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  public long spentPs(CpuActivity activity) {
+    return spentPs[activity.ordinal()];
+  }
+
+  /** Something that the thread polls has changed. If it spins, it sees that at its next turn. */
+  public void notice() {
+    if (state != Task.Next.SPIN) {
+      memoryChanged = true;
+      return;
+    }
+    long turnPs = processor.spec().pollCostPs();
+    long spunPs = Math.max(0, scheduler.nowPs() - clockPs);
+    resumeAt(clockPs + Bytes.roundUp(spunPs, turnPs));
+  }
+
+  /** An event that the thread asked for has arrived. If it sleeps, it wakes at a cost. */
+  public void interrupt() {
+    if (state != Task.Next.BLOCK) {
+      interrupted = true;
+      notice();
+      return;
+    }
+    clockPs = Math.max(clockPs, scheduler.nowPs());
+    spend(CpuActivity.WAKEUP, processor.spec().wakeupPs());
+    resumeAt(clockPs);
+  }
+
+  /** Keeps this thread's stores to a device in order: returns no earlier than the last one. */
+  public long orderMmio(long arrivalPs) {
+    lastMmioArrivalPs = Math.max(lastMmioArrivalPs, arrivalPs);
+    return lastMmioArrivalPs;
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  void spend(CpuActivity activity, long durationPs) {
+    clockPs += durationPs;
+    spentPs[activity.ordinal()] += durationPs;
+  }
+
+  @Override
+  protected void fire() {
+    long startPs = scheduler.nowPs();
+    if (startPs < processor.frozenUntilPs()) {
+      if (processor.frozenUntilPs() != Time.NEVER) {
+        scheduler.schedule(this, processor.frozenUntilPs());
+      }
+      return;
+    }
+    freeSteps = startPs == clockPs ? freeSteps : 0;
+    clockPs = startPs;
+    alarmPs = Time.NEVER;
+    processor.enter(this);
+    Task.Next next = task.step(this);
+    processor.leave(startPs, clockPs);
+    freeSteps = clockPs == startPs ? freeSteps + 1 : 0;
+    if (freeSteps > MAX_FREE_STEPS) {
+      throw new IllegalStateException(
+          "a task loops without spending time; return SPIN or BLOCK to wait");
+    }
+    proceed(next);
+  }
+
+  private void proceed(Task.Next next) {
+    if (next == Task.Next.AGAIN) {
+      scheduler.schedule(this, clockPs);
+    } else if (next == Task.Next.SPIN && memoryChanged) {
+      memoryChanged = false;
+      scheduler.schedule(this, clockPs);
+    } else if (next == Task.Next.BLOCK && interrupted) {
+      interrupted = false;
+      scheduler.schedule(this, clockPs);
+    } else {
+      state = next;
+      if (next != Task.Next.DONE && alarmPs != Time.NEVER) {
+        alarm.startAt(Math.max(alarmPs, clockPs));
+      }
+    }
+  }
+
+  private void resumeAt(long timePs) {
+    alarm.stop();
+    state = Task.Next.AGAIN;
+    scheduler.schedule(this, timePs);
+  }
+}

@@ -1,0 +1,210 @@
+package org.hcasim.hca.host;
+
+import static org.hcasim.hca.host.PageTable.CHUNK_BYTES;
+
+import java.util.Arrays;
+import org.hcasim.hca.verbs.Memory;
+
+/**
+ * A host's memory: one 64-bit space in which virtual and bus addresses are the same. Backing exists
+ * in 1 KiB chunks, once written. Plain accessors are big-endian.
+ */
+public final class HostMemory implements Memory {
+  /** Queues are aligned to this, so that no two share a watcher. */
+  public static final int QUEUE_ALIGNMENT = 1 << PageTable.WATCH_SHIFT;
+
+  private static final int CACHE_LINE_BYTES = 64;
+
+  private final PageTable pages = new PageTable();
+  private final byte[] straddle = new byte[Long.BYTES];
+  private final long pageBytes;
+  private long nextQueueAddress = QUEUE_ALIGNMENT;
+  private long nextRecordAddress;
+  private long nextDataAddress = PageTable.DENSE_LIMIT;
+
+  public HostMemory(long pageBytes) {
+    this.pageBytes = pageBytes;
+  }
+
+  public long pageBytes() {
+    return pageBytes;
+  }
+
+  @Override
+  public long allocate(long lengthBytes) {
+    long address = Bytes.roundUp(nextDataAddress, pageBytes);
+    nextDataAddress = Math.addExact(address, Math.max(1, lengthBytes));
+    return address;
+  }
+
+  /** Zeroed room for a ring or a table, aligned to at least {@link #QUEUE_ALIGNMENT}. */
+  public long allocateQueue(long lengthBytes, long alignmentBytes) {
+    long address = Bytes.roundUp(nextQueueAddress, Math.max(QUEUE_ALIGNMENT, alignmentBytes));
+    nextQueueAddress = address + Math.max(1, lengthBytes);
+    return address;
+  }
+
+  /** Pages for one ring, no two of which follow each other in memory. */
+  public long[] allocateScatteredPages(int count, long bytesEach) {
+    long first = allocateQueue(count * bytesEach, bytesEach);
+    long[] addresses = new long[count];
+    Arrays.setAll(addresses, i -> first + (count - 1 - i) * bytesEach);
+    return addresses;
+  }
+
+  /** A zeroed cache line, for a doorbell record or an address vector. */
+  public long allocateLine() {
+    if (nextRecordAddress % QUEUE_ALIGNMENT == 0) {
+      nextRecordAddress = allocateQueue(QUEUE_ALIGNMENT, QUEUE_ALIGNMENT);
+    }
+    nextRecordAddress += CACHE_LINE_BYTES;
+    return nextRecordAddress - CACHE_LINE_BYTES;
+  }
+
+  @Override
+  public void read(long address, byte[] into, int offset, int lengthBytes) {
+    for (int done = 0; done < lengthBytes; ) {
+      int at = within(address + done);
+      int step = Math.min(lengthBytes - done, CHUNK_BYTES - at);
+      byte[] chunk = pages.chunk(address + done);
+      if (chunk == null) {
+        Arrays.fill(into, offset + done, offset + done + step, (byte) 0);
+      } else {
+        System.arraycopy(chunk, at, into, offset + done, step);
+      }
+      done += step;
+    }
+  }
+
+  @Override
+  public void write(long address, byte[] from, int offset, int lengthBytes) {
+    for (int done = 0; done < lengthBytes; ) {
+      int at = within(address + done);
+      int step = Math.min(lengthBytes - done, CHUNK_BYTES - at);
+      System.arraycopy(from, offset + done, writable(address + done), at, step);
+      done += step;
+    }
+  }
+
+  /** Writes zeros, which makes no new backing. */
+  public void clear(long address, long lengthBytes) {
+    for (long done = 0; done < lengthBytes; ) {
+      int at = within(address + done);
+      int step = (int) Math.min(lengthBytes - done, CHUNK_BYTES - at);
+      byte[] chunk = pages.chunk(address + done);
+      if (chunk != null) {
+        Arrays.fill(chunk, at, at + step, (byte) 0);
+      }
+      done += step;
+    }
+  }
+
+  public int readByte(long address) {
+    byte[] chunk = pages.chunk(address);
+    return chunk == null ? 0 : Bytes.getByte(chunk, within(address));
+  }
+
+  public void writeByte(long address, int value) {
+    writable(address)[within(address)] = (byte) value;
+  }
+
+  public int readInt(long address) {
+    byte[] chunk = pages.chunk(address);
+    if (chunk != null && within(address) <= CHUNK_BYTES - Integer.BYTES) {
+      return Bytes.getInt(chunk, within(address));
+    }
+    read(address, straddle, 0, Integer.BYTES);
+    return Bytes.getInt(straddle, 0);
+  }
+
+  public void writeInt(long address, int value) {
+    if (within(address) <= CHUNK_BYTES - Integer.BYTES) {
+      Bytes.putInt(writable(address), within(address), value);
+    } else {
+      Bytes.putInt(straddle, 0, value);
+      write(address, straddle, 0, Integer.BYTES);
+    }
+  }
+
+  public long readLong(long address) {
+    byte[] chunk = pages.chunk(address);
+    if (chunk != null && within(address) <= CHUNK_BYTES - Long.BYTES) {
+      return Bytes.getLong(chunk, within(address));
+    }
+    read(address, straddle, 0, Long.BYTES);
+    return Bytes.getLong(straddle, 0);
+  }
+
+  public void writeLong(long address, long value) {
+    if (within(address) <= CHUNK_BYTES - Long.BYTES) {
+      Bytes.putLong(writable(address), within(address), value);
+    } else {
+      Bytes.putLong(straddle, 0, value);
+      write(address, straddle, 0, Long.BYTES);
+    }
+  }
+
+  public int readIntLe(long address) {
+    return Integer.reverseBytes(readInt(address));
+  }
+
+  public void writeIntLe(long address, int value) {
+    writeInt(address, Integer.reverseBytes(value));
+  }
+
+  @Override
+  public long readLongLe(long address) {
+    return Long.reverseBytes(readLong(address));
+  }
+
+  @Override
+  public void writeLongLe(long address, long value) {
+    writeLong(address, Long.reverseBytes(value));
+  }
+
+  /**
+   * False only if a packet-sized range was never written and is not watched. Then reading it gives
+   * zeros and writing zeros changes nothing, so payload need not travel.
+   */
+  public boolean isInUse(long address, int lengthBytes) {
+    return pages.mayHold(address, lengthBytes);
+  }
+
+  /** Runs {@code watcher} whenever an adapter writes to a 4 KiB page that this range touches. */
+  public void watch(long address, long lengthBytes, Runnable watcher) {
+    for (long page = address & -QUEUE_ALIGNMENT;
+        page < address + lengthBytes;
+        page += QUEUE_ALIGNMENT) {
+      Runnable earlier = pages.watcher(page);
+      pages.setWatcher(
+          page,
+          earlier == null
+              ? watcher
+              : () -> {
+                earlier.run();
+                watcher.run();
+              });
+    }
+  }
+
+  /** Tells the watchers of this range that an adapter has written to it. */
+  public void announceWrite(long address, int lengthBytes) {
+    for (long page = address & -QUEUE_ALIGNMENT;
+        page < address + lengthBytes;
+        page += QUEUE_ALIGNMENT) {
+      Runnable watcher = pages.watcher(page);
+      if (watcher != null) {
+        watcher.run();
+      }
+    }
+  }
+
+  private byte[] writable(long address) {
+    byte[] chunk = pages.chunk(address);
+    return chunk != null ? chunk : pages.createChunk(address);
+  }
+
+  private static int within(long address) {
+    return (int) address & (CHUNK_BYTES - 1);
+  }
+}

@@ -1,0 +1,106 @@
+package org.hcasim.hca.host;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the chunks of a sparse memory. Low addresses, where queues lie, need no hashing. */
+final class PageTable {
+  static final int CHUNK_SHIFT = 10;
+  static final int CHUNK_BYTES = 1 << CHUNK_SHIFT;
+  static final int WATCH_SHIFT = 12;
+  static final long DENSE_LIMIT = 1L << 38;
+  private static final int LEAF_SHIFT = 17;
+
+  /** The chunks and watchers of 128 KiB of addresses. */
+  static final class Leaf {
+    private final long number;
+    private final byte[] @Nullable [] chunks = new byte[1 << (LEAF_SHIFT - CHUNK_SHIFT)][];
+    private final @Nullable Runnable[] watchers = new Runnable[1 << (LEAF_SHIFT - WATCH_SHIFT)];
+
+    private Leaf(long number) {
+      this.number = number;
+    }
+  }
+
+  private @Nullable Leaf[] dense = new Leaf[4];
+  private @Nullable Leaf[] hashed = new Leaf[4];
+  private int hashedCount;
+
+  @SuppressWarnings("NullAway") // The annotation on a nested array's elements is not read.
+  byte @Nullable [] chunk(long address) {
+    Leaf leaf = leaf(address);
+    return leaf == null ? null : leaf.chunks[chunkIndex(address)];
+  }
+
+  @SuppressWarnings("NullAway")
+  byte[] createChunk(long address) {
+    byte[] chunk = new byte[CHUNK_BYTES];
+    createLeaf(address).chunks[chunkIndex(address)] = chunk;
+    return chunk;
+  }
+
+  @Nullable Runnable watcher(long address) {
+    Leaf leaf = leaf(address);
+    return leaf == null ? null : leaf.watchers[watchIndex(address)];
+  }
+
+  void setWatcher(long address, Runnable watcher) {
+    createLeaf(address).watchers[watchIndex(address)] = watcher;
+  }
+
+  /** False only if nothing in this range, of at most a leaf's size, is written or watched. */
+  boolean mayHold(long address, int lengthBytes) {
+    return leaf(address) != null || leaf(address + lengthBytes - 1) != null;
+  }
+
+  private @Nullable Leaf leaf(long address) {
+    long number = address >>> LEAF_SHIFT;
+    if (number < dense.length) {
+      return dense[(int) number];
+    }
+    return hashedCount == 0 ? null : hashed[probe(number)];
+  }
+
+  private Leaf createLeaf(long address) {
+    Leaf leaf = leaf(address);
+    if (leaf != null) {
+      return leaf;
+    }
+    leaf = new Leaf(address >>> LEAF_SHIFT);
+    if (leaf.number < DENSE_LIMIT >>> LEAF_SHIFT) {
+      if (leaf.number >= dense.length) {
+        dense = Arrays.copyOf(dense, 2 * Integer.highestOneBit((int) leaf.number));
+      }
+      dense[(int) leaf.number] = leaf;
+      return leaf;
+    }
+    if (2 * ++hashedCount > hashed.length) {
+      @Nullable Leaf[] old = hashed;
+      hashed = new Leaf[2 * old.length];
+      for (Leaf moved : old) {
+        if (moved != null) {
+          hashed[probe(moved.number)] = moved;
+        }
+      }
+    }
+    hashed[probe(leaf.number)] = leaf;
+    return leaf;
+  }
+
+  /** The slot that holds this leaf, or the empty one where it belongs. */
+  private int probe(long number) {
+    int slot = (int) ((number * 0x9e37_79b9_7f4a_7c15L) >>> 32) & (hashed.length - 1);
+    for (Leaf leaf = hashed[slot]; leaf != null && leaf.number != number; leaf = hashed[slot]) {
+      slot = (slot + 1) & (hashed.length - 1);
+    }
+    return slot;
+  }
+
+  private static int chunkIndex(long address) {
+    return ((int) address & ((1 << LEAF_SHIFT) - 1)) >>> CHUNK_SHIFT;
+  }
+
+  private static int watchIndex(long address) {
+    return ((int) address & ((1 << LEAF_SHIFT) - 1)) >>> WATCH_SHIFT;
+  }
+}

@@ -1,0 +1,172 @@
+package org.hcasim.hca.host;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.hcasim.core.Event;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
+import org.hcasim.core.TraceSink;
+import org.hcasim.hca.verbs.Task;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A host's CPU: its threads, and what a driver charges to the one that is running. Outside any
+ * thread, as in set-up, every charge is free and every store immediate.
+ */
+public final class Processor {
+  private final Scheduler scheduler;
+  private final HostMemory memory;
+  private final CpuSpec spec;
+  private final String hostName;
+  private final @Nullable TraceSink trace;
+  private final long doorbellPs;
+  private final List<CpuThread> threads = new ArrayList<>();
+
+  private @Nullable CpuThread running;
+  private @Nullable DelayedStore spareStores;
+  private long frozenUntilPs;
+
+  public Processor(
+      Scheduler scheduler,
+      HostMemory memory,
+      CpuSpec spec,
+      String hostName,
+      @Nullable TraceSink trace) {
+    this.scheduler = scheduler;
+    this.memory = memory;
+    this.spec = spec;
+    this.hostName = hostName;
+    this.trace = trace;
+    this.doorbellPs = Time.round(spec.postCostPs() * spec.doorbellShare());
+  }
+
+  public CpuThread start(Task task, long startPs) {
+    CpuThread thread = new CpuThread(scheduler, this, task);
+    threads.add(thread);
+    scheduler.schedule(thread, startPs);
+    return thread;
+  }
+
+  public List<CpuThread> threads() {
+    return Collections.unmodifiableList(threads);
+  }
+
+  /** From now until {@code timePs}, which may be {@link Time#NEVER}, no thread takes a step. */
+  public void freezeUntil(long timePs) {
+    frozenUntilPs = Math.max(frozenUntilPs, timePs);
+  }
+
+  public long frozenUntilPs() {
+    return frozenUntilPs;
+  }
+
+  public CpuSpec spec() {
+    return spec;
+  }
+
+  public @Nullable CpuThread running() {
+    return running;
+  }
+
+  /** The running thread's clock, or the simulation's. */
+  public long nowPs() {
+    return running == null ? scheduler.nowPs() : running.nowPs();
+  }
+
+  /** Writing one send WQE. */
+  public void chargeSendRequest() {
+    charge(CpuActivity.POST, spec.postCostPs() - doorbellPs);
+  }
+
+  public void chargeReceiveRequest() {
+    charge(CpuActivity.POST_RECEIVE, spec.receivePostCostPs());
+  }
+
+  /** The barriers and store of one doorbell. Charge it before the store, which acts at its end. */
+  public void chargeDoorbell() {
+    charge(CpuActivity.DOORBELL, doorbellPs);
+  }
+
+  public void chargeCopy(long bytes) {
+    charge(CpuActivity.COPY, (bytes * spec.copyCostPs()) >> 6);
+  }
+
+  public void chargePoll(int completions) {
+    charge(
+        completions > 0 ? CpuActivity.POLL : CpuActivity.EMPTY_POLL,
+        spec.pollCostPs() * (1 + Math.max(0, completions)));
+  }
+
+  /** Waits for the lock. It costs nothing unless another thread held it last. */
+  public void lock(SpinLock lock) {
+    CpuThread thread = running;
+    if (thread != null && lock.lastHolder != thread) {
+      if (lock.lastHolder != null) {
+        long waitPs = Math.max(0, lock.freePs - thread.nowPs());
+        thread.spend(CpuActivity.LOCK, waitPs + spec.lockHandoffPs());
+      }
+      lock.lastHolder = thread;
+    }
+  }
+
+  public void unlock(SpinLock lock) {
+    lock.freePs = nowPs();
+  }
+
+  /**
+   * Stores a big-endian word when the thread has paid for all that it has done so far. It is for
+   * doorbell records that the adapter reads unprompted, and so could see too early.
+   */
+  public void publishInt(long address, int value) {
+    if (running == null) {
+      memory.writeInt(address, value);
+      return;
+    }
+    DelayedStore store = spareStores == null ? new DelayedStore() : spareStores;
+    spareStores = store.nextSpare;
+    store.address = address;
+    store.value = value;
+    scheduler.schedule(store, running.nowPs());
+  }
+
+  HostMemory memory() {
+    return memory;
+  }
+
+  void enter(CpuThread thread) {
+    running = thread;
+  }
+
+  void leave(long startPs, long endPs) {
+    if (trace != null && endPs > startPs) {
+      trace.span(
+          hostName,
+          "cpu " + threads.indexOf(running),
+          "busy",
+          startPs,
+          endPs,
+          TraceSink.NO_REQUEST);
+    }
+    running = null;
+  }
+
+  private void charge(CpuActivity activity, long durationPs) {
+    if (running != null) {
+      running.spend(activity, durationPs);
+    }
+  }
+
+  private final class DelayedStore extends Event {
+    private long address;
+    private int value;
+    private @Nullable DelayedStore nextSpare;
+
+    @Override
+    protected void fire() {
+      memory.writeInt(address, value);
+      nextSpare = spareStores;
+      spareStores = this;
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package org.hcasim.hca.verbs;
+
+/** A queue pair's transport. */
+public enum QpType {
+  RC,
+  UC,
+  UD,
+  /** The initiator of XRC, which has no receive queue. */
+  XRC_SEND,
+  /** The target of XRC, which has no queue: each request names an SRQ. */
+  XRC_RECV,
+  /** Kernel drivers only; a datagram QP. */
+  SMI,
+  /** Kernel drivers only; a datagram QP. */
+  GSI;
+
+  public boolean isReliable() {
+    return this == RC || this == XRC_SEND || this == XRC_RECV;
+  }
+
+  public boolean isDatagram() {
+    return this == UD || this == SMI || this == GSI;
+  }
+}
