@@ -1,6 +1,7 @@
 package org.hcasim.fabric;
 
 import org.hcasim.core.Event;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A packet, which is also the event that moves it. The sender fills the public fields and pools the
@@ -34,6 +35,22 @@ public abstract class Packet extends Event {
   /** Set by a switch; the sender clears it. */
   public boolean congestionMarked;
 
+  /** Where the packet arrives when it is next due; null while its endpoint has it. */
+  @Nullable Node nextNode;
+
+  /** The link that it is on or last came over; null until it leaves its source. */
+  @Nullable Link link;
+
+  @Nullable Packet nextInQueue;
+  int lane;
+  int frameBytes;
+  int pathHash;
+
+  /** When its last bit is through the next node's fixed delay. */
+  long tailPs;
+
+  long queuedPs;
+
   /** The packet was scheduled by its endpoint, while outside the fabric, and is now due. */
   protected abstract void dueAtEndpoint();
 
@@ -42,6 +59,16 @@ public abstract class Packet extends Event {
 
   @Override
   protected final void fire() {
-    dueAtEndpoint();
+    Node node = nextNode;
+    if (node == null) {
+      dueAtEndpoint();
+    } else {
+      node.arrive(this);
+    }
+  }
+
+  @SuppressWarnings("NullAway") // Asked only of a packet that has left its source.
+  final Link cameOver() {
+    return link;
   }
 }

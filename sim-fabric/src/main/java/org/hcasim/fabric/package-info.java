@@ -1,4 +1,4 @@
-/** Packets, and what an adapter sees of the fabric. Knows no queue pair. */
+/** Packets, links, switches, topologies, routing, flow control and faults. Knows no queue pair. */
 @Internal
 @NullMarked
 package org.hcasim.fabric;

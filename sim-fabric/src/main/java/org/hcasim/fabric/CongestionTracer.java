@@ -1,0 +1,73 @@
+package org.hcasim.fabric;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.hcasim.fabric.report.Congestion;
+import org.hcasim.fabric.report.Congestion.Cause;
+
+/**
+ * Finds the link that holds a flow back. It starts at the link of the flow's path that was most
+ * often busy or blocked, and follows back-pressure downstream to where it began.
+ */
+final class CongestionTracer {
+  /** A link counts as held back once it was blocked for this share of its active time. */
+  private static final double BLOCKED_SHARE = 0.03;
+
+  /** A later link must be this much more active than an earlier one to take its place. */
+  private static final double MARGIN = 1.02;
+
+  /** Packets that wait less than this share of the credit loop are not why credits run out. */
+  private static final double WAIT_SHARE = 0.2;
+
+  private CongestionTracer() {}
+
+  static Congestion trace(List<Link> path, int laneIndex, long nowPs) {
+    Link own = path.get(0);
+    Link link = own;
+    for (Link later : path) {
+      if (activePs(later, laneIndex, nowPs) > MARGIN * activePs(link, laneIndex, nowPs)) {
+        link = later;
+      }
+    }
+    Set<Link> visited = new HashSet<>();
+    Cause cause = Cause.BANDWIDTH;
+    while (visited.add(link)) {
+      Lane lane = link.lane(laneIndex);
+      if (lane.blockedPs(nowPs) <= BLOCKED_SHARE * activePs(link, laneIndex, nowPs)) {
+        break;
+      }
+      if (link.network.credited && isShortOfCredits(lane, nowPs)) {
+        cause = Cause.CREDITS;
+      } else if (link.to instanceof HostPort) {
+        cause = Cause.RECEIVER;
+      } else if (lane.culprit != null) {
+        link = lane.culprit;
+      }
+    }
+    boolean onPath = path.contains(link);
+    boolean shared =
+        !onPath || link.wireBytes > MARGIN * own.wireBytes || carriesOthers(link, path, laneIndex);
+    return new Congestion(Reporter.load(link, nowPs), cause, link == own, onPath, shared);
+  }
+
+  /** Whether packets waited for the link that came into its switch by another way than the flow. */
+  private static boolean carriesOthers(Link link, List<Link> path, int laneIndex) {
+    int hop = path.indexOf(link);
+    return hop > 0
+        && link.lane(laneIndex).waitedPs
+            > MARGIN * path.get(hop - 1).lane(laneIndex).heldPs
+                + (double) link.busyPs(Long.MAX_VALUE);
+  }
+
+  private static long activePs(Link link, int laneIndex, long nowPs) {
+    return link.busyPs(nowPs) + link.lane(laneIndex).blockedPs(nowPs);
+  }
+
+  private static boolean isShortOfCredits(Lane lane, long nowPs) {
+    Link link = lane.link;
+    double loopsPs =
+        (double) link.packets * (link.cable.delayPs + link.flightPs) + link.busyPs(nowPs);
+    return lane.heldPs < WAIT_SHARE * loopsPs;
+  }
+}

@@ -1,0 +1,60 @@
+package org.hcasim.fabric;
+
+import com.google.common.collect.ImmutableMap;
+import java.math.BigDecimal;
+import java.math.MathContext;
+
+/** The rates that links are sold by, and the data that they carry; all in bits a second. */
+public final class LinkRates {
+  private static final long G = 1_000_000_000;
+  private static final long FDR10 = 41_250_000_000L;
+
+  /** The nominal rate of four InfiniBand lanes. FDR10 goes by its signalling, since 40 is QDR. */
+  public static final ImmutableMap<String, Long> NAMES =
+      ImmutableMap.of(
+          "SDR", 10 * G, "DDR", 20 * G, "QDR", 40 * G, "FDR10", FDR10, "FDR", 56 * G, "EDR",
+          100 * G, "HDR", 200 * G, "NDR", 400 * G, "XDR", 800 * G);
+
+  private static final double UNKNOWN = 0;
+  private static final int[] WIDTHS = {4, 1, 2, 8, 12};
+
+  private LinkRates() {}
+
+  /** What is left of a nominal rate after encoding. One that InfiniBand lacks is left as it is. */
+  public static double dataRate(Layer layer, long nominal) {
+    double rate = layer == Layer.IB ? infiniBandDataRate(nominal) : UNKNOWN;
+    return rate == UNKNOWN ? nominal : rate;
+  }
+
+  static boolean isInfiniBand(long nominal) {
+    return infiniBandDataRate(nominal) != UNKNOWN;
+  }
+
+  static String format(double bitsPerSecond) {
+    return new BigDecimal(bitsPerSecond / G, new MathContext(5))
+            .stripTrailingZeros()
+            .toPlainString()
+        + " Gb/s";
+  }
+
+  private static double infiniBandDataRate(long nominal) {
+    for (int width : WIDTHS) {
+      for (long fourLanes : NAMES.values()) {
+        if (fourLanes / 4 * width == nominal) {
+          return fourLaneDataRate(fourLanes) * width / 4;
+        }
+      }
+    }
+    return UNKNOWN;
+  }
+
+  private static double fourLaneDataRate(long nominal) {
+    if (nominal <= 40 * G) {
+      return nominal * 8.0 / 10;
+    }
+    if (nominal == 56 * G) {
+      return 56.25 * G * 64 / 66;
+    }
+    return nominal == FDR10 ? 40 * G : nominal;
+  }
+}
