@@ -47,17 +47,8 @@ final class CongestionTracer {
     }
     boolean onPath = path.contains(link);
     boolean shared =
-        !onPath || link.wireBytes > MARGIN * own.wireBytes || carriesOthers(link, path, laneIndex);
+        !onPath || link.wireBytes > MARGIN * own.wireBytes || link.lane(laneIndex).contended;
     return new Congestion(Reporter.load(link, nowPs), cause, link == own, onPath, shared);
-  }
-
-  /** Whether packets waited for the link that came into its switch by another way than the flow. */
-  private static boolean carriesOthers(Link link, List<Link> path, int laneIndex) {
-    int hop = path.indexOf(link);
-    return hop > 0
-        && link.lane(laneIndex).waitedPs
-            > MARGIN * path.get(hop - 1).lane(laneIndex).heldPs
-                + (double) link.busyPs(Long.MAX_VALUE);
   }
 
   private static long activePs(Link link, int laneIndex, long nowPs) {

@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.Finding;
 import org.hcasim.core.RandomStreams;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.TraceSink;
+import org.hcasim.core.param.BadKeyException;
 import org.hcasim.fabric.report.Congestion;
 import org.hcasim.fabric.report.Deadlock;
 import org.hcasim.fabric.report.FabricCounters;
@@ -29,11 +29,7 @@ public final class Fabric {
    * @param spec as {@link FabricSpec#resolve} returns it
    * @throws BadKeyException if the topology is impossible or disconnected
    */
-  public Fabric(
-      FabricSpec spec,
-      List<PortName> ports,
-      Scheduler scheduler,
-      RandomStreams random) {
+  public Fabric(FabricSpec spec, List<PortName> ports, Scheduler scheduler, RandomStreams random) {
     network = new Network(spec, scheduler, random);
     wiring = new Wiring(network, ports);
     switch (spec.topology()) {
@@ -45,14 +41,16 @@ public final class Fabric {
     }
     links = wiring.links();
     faults = new Faults(wiring);
-}
+  }
 
-/**
- * Plans a fault, before the run starts.
- *
- * @throws BadKeyException if there is no such link, or the keys do not go together
- */
-public void addFault(LinkFault fault) { faults.plan(fault); }
+  /**
+   * Plans a fault, before the run starts.
+   *
+   * @throws BadKeyException if there is no such link, or the keys do not go together
+   */
+  public void addFault(LinkFault fault) {
+    faults.plan(fault);
+  }
 
   public List<Port> ports() {
     return Collections.unmodifiableList(wiring.ports);
@@ -116,8 +114,8 @@ public void addFault(LinkFault fault) { faults.plan(fault); }
 
   /** Packets sent, and neither delivered nor dropped yet. */
   public long packetsInFlight() {
-    return network.sentPackets
-        - Arrays.stream(network.deliveredPacketsByKind).sum()
+    long delivered = network.deliveredData + network.deliveredAcks + network.deliveredNotices;
+return network.sentPackets - delivered
         - network.drops.counts().total();
   }
 

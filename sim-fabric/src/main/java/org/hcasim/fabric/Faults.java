@@ -6,15 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
 import org.hcasim.core.Timer;
+import org.hcasim.core.param.BadKeyException;
 import org.hcasim.fabric.LinkFault.Action;
 
 /** Takes cables down, brings them up and slows them. A fault still to come keeps no run going. */
 final class Faults {
-  
+
   private static final Pattern BOTH_ENDS =
       Pattern.compile("(.+?)\\s*<?->\\s*(.+?)(?:\\s*#(\\d{1,6}))?");
 
@@ -27,7 +27,6 @@ final class Faults {
   Faults(Wiring wiring) {
     this.wiring = wiring;
     network = wiring.network;
-    
   }
 
   List<Finding> findings() {
@@ -47,14 +46,20 @@ final class Faults {
   }
 
   void plan(LinkFault fault) {
-List<Cable> cables = find(fault.link().strip(), wiring.hostNames.get());
+    List<Cable> cables = find(fault.link().strip(), wiring.hostNames.get());
     Long rate = fault.rate();
     if ((rate != null) != (fault.action() == Action.SLOW)) {
-      throw new BadKeyException("rate", rate == null ? "the action slow needs the rate to slow to" : "a rate goes only with the action slow");
+      throw new BadKeyException(
+          "rate",
+          rate == null
+              ? "the action slow needs the rate to slow to"
+              : "a rate goes only with the action slow");
     }
     for (Cable cable : cables) {
       if (rate != null && LinkRates.dataRate(network.layer, rate) > cable.bitsPerSecond) {
-        throw new BadKeyException("rate", "this would speed the link up: it carries " + LinkRates.format(cable.bitsPerSecond));
+        throw new BadKeyException(
+            "rate",
+            "this would speed the link up: it carries " + LinkRates.format(cable.bitsPerSecond));
       }
     }
     planned.add(
@@ -114,7 +119,8 @@ List<Cable> cables = find(fault.link().strip(), wiring.hostNames.get());
               .distinct()
               .toList();
       if (cables.isEmpty()) {
-        throw new BadKeyException("link", "\"" + link + "\" is neither a host nor two ends; " + suggestion(link, link));
+        throw new BadKeyException(
+            "link", "\"" + link + "\" is neither a host nor two ends; " + suggestion(link, link));
       }
       return cables;
     }
@@ -126,7 +132,8 @@ List<Cable> cables = find(fault.link().strip(), wiring.hostNames.get());
         return List.of(cable);
       }
     }
-    throw new BadKeyException("link", "this fabric has no link \"" + link + "\"; " + suggestion(a, b));
+    throw new BadKeyException(
+        "link", "this fabric has no link \"" + link + "\"; " + suggestion(a, b));
   }
 
   private static String nodeName(String text, HostNames hosts) {
@@ -148,6 +155,4 @@ List<Cable> cables = find(fault.link().strip(), wiring.hostNames.get());
             .toList();
     return "there are links such as \"" + String.join("\", \"", names) + "\"";
   }
-
-  
 }

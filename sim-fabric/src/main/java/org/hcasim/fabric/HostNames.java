@@ -38,7 +38,9 @@ final class HostNames {
   List<List<HostPort>> select(String text, String key) {
     Matcher name = NAME.matcher(text);
     if (!name.matches()) {
-      throw new BadKeyException(key, "\""
+      throw new BadKeyException(
+          key,
+          "\""
               + text
               + "\" is not a name; write a switch as leaf0, and hosts as node, node[3] or node[0-7]");
     }
@@ -47,7 +49,9 @@ final class HostNames {
       int first = Integer.parseInt(name.group(2));
       int last = name.group(3) == null ? first : Integer.parseInt(name.group(3));
       if (first > last || last >= hosts.size()) {
-        throw new BadKeyException(key, "there is no host "
+        throw new BadKeyException(
+            key,
+            "there is no host "
                 + text
                 + "; "
                 + (hosts.isEmpty()
@@ -62,11 +66,9 @@ final class HostNames {
       if (name.group(4) != null) {
         int port = Integer.parseInt(name.group(4));
         if (port >= ports.size()) {
-          throw new BadKeyException(key, host
-                  + " has no port "
-                  + port
-                  + "; its ports run from 0 to "
-                  + (ports.size() - 1));
+          throw new BadKeyException(
+              key,
+              host + " has no port " + port + "; its ports run from 0 to " + (ports.size() - 1));
         }
         ports = ports.subList(port, port + 1);
       }

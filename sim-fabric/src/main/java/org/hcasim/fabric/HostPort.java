@@ -130,8 +130,7 @@ final class HostPort extends Node implements Port {
       buffer.passedThrough(packet, nowPs);
       network.drops.noRoute.arrive(packet);
     } else if (buffer.admit(packet, nowPs)) {
-      network.deliveredPacketsByKind[packet.kind.ordinal()]++;
-      network.timeline.delivered(nowPs, packet.payloadBytes);
+      network.countDelivery(packet, nowPs);
       packet.nextNode = null;
       endpoint.receive(packet);
     } else {

@@ -21,8 +21,12 @@ class Lane {
   long queuedBytes;
   long peakQueuedBytes;
 
-  /** The sum of every packet's wait, and the same weighted by its bytes. */
-  long waitedPs;
+  /** Whether data from more than one source has waited in the queue. */
+boolean contended;
+
+private int lastSource = -1;
+
+/** The sum of every packet's wait, weighted by its bytes. */
 
   double waitedBytePs;
 
@@ -87,7 +91,8 @@ class Lane {
   }
 
   final void enqueue(Packet packet) {
-    insertAfter(tail, packet);
+    if (packet.source != lastSource && packet.kind == Packet.Kind.DATA) { contended |= lastSource >= 0; lastSource = packet.source; }
+insertAfter(tail, packet);
   }
 
   /** Queues the packet behind only those that were queued this way. */
@@ -108,9 +113,7 @@ class Lane {
       lastAhead = null;
     }
     queuedBytes -= packet.frameBytes;
-    long waitPs = nowPs - packet.queuedPs;
-    waitedPs += waitPs;
-    waitedBytePs += (double) waitPs * packet.frameBytes;
+    waitedBytePs += (double) (nowPs - packet.queuedPs) * packet.frameBytes;
     return packet;
   }
 

@@ -3,7 +3,6 @@ package org.hcasim.fabric;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.graph.GraphBuilder;
@@ -13,9 +12,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.hcasim.core.param.BadKeyException;
 import java.util.Map;
 import java.util.Set;
+import org.hcasim.core.param.BadKeyException;
 
 /** Lays the cables that {@code fabric.links} lists, and checks that they join all hosts. */
 final class ListedTopology {

@@ -40,7 +40,9 @@ final class Network {
   int withdrawnCables;
 
   long sentPackets;
-  final long[] deliveredPacketsByKind = new long[Packet.Kind.values().length];
+  long deliveredData;
+long deliveredAcks;
+long deliveredNotices;
   long pauses;
 
   Network(FabricSpec spec, Scheduler scheduler, RandomStreams random) {
@@ -67,7 +69,11 @@ final class Network {
     }
   }
 
-  int laneOf(int serviceLevel) {
+  void countDelivery(Packet packet, long nowPs) {
+if (packet.kind == Packet.Kind.DATA) { deliveredData++; timeline.delivered(nowPs, packet.payloadBytes); } else if (packet.kind == Packet.Kind.ACK) { deliveredAcks++; } else { deliveredNotices++; }
+}
+
+int laneOf(int serviceLevel) {
     return laneOfServiceLevel[serviceLevel];
   }
 

@@ -2,7 +2,6 @@ package org.hcasim.fabric;
 
 import static java.util.Objects.requireNonNull;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.param.BadKeyException;

@@ -41,11 +41,11 @@ final class Reporter {
     long nowPs = network.scheduler.nowPs();
     double blockedNs =
         links.stream().mapToDouble(link -> (double) link.blockedPs(nowPs)).sum() / Time.NS;
-    long[] delivered = network.deliveredPacketsByKind;
+    
     return new FabricCounters(
-        delivered[Packet.Kind.DATA.ordinal()],
-        delivered[Packet.Kind.ACK.ordinal()],
-        delivered[Packet.Kind.CONGESTION_NOTICE.ordinal()],
+        network.deliveredData,
+        network.deliveredAcks,
+        network.deliveredNotices,
         network.drops.counts().total(),
         network.pauses,
         network.marker == null ? 0 : network.marker.marks,

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 import java.util.List;
+import org.hcasim.core.Time;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Params;
-import org.hcasim.core.Time;
 import org.hcasim.fabric.FabricSpec.CongestionControl;
 import org.hcasim.fabric.FabricSpec.FlowControl;
 import org.hcasim.fabric.FabricSpec.Forwarding;
@@ -73,8 +73,6 @@ final class SpecResolver {
     return Math.min(4096, Integer.highestOneBit(ethernetMtuBytes - 96));
   }
 
-  
-
   FabricSpec resolve() {
     checkLayer();
     checkSizes();
@@ -87,7 +85,8 @@ final class SpecResolver {
       shapeLeafSpine();
     }
     if (topology == Topology.LINKS && given.links() == null) {
-      throw new BadKeyException("links", "the links topology needs a list of links, each with from and to");
+      throw new BadKeyException(
+          "links", "the links topology needs a list of links, each with from and to");
     }
     switchDelayPs =
         fill(
@@ -123,9 +122,7 @@ final class SpecResolver {
         pfc,
         given.congestionControl(),
         dcqcn ? markingThresholds(pfc) : given.ecn(),
-        dcqcn && given.dcqcn() == null
-            ? Params.bind(DcqcnSpec.class, "{}")
-            : given.dcqcn(),
+        dcqcn && given.dcqcn() == null ? Params.bind(DcqcnSpec.class, "{}") : given.dcqcn(),
         given.loss());
   }
 
@@ -199,7 +196,8 @@ final class SpecResolver {
     }
     int k = requireNonNullElse(given.k(), Math.min(least, LARGEST_K));
     if (k % 2 != 0) {
-      throw new BadKeyException("k", "half of a fat tree's ports face up, so k must be even, and it is " + k);
+      throw new BadKeyException(
+          "k", "half of a fat tree's ports face up, so k must be even, and it is " + k);
     }
     return k;
   }

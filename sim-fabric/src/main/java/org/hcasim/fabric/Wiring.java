@@ -2,12 +2,12 @@ package org.hcasim.fabric;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import java.util.stream.Stream;
 
 /** The ports and cables of a fabric, as a topology lays them. */
@@ -16,7 +16,7 @@ final class Wiring {
   final List<HostPort> ports = new ArrayList<>();
   final List<Cable> cables = new ArrayList<>();
   final ShortestPaths paths;
-final Supplier<HostNames> hostNames = Suppliers.memoize(() -> new HostNames(ports));
+  final Supplier<HostNames> hostNames = Suppliers.memoize(() -> new HostNames(ports));
 
   /** The data rate of a cable that has none of its own. */
   final double bitsPerSecond;
