@@ -1,7 +1,6 @@
 package org.hcasim.fabric;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -115,8 +114,7 @@ public final class Fabric {
   /** Packets sent, and neither delivered nor dropped yet. */
   public long packetsInFlight() {
     long delivered = network.deliveredData + network.deliveredAcks + network.deliveredNotices;
-return network.sentPackets - delivered
-        - network.drops.counts().total();
+    return network.sentPackets - delivered - network.drops.counts().total();
   }
 
   /** What is still queued, held, paused or owed; nothing, once a sound run has drained. */

@@ -22,12 +22,11 @@ class Lane {
   long peakQueuedBytes;
 
   /** Whether data from more than one source has waited in the queue. */
-boolean contended;
+  boolean contended;
 
-private int lastSource = -1;
+  private int lastSource = -1;
 
-/** The sum of every packet's wait, weighted by its bytes. */
-
+  /** The sum of every packet's wait, weighted by its bytes. */
   double waitedBytePs;
 
   long heldBytes;
@@ -91,8 +90,11 @@ private int lastSource = -1;
   }
 
   final void enqueue(Packet packet) {
-    if (packet.source != lastSource && packet.kind == Packet.Kind.DATA) { contended |= lastSource >= 0; lastSource = packet.source; }
-insertAfter(tail, packet);
+    if (packet.source != lastSource && packet.kind == Packet.Kind.DATA) {
+      contended |= lastSource >= 0;
+      lastSource = packet.source;
+    }
+    insertAfter(tail, packet);
   }
 
   /** Queues the packet behind only those that were queued this way. */

@@ -41,8 +41,8 @@ final class Network {
 
   long sentPackets;
   long deliveredData;
-long deliveredAcks;
-long deliveredNotices;
+  long deliveredAcks;
+  long deliveredNotices;
   long pauses;
 
   Network(FabricSpec spec, Scheduler scheduler, RandomStreams random) {
@@ -70,10 +70,17 @@ long deliveredNotices;
   }
 
   void countDelivery(Packet packet, long nowPs) {
-if (packet.kind == Packet.Kind.DATA) { deliveredData++; timeline.delivered(nowPs, packet.payloadBytes); } else if (packet.kind == Packet.Kind.ACK) { deliveredAcks++; } else { deliveredNotices++; }
-}
+    if (packet.kind == Packet.Kind.DATA) {
+      deliveredData++;
+      timeline.delivered(nowPs, packet.payloadBytes);
+    } else if (packet.kind == Packet.Kind.ACK) {
+      deliveredAcks++;
+    } else {
+      deliveredNotices++;
+    }
+  }
 
-int laneOf(int serviceLevel) {
+  int laneOf(int serviceLevel) {
     return laneOfServiceLevel[serviceLevel];
   }
 

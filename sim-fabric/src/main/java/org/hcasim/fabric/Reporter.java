@@ -41,7 +41,7 @@ final class Reporter {
     long nowPs = network.scheduler.nowPs();
     double blockedNs =
         links.stream().mapToDouble(link -> (double) link.blockedPs(nowPs)).sum() / Time.NS;
-    
+
     return new FabricCounters(
         network.deliveredData,
         network.deliveredAcks,
