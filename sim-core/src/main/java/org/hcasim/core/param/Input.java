@@ -10,6 +10,9 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -78,6 +81,11 @@ public final class Input {
     return of(json, place);
   }
 
+  /** An object with no keys, reported at this value's place. */
+  public Input emptyObject() {
+    return object(place, Map.of());
+  }
+
   Place place() {
     return place;
   }
@@ -118,6 +126,23 @@ public final class Input {
       throw expected("a single value");
     }
     return scalar.asText().strip();
+  }
+
+  /** The file that this value names, relative to {@code folder}. */
+  public Path path(Path folder) {
+    try {
+      return folder.resolve(text());
+    } catch (InvalidPathException e) {
+      throw error(describe() + " cannot be a file's name: " + e.getReason());
+    }
+  }
+
+  public Path existingFile(Path folder) {
+    Path file = path(folder);
+    if (!Files.isRegularFile(file)) {
+      throw error("no such file: " + file);
+    }
+    return file;
   }
 
   /** The exact amount, in what the unit is held in. */
@@ -257,12 +282,17 @@ public final class Input {
     if (!(problem instanceof BadKeyException badKey)) {
       return error(String.valueOf(problem.getMessage()));
     }
+    return at(badKey.path()).error(badKey.problem());
+  }
+
+  /** The value at a path; for one that is absent, a null placed as near as can be. */
+  public Input at(String path) {
     Input at = this;
-    for (String step : KeyPath.steps(badKey.path())) {
+    for (String step : KeyPath.steps(path)) {
       Input next = at.get(step);
       at = next != null ? next : scalar(at.place.child(step), NullNode.instance);
     }
-    return at.error(badKey.problem());
+    return at;
   }
 
   /** Runs an action, and reports any bad input that it finds with {@link #locate}. */

@@ -3,6 +3,7 @@ package org.hcasim.core.param;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Locale;
@@ -28,12 +29,22 @@ final class Quantities {
   private static final Pattern FREQUENCY = Pattern.compile("([kmg]?)(?:hz|pps|ops|ops/s|/s)");
   private static final String PREFIXES = "kmgt";
 
+  /** InfiniBand's names for the nominal rates of four lanes, in Gb/s. */
+  private static final ImmutableMap<String, String> RATE_NAMES =
+      ImmutableMap.of(
+          "sdr", "10", "ddr", "20", "qdr", "40", "fdr10", "41.25", "fdr", "56", "edr", "100",
+          "hdr100", "100", "hdr", "200", "ndr", "400", "xdr", "800");
+
   private Quantities() {}
 
   static BigDecimal parse(Unit unit, String typed) {
     String text = CharMatcher.whitespace().trimAndCollapseFrom(typed, ' ');
     if (text.length() > MAX_LENGTH) {
       throw notA(unit, typed);
+    }
+    String namedGbps = unit == Unit.RATE ? RATE_NAMES.get(Ascii.toLowerCase(text)) : null;
+    if (namedGbps != null) {
+      return new BigDecimal(namedGbps).multiply(tenTo(9));
     }
     if (HEX.matcher(text).matches() && (unit == Unit.NONE || unit == Unit.SIZE)) {
       return new BigDecimal(new BigInteger(text.substring(2), 16));

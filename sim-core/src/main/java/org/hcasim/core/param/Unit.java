@@ -11,7 +11,7 @@ public enum Unit {
   /** Written {@code 4KiB} or {@code 4096}; held in bytes. */
   SIZE("size", "4096, 4KiB, 64K or 20MB"),
   /** Written {@code 100Gbps}; held in bits a second. */
-  RATE("rate", "100Gbps, 100 Gb/s or 2GB/s"),
+  RATE("rate", "100Gbps, 100 Gb/s, 2GB/s or HDR"),
   /** Written {@code 800MHz}, or {@code 2Mpps} for events; held in hertz. */
   FREQUENCY("frequency", "800MHz, 2Mpps or 5000/s"),
   /** A bare count of cycles of the adapter's clock. */

@@ -37,6 +37,7 @@ class UnitTest {
           RATE | 100 Gb/s | 100000000000
           RATE | 25 gbit/s | 25000000000
           RATE | 100G | 100000000000
+          RATE | hdr | 200000000000
           RATE | 100GbE | 100000000000
           RATE | 2 GB/s | 16000000000
           RATE | 1MiB/s | 8388608

@@ -1,0 +1,53 @@
+package org.hcasim.cli;
+
+import com.google.common.collect.ImmutableMap;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import picocli.CommandLine;
+
+/**
+ * The entry point. Describing a command costs start-up time, so only the one named is described.
+ */
+public final class Main {
+  /** In the order of {@code --help}. */
+  private static final ImmutableMap<String, Class<?>> COMMANDS =
+      ImmutableMap.<String, Class<?>>builder().put("run", RunCommand.class).buildOrThrow();
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+  }
+
+  /** Runs one command line, and returns its exit status. */
+  static int execute(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine line = new CommandLine(new RootCommand());
+    String named = args.length == 0 ? "" : args[0];
+    boolean needsAll = !COMMANDS.containsKey(named) || named.equals("completion");
+    COMMANDS.forEach(
+        (name, command) -> {
+          if (needsAll || name.equals(named)) {
+            line.addSubcommand(name, command);
+          }
+        });
+    line.setOut(out)
+        .setErr(err)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((problem, unused) -> Failures.reportUsage(problem, err))
+        .setExecutionExceptionHandler((problem, unused, parsed) -> Failures.report(problem, err));
+    try {
+      return Failures.checkOutput(line.execute(args), out, err);
+    } catch (OutOfMemoryError e) {
+      return Failures.report(e, err);
+    } finally {
+      err.flush();
+    }
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, StandardCharsets.UTF_8);
+  }
+}

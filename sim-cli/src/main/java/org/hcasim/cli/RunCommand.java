@@ -1,0 +1,78 @@
+package org.hcasim.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.result.Judgement;
+import org.hcasim.lab.result.LatencyLog;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.result.OutputFiles.Content;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.result.Summary;
+import org.hcasim.lab.run.RunOptions;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Run one scenario, print a summary and write the result.",
+    footer = {"%nExample:", "  hcasim run scenarios/write-bw.json --set workloads.bulk.depth=16"})
+@SuppressWarnings("NullAway.Init")
+final class RunCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin ScenarioArguments arguments;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where the files go. Default: results/runs/NAME.")
+  @Nullable Path outFolder;
+
+  @Option(names = "--json", description = "Print result.json in place of the summary.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    ScenarioSource source = arguments.read();
+    Scenario scenario = source.check();
+    Path folder = outFolder == null ? OutputFiles.defaultFolder(scenario.name()) : outFolder;
+    OutputFiles.checkFolder(folder);
+    if (!source.sweep().isEmpty()) {
+      err.println("hcasim: this is one run, so the sweep key is left aside; hcasim sweep runs it.");
+    }
+
+    Result result;
+    try (Progress progress = new Progress(Names.printable(scenario.name()))) {
+      result = Runner.run(scenario, new RunOptions(null, progress));
+    }
+    Judgement judgement = Judgement.of(result, scenario.expectations());
+
+    Map<Path, Content> files = new LinkedHashMap<>();
+    files.put(folder.resolve("latency.hlog"), Content.of(LatencyLog.text(result)));
+    files.put(folder.resolve("result.json"), Content.of(result.text()));
+    if (json) {
+      out.print(result.text());
+      err.print(Summary.ofMisses(judgement));
+    } else {
+      out.print(Summary.of(result, judgement));
+    }
+    out.flush();
+    OutputFiles.write(files);
+    if (!json) {
+      out.println("\nWritten to " + folder);
+    }
+    return judgement.exitStatus();
+  }
+}

@@ -1,0 +1,25 @@
+package org.hcasim.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.lab.scenario.ScenarioSource;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code SCENARIO [--set PATH=VALUE]...}, for every command that takes one scenario. */
+@SuppressWarnings("NullAway.Init")
+final class ScenarioArguments {
+  @Parameters(index = "0", paramLabel = "SCENARIO", description = "A scenario file, in JSON.")
+  Path file;
+
+  @Option(
+      names = "--set",
+      paramLabel = "PATH=VALUE",
+      description = "Change one key of the scenario, such as fabric.mtu=4096. May be repeated.")
+  List<String> assignments = new ArrayList<>();
+
+  ScenarioSource read() {
+    return ScenarioSource.read(file).withAll(assignments);
+  }
+}

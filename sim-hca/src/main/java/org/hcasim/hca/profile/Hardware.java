@@ -1,0 +1,43 @@
+package org.hcasim.hca.profile;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.hcasim.core.param.Params;
+import org.hcasim.hca.device.AdapterSpec;
+import org.hcasim.hca.host.CpuSpec;
+import org.hcasim.hca.host.PcieSpec;
+
+/**
+ * A profile with every value checked and filled in.
+ *
+ * @param options of the family's {@code optionsType()}
+ */
+public record Hardware(
+    Profile profile,
+    PortSpec port,
+    AdapterSpec adapter,
+    Record options,
+    PcieSpec pcie,
+    CpuSpec cpu) {
+
+  /** The adapter as a scenario's {@code adapter} object that needs no file. */
+  public ObjectNode adapterJson() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    if (profile.builtIn() != null) {
+      json.put("profile", profile.builtIn());
+    }
+    if (!profile.name().equals(profile.builtIn())) {
+      json.put("name", profile.name());
+    }
+    json.put("family", profile.family().name());
+    json.set("evidence", Params.toJson(profile.evidence()));
+    return json.setAll(adapterValues());
+  }
+
+  /** The keys of the ports, the device and the family, side by side. */
+  public ObjectNode adapterValues() {
+    ObjectNode json = Params.keysToJson(port);
+    json.setAll(Params.keysToJson(adapter));
+    return json.setAll(Params.keysToJson(options));
+  }
+}

@@ -1,0 +1,31 @@
+package org.hcasim.hca.profile;
+
+import java.util.List;
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Param;
+import org.hcasim.core.param.Unit;
+import org.hcasim.fabric.Layer;
+
+/** What an adapter's ports can do, from which a fabric takes its defaults. */
+public record PortSpec(
+    @Param(key = "layers", doc = "The link layers that the adapter has.") List<Layer> layers,
+    @Param(
+            key = "rate",
+            unit = Unit.RATE,
+            min = "1Mbps",
+            max = "100000Gbps",
+            doc = "The nominal rate of one port.")
+        long nominalBitsPerSecond,
+    @Param(
+            key = "mtu",
+            unit = Unit.SIZE,
+            byDefault = "4096",
+            min = "256",
+            max = "4096",
+            powerOfTwo = true,
+            doc = "The largest payload of a packet.")
+        int mtuBytes) {
+  public PortSpec {
+    BadKeyException.check(!layers.isEmpty(), "layers", "name ib, roce or both");
+  }
+}

@@ -1,0 +1,124 @@
+package org.hcasim.lab.result;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.util.List;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.KeyPath;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Unit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one field of a result should be: a value, between bounds, or near a number.
+ *
+ * @param written the expectation as the scenario has it
+ * @param wanted the same in words, such as {@code from 90 to 92.6}
+ */
+public record Expectation(
+    String path, Input written, String wanted, @Nullable BigDecimal min, @Nullable BigDecimal max) {
+
+  /** An expectation held against a result. {@code actual} is null if the result lacks the field. */
+  public record Check(Expectation expectation, @Nullable JsonNode actual, boolean met) {
+    /** Such as {@code workloads.bulk.gbps is 88.1, expected from 90 to 92.6}. */
+    public String text() {
+      return expectation.path()
+          + " is "
+          + (actual == null ? "absent" : JsonText.bare(actual))
+          + ", expected "
+          + expectation.wanted();
+    }
+  }
+
+  public static Expectation read(String path, Input written) {
+    if (!written.isObject()) {
+      return new Expectation(path, written, written.text(), null, null);
+    }
+    Input keys = written.withKnownKeys(List.of("min", "max", "near", "within"));
+    Input min = keys.get("min");
+    Input max = keys.get("max");
+    if (min == null && max == null) {
+      return near(path, keys);
+    }
+    if (keys.get("near") != null || keys.get("within") != null) {
+      throw written.error("give min and max, or near and within, but not both");
+    }
+    BigDecimal low = min == null ? null : amount(path, min);
+    BigDecimal high = max == null ? null : amount(path, max);
+    if (low != null && high != null && low.compareTo(high) > 0) {
+      throw written.error("min is above max, so nothing can meet this");
+    }
+    String from = min == null ? "" : (max == null ? "at least " : "from ") + min.text();
+    String to = max == null ? "" : (min == null ? "at most " : " to ") + max.text();
+    return new Expectation(path, written, from + to, low, high);
+  }
+
+  private static Expectation near(String path, Input keys) {
+    Input near = keys.require("near");
+    Input within = keys.require("within");
+    BigDecimal centre = amount(path, near);
+    BigDecimal margin =
+        within.text().endsWith("%")
+            ? within.amount(Unit.FRACTION).multiply(centre.abs())
+            : amount(path, within);
+    if (margin.signum() < 0) {
+      throw within.error("must not be negative");
+    }
+    return new Expectation(
+        path,
+        keys,
+        near.text() + " within " + within.text(),
+        centre.subtract(margin),
+        centre.add(margin));
+  }
+
+  private static BigDecimal amount(String path, Input value) {
+    return value.placing(() -> amount(path, value.text()));
+  }
+
+  /** A number in the unit that the field's name gives; {@code 5us} is 5000 for an {@code _ns}. */
+  public static BigDecimal amount(String path, String text) {
+    if (text.isEmpty() || !Character.isLetter(text.charAt(text.length() - 1))) {
+      return Unit.FRACTION.parse(text);
+    }
+    List<String> steps = KeyPath.steps(path);
+    String field = steps.isEmpty() ? "" : steps.get(steps.size() - 1);
+    if (steps.stream().anyMatch(step -> step.endsWith("_ns"))) {
+      return Unit.TIME.parse(text).movePointLeft(3);
+    } else if (field.endsWith("gbps")) {
+      return Unit.RATE.parse(text).movePointLeft(9);
+    } else if (field.endsWith("mpps")) {
+      return Unit.FREQUENCY.parse(text).movePointLeft(6);
+    }
+    return (field.endsWith("bytes") ? Unit.SIZE : Unit.NONE).parse(text);
+  }
+
+  /**
+   * Holds the result to this.
+   *
+   * @throws BadInputException if the field is of a kind that could never meet it
+   */
+  public Check check(Result result) {
+    JsonNode actual = result.find(path);
+    return new Check(this, actual, actual != null && isMetBy(actual));
+  }
+
+  private boolean isMetBy(JsonNode actual) {
+    if (actual.isContainerNode() || (written.isObject() && !actual.isNumber())) {
+      throw written.error(
+          "this field of the result is not "
+              + (written.isObject() ? "a number" : "a single value"));
+    }
+    if (!actual.isNumber()) {
+      return Names.match(wanted, List.of(actual.asText())) != null;
+    }
+    BigDecimal number = actual.decimalValue();
+    if (!written.isObject()) {
+      return number.compareTo(amount(path, written)) == 0;
+    }
+    return (min == null || number.compareTo(min) >= 0)
+        && (max == null || number.compareTo(max) <= 0);
+  }
+}

@@ -1,0 +1,115 @@
+package org.hcasim.lab.result;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Ints;
+import java.util.List;
+import org.HdrHistogram.Histogram;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.KeyPath;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+import org.hcasim.hca.verbs.Status;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The result of one run.
+ *
+ * @param json the content of {@code result.json}; do not change it
+ * @param latencies each workload's latencies in nanoseconds; empty if read from a file
+ */
+public record Result(ObjectNode json, ImmutableMap<String, Histogram> latencies) {
+  public static final int FORMAT = 1;
+
+  /** Tells a stored result from a scenario. */
+  public static boolean isResult(Input file) {
+    return file.get("outcome") != null && file.get("scenario") != null;
+  }
+
+  /** A stored result. */
+  public static Result read(Input file) {
+    Params.checkFormat(file, FORMAT);
+    Params.bind(Outcome.class, file.require("outcome"));
+    return new Result((ObjectNode) file.toJson(), ImmutableMap.of());
+  }
+
+  public String name() {
+    return json.path("scenario").path("name").asText();
+  }
+
+  public Outcome outcome() {
+    return Params.bind(Outcome.class, Input.of(json.path("outcome"), "outcome"));
+  }
+
+  /** The bytes of {@code result.json}. */
+  public String text() {
+    return JsonText.pretty(json);
+  }
+
+  /** The value at a path, or null if there is none. A status that never occurred counts 0. */
+  public @Nullable JsonNode find(String path) {
+    JsonNode node = json;
+    String above = "";
+    for (String step : KeyPath.steps(path)) {
+      JsonNode next = child(node, step);
+      if (next == null) {
+        boolean isStatus =
+            above.equals("statuses")
+                && Names.match(step, Params.constantNames(Status.class)) != null;
+        return isStatus ? IntNode.valueOf(0) : null;
+      }
+      node = next;
+      above = step;
+    }
+    return node.isNull() ? null : node;
+  }
+
+  /** As {@link #find}, but a missing value is bad input, with a "did you mean". */
+  public JsonNode at(String path) {
+    JsonNode found = find(path);
+    if (found == null) {
+      throw new BadInputException("the result has no " + Names.quote(path) + whyMissing(path));
+    }
+    return found;
+  }
+
+  public double number(String path) {
+    JsonNode found = at(path);
+    if (!found.isNumber()) {
+      String inside =
+          found.isObject() ? "; its fields are " + String.join(", ", fields(found)) : "";
+      throw new BadInputException(Names.quote(path) + " is not a number" + inside);
+    }
+    return found.doubleValue();
+  }
+
+  private String whyMissing(String path) {
+    JsonNode node = json;
+    for (String step : KeyPath.steps(path)) {
+      JsonNode next = child(node, step);
+      if (next == null) {
+        return node.isObject() ? ": " + Names.unknown("field", step, fields(node)) : "";
+      }
+      node = next;
+    }
+    return "";
+  }
+
+  private static @Nullable JsonNode child(JsonNode node, String step) {
+    if (node.isArray()) {
+      Integer index = Ints.tryParse(step);
+      return index == null ? null : node.get(index);
+    }
+    String field = node.has(step) ? step : Names.match(step, fields(node));
+    return field == null ? null : node.get(field);
+  }
+
+  private static List<String> fields(JsonNode node) {
+    return ImmutableList.copyOf(node.fieldNames());
+  }
+}

@@ -1,0 +1,72 @@
+package org.hcasim.lab.scenario;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+import org.hcasim.fabric.PortName;
+import org.hcasim.hca.profile.Hardware;
+import org.hcasim.hca.profile.Profile;
+import org.hcasim.hca.profile.Profiles;
+import org.hcasim.lab.cluster.HostSelector;
+import org.jspecify.annotations.Nullable;
+
+/** A group of identical hosts, with its profile, calibration and overrides merged. */
+public record HostGroup(
+    String name, HostGroupSpec spec, @Nullable Calibration calibration, Hardware hardware) {
+
+  static HostGroup resolve(String name, HostGroupSpec spec, Path folder) {
+    Input adapter = spec.adapter();
+    Profile profile = Profiles.read(adapter, folder);
+    Calibration calibration =
+        spec.calibration() == null ? null : Calibration.read(spec.calibration(), folder);
+    if (calibration != null) {
+      profile = calibration.appliedTo(profile).overlaidWith(Profiles.overrides(adapter));
+    }
+    profile = profile.overlaidWith(Profile.PCIE, spec.pcie()).overlaidWith(Profile.CPU, spec.cpu());
+    if (!profile.family().drivers().contains(spec.driver())) {
+      List<String> drivers = profile.family().drivers().stream().sorted().map(Names::of).toList();
+      throw new BadKeyException(
+          "driver",
+          profile.name()
+              + " has no "
+              + Names.of(spec.driver())
+              + " driver; it has "
+              + String.join(", ", drivers));
+    }
+    return new HostGroup(name, spec, calibration, profile.bind());
+  }
+
+  public String hostName(int index) {
+    return HostSelector.hostName(name, index, spec.count());
+  }
+
+  List<PortName> portNames() {
+    List<PortName> ports = new ArrayList<>();
+    for (int host = 0; host < spec.count(); host++) {
+      for (int adapter = 0; adapter < spec.adaptersPerHost(); adapter++) {
+        for (int port = 0; port < spec.portsPerAdapter(); port++) {
+          ports.add(new PortName(hostName(host), adapter, port));
+        }
+      }
+    }
+    return ports;
+  }
+
+  /** Every value in place, so that no file is needed to run it again. */
+  ObjectNode toJson() {
+    ObjectNode json = Params.keysToJson(spec);
+    json.remove(List.of("adapter", "calibration", Profile.PCIE, Profile.CPU));
+    json.set("adapter", hardware.adapterJson());
+    json.set(Profile.PCIE, Params.toJson(hardware.pcie()));
+    json.set(Profile.CPU, Params.toJson(hardware.cpu()));
+    if (calibration != null) {
+      json.set("calibration", Params.toJson(calibration));
+    }
+    return json;
+  }
+}

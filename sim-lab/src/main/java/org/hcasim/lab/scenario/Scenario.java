@@ -1,0 +1,44 @@
+package org.hcasim.lab.scenario;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import java.util.List;
+import org.hcasim.core.param.Params;
+import org.hcasim.fabric.FabricSpec;
+import org.hcasim.fabric.PortName;
+import org.hcasim.lab.result.Expectation;
+
+/**
+ * A checked scenario with every default filled in. It is immutable, and may be run many times.
+ *
+ * @param spec as written; the other components hold the filled-in parts
+ * @param ports in the order of their addresses
+ */
+public record Scenario(
+    ScenarioSource source,
+    ScenarioSpec spec,
+    String name,
+    ImmutableMap<String, HostGroup> hosts,
+    List<PortName> ports,
+    FabricSpec fabric,
+    List<Expectation> expectations) {
+
+  public <T> List<T> faults(Class<T> kind) {
+    return spec.faults().stream()
+        .map(Fault::event)
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .toList();
+  }
+
+  /** The {@code scenario} field of a result, which runs again to the same result. */
+  public ObjectNode toJson() {
+    ObjectNode written = Params.keysToJson(spec);
+    ObjectNode json = written.objectNode().put("format", spec.format()).put("name", name);
+    json.setAll(written.remove(List.of("name", "sweep")));
+    ObjectNode groups = json.putObject("hosts");
+    hosts.forEach((groupName, group) -> groups.set(groupName, group.toJson()));
+    json.set("fabric", Params.toJson(fabric));
+    return json;
+  }
+}

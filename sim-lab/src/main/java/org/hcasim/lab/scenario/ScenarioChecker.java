@@ -1,0 +1,137 @@
+package org.hcasim.lab.scenario;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+import org.hcasim.fabric.FabricSpec;
+import org.hcasim.fabric.Layer;
+import org.hcasim.fabric.PortName;
+import org.hcasim.hca.profile.PortSpec;
+import org.hcasim.lab.result.Expectation;
+import org.hcasim.lab.result.Result;
+
+/** Checks the parts of a scenario against each other, and fills in what one takes from another. */
+final class ScenarioChecker {
+  private static final CharMatcher NOT_IN_NAMES =
+      CharMatcher.anyOf(".[]").or(CharMatcher.javaIsoControl());
+
+  private final ScenarioSource source;
+  private final Input input;
+  private final ScenarioSpec spec;
+
+  private ScenarioChecker(ScenarioSource source) {
+    this.source = source;
+    this.input = source.input();
+    this.spec = Params.bind(ScenarioSpec.class, input.without(List.of("$schema")));
+  }
+
+  static Scenario check(ScenarioSource source) {
+    if (Result.isResult(source.input())) {
+      throw source.input().error("this is a result, not a scenario; its \"scenario\" field is one");
+    }
+    return source.input().placing(() -> new ScenarioChecker(source).scenario());
+  }
+
+  private Scenario scenario() {
+    checkSizes();
+    ImmutableMap<String, HostGroup> hosts = hosts();
+    List<PortName> ports =
+        hosts.values().stream().flatMap(group -> group.portNames().stream()).toList();
+    FabricSpec fabric = fabric(hosts.values(), ports);
+    Map<String, Integer> groupSizes = Maps.transformValues(spec.hosts(), HostGroupSpec::count);
+    checkHostFaults(groupSizes);
+    String name = spec.name() == null || spec.name().isEmpty() ? source.defaultName() : spec.name();
+    return new Scenario(source, spec, name, hosts, ports, fabric, expectations());
+  }
+
+  private void checkSizes() {
+    BadKeyException.check(!spec.hosts().isEmpty(), "hosts", "name at least one group of hosts");
+    Limits.check(spec.hosts().size(), Limits.MAX_HOST_GROUPS, "hosts", "groups");
+    Limits.check(spec.workloads().size(), Limits.MAX_WORKLOADS, "workloads", "workloads");
+    Limits.check(spec.faults().size(), Limits.MAX_FAULTS, "faults", "faults");
+    long hostCount = 0;
+    long portCount = 0;
+    for (HostGroupSpec group : spec.hosts().values()) {
+      hostCount += group.count();
+      portCount += (long) group.count() * group.adaptersPerHost() * group.portsPerAdapter();
+    }
+    Limits.check(hostCount, Limits.MAX_HOSTS, "hosts", "hosts");
+    Limits.check(portCount, Limits.MAX_PORTS, "hosts", "ports");
+    input.require("hosts").members().forEach(ScenarioChecker::checkName);
+    input.require("workloads").members().forEach(ScenarioChecker::checkName);
+  }
+
+  private static void checkName(String name, Input named) {
+    if (name.isEmpty()
+        || name.length() > Limits.MAX_NAME_LENGTH
+        || NOT_IN_NAMES.matchesAnyOf(name)) {
+      throw named.error(
+          "a name has 1 to "
+              + Limits.MAX_NAME_LENGTH
+              + " characters, and no dot, bracket or control character, since paths are made of names");
+    }
+  }
+
+  private ImmutableMap<String, HostGroup> hosts() {
+    ImmutableMap.Builder<String, HostGroup> groups = ImmutableMap.builder();
+    spec.hosts()
+        .forEach(
+            (name, group) ->
+                groups.put(
+                    name,
+                    input
+                        .at("hosts." + name)
+                        .placing(() -> HostGroup.resolve(name, group, source.folder()))));
+    return groups.buildOrThrow();
+  }
+
+  /** By default the fabric is the best that every adapter can do. */
+  private FabricSpec fabric(Collection<HostGroup> groups, List<PortName> ports) {
+    Layer asked = spec.fabric().layer();
+    List<Layer> layers = new ArrayList<>(asked == null ? List.of(Layer.values()) : List.of(asked));
+    long rate = Long.MAX_VALUE;
+    int mtuBytes = Integer.MAX_VALUE;
+    for (HostGroup group : groups) {
+      PortSpec port = group.hardware().port();
+      layers.retainAll(port.layers());
+      if (layers.isEmpty()) {
+        String has =
+            group.hardware().profile().name() + " has only " + Names.of(port.layers().get(0));
+        throw asked == null
+            ? new BadKeyException(
+                "hosts." + group.name() + ".adapter",
+                has + ", which an earlier group's adapter lacks")
+            : new BadKeyException(
+                "fabric.layer", has + "; change this key, or hosts." + group.name() + ".adapter");
+      }
+      rate = Math.min(rate, port.nominalBitsPerSecond());
+      mtuBytes = Math.min(mtuBytes, port.mtuBytes());
+    }
+    FabricSpec.Defaults defaults = new FabricSpec.Defaults(layers.get(0), rate, mtuBytes);
+    return input.at("fabric").placing(() -> spec.fabric().resolve(defaults, ports));
+  }
+
+  private void checkHostFaults(Map<String, Integer> groupSizes) {
+    for (int i = 0; i < spec.faults().size(); i++) {
+      if (spec.faults().get(i).event() instanceof HostFault fault) {
+        input.at("faults[" + i + "].host").placing(() -> fault.hosts().indices(groupSizes));
+      }
+    }
+  }
+
+  private List<Expectation> expectations() {
+    List<Expectation> expectations = new ArrayList<>();
+    if (spec.expect() != null) {
+      spec.expect().forEach((path, written) -> expectations.add(Expectation.read(path, written)));
+    }
+    return List.copyOf(expectations);
+  }
+}

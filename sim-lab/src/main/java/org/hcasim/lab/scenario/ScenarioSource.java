@@ -1,0 +1,123 @@
+package org.hcasim.lab.scenario;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import java.util.List;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.KeyPath;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+
+/**
+ * A scenario as written, not yet checked. It is immutable, so threads can share it.
+ *
+ * @param folder where the files that it names are found
+ * @param defaultName its name if it gives none
+ */
+public record ScenarioSource(Input input, Path folder, String defaultName) {
+  static final int FORMAT = 1;
+
+  public ScenarioSource {
+    Params.checkFormat(input, FORMAT);
+  }
+
+  public static ScenarioSource read(Path file) {
+    return new ScenarioSource(
+        JsonReader.read(file), file.resolveSibling(""), MoreFiles.getNameWithoutExtension(file));
+  }
+
+  /** Files that the text names are found relative to the working directory. */
+  public static ScenarioSource parse(String json) {
+    return new ScenarioSource(JsonReader.read(json, "scenario"), Path.of(""), "scenario");
+  }
+
+  /** Errors call the tree {@code source}. */
+  public static ScenarioSource of(JsonNode json, String source, Path folder) {
+    return new ScenarioSource(Input.of(json, source), folder, "scenario");
+  }
+
+  /** Applies each {@code PATH=VALUE} of {@code --set}, in order. */
+  public ScenarioSource withAll(List<String> assignments) {
+    ScenarioSource changed = this;
+    for (String assignment : assignments) {
+      int equals = assignment.indexOf('=');
+      if (equals < 0) {
+        throw new BadInputException(
+            "--set: expected PATH=VALUE, such as fabric.mtu=4096, not " + Names.quote(assignment));
+      }
+      changed = changed.with(assignment.substring(0, equals), assignment.substring(equals + 1));
+    }
+    return changed;
+  }
+
+  public ScenarioSource with(String path, String value) {
+    return with(path, value, "--set");
+  }
+
+  /** The value is JSON or bare text, and {@code null} restores a default. Errors name the flag. */
+  public ScenarioSource with(String path, String value, String flag) {
+    return with(path, JsonReader.argument(value, flag, path));
+  }
+
+  public ScenarioSource with(String path, JsonNode value, String flag) {
+    return with(path, JsonText.compact(value), flag);
+  }
+
+  /** The value keeps its own place in errors, as one from the {@code sweep} key should. */
+  public ScenarioSource with(String path, Input value) {
+    List<String> steps = KeyPath.steps(path);
+    if (steps.isEmpty() || steps.size() > JsonReader.MAX_NESTING) {
+      throw value.error("expected a path, such as fabric.mtu, not " + Names.quote(path));
+    }
+    Input root = input;
+    if (steps.size() > 1 && isOneOf(steps.get(0), "expect", "sweep")) {
+      steps = List.of(steps.get(0), String.join(".", steps.subList(1, steps.size())));
+    } else if (steps.size() > 2 && isOneOf(steps.get(0), "hosts", "workloads")) {
+      Input named = existing(steps.get(0), steps.get(1), value);
+      Input adapter = named.get("adapter");
+      if (steps.size() > 3
+          && isOneOf(steps.get(2), "adapter")
+          && adapter != null
+          && adapter.isScalar()) {
+        root =
+            root.with(steps.subList(0, 3), adapter.emptyObject().with(List.of("profile"), adapter));
+      }
+    }
+    return new ScenarioSource(root.with(steps, value), folder, defaultName);
+  }
+
+  /** The {@code sweep} key: for each path, a list of values or a range as text. */
+  public ImmutableMap<String, Input> sweep() {
+    Input sweep = input.get("sweep");
+    return sweep == null ? ImmutableMap.of() : sweep.members();
+  }
+
+  /** Without top-level keys, such as {@code sweep} and {@code expect}. */
+  public ScenarioSource without(String... keys) {
+    return new ScenarioSource(input.without(List.of(keys)), folder, defaultName);
+  }
+
+  /** Checks everything that can be known before the hosts are built. */
+  public Scenario check() {
+    return ScenarioChecker.check(this);
+  }
+
+  private Input existing(String section, String name, Input value) {
+    Input all = input.require(section);
+    Input named = all.get(name);
+    if (named == null) {
+      String what = isOneOf(section, "hosts") ? "host group" : "workload";
+      throw value.error(Names.unknown(what, name, all.members().keySet()));
+    }
+    return named;
+  }
+
+  private static boolean isOneOf(String step, String... keys) {
+    return Names.match(step, List.of(keys)) != null;
+  }
+}
