@@ -61,4 +61,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../scenarios</directory>
+        <targetPath>org/hcasim/examples</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

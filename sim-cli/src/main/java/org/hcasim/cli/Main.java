@@ -13,7 +13,12 @@ import picocli.CommandLine;
 public final class Main {
   /** In the order of {@code --help}. */
   private static final ImmutableMap<String, Class<?>> COMMANDS =
-      ImmutableMap.<String, Class<?>>builder().put("run", RunCommand.class).buildOrThrow();
+      ImmutableMap.<String, Class<?>>builder()
+          .put("run", RunCommand.class)
+          .put("adapters", AdaptersCommand.class)
+          .put("examples", ExamplesCommand.class)
+          .put("completion", CompletionCommand.class)
+          .buildOrThrow();
 
   private Main() {}
 
