@@ -3,12 +3,18 @@ package org.hcasim.hca.family;
 import java.util.List;
 import java.util.Optional;
 import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.inspect.Inspector;
 
 /** Every family of adapters. This is the one class that names them. */
 public final class Families {
   private Families() {}
 
   public static List<Family<?>> all() {
+    return List.of();
+  }
+
+  /** One for each of {@link #all}. */
+  public static List<Inspector<?>> inspectors() {
     return List.of();
   }
 

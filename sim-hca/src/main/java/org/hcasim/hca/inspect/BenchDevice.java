@@ -1,0 +1,272 @@
+package org.hcasim.hca.inspect;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.hcasim.fabric.Layer;
+import org.hcasim.hca.device.format.CompletionWriter;
+import org.hcasim.hca.device.format.DoorbellDecoder;
+import org.hcasim.hca.device.format.DoorbellTarget;
+import org.hcasim.hca.device.format.Firmware;
+import org.hcasim.hca.device.format.QpContext;
+import org.hcasim.hca.device.format.ReceiveQueueReader;
+import org.hcasim.hca.device.format.SendQueueReader;
+import org.hcasim.hca.device.key.KeyTable;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpState;
+import org.hcasim.hca.verbs.RefusedException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in for an adapter: hands out the numbers that it is told to, records each store, and
+ * passes it at once to the family's doorbell decoder.
+ */
+public final class BenchDevice implements Firmware {
+  /** What is numbered. Each kind counts up from 1, and pages from 0, unless told otherwise. */
+  public enum Numbered {
+    QP,
+    CQ,
+    SRQ,
+    ADDRESS,
+    PAGE
+  }
+
+  private static final int MTU_BYTES = 4096;
+
+  private final Layer layer;
+  private final KeyTable keys;
+  private final DoorbellDecoder decoder;
+  private final Map<Numbered, Deque<Integer>> chosenNumbers = new HashMap<>();
+  private final Map<Numbered, Integer> lastNumbers = new HashMap<>(Map.of(Numbered.PAGE, -1));
+  private final Map<Integer, QpContext> qps = new HashMap<>();
+  private final Map<Integer, QpState> states = new HashMap<>();
+  private final Map<Integer, CompletionWriter> cqs = new HashMap<>();
+  private final Map<Integer, Runnable> interrupts = new HashMap<>();
+  private final Map<Integer, ReceiveQueueReader> srqs = new HashMap<>();
+  private final Map<Integer, AddressAttributes> addresses = new HashMap<>();
+  private final List<MmioStore> stores = new ArrayList<>();
+
+  <O extends Record> BenchDevice(Subject<O> subject, HostMemory memory) {
+    layer = subject.layer();
+    keys =
+        new KeyTable(
+            memory, subject.inspector().family().keyLayout(subject.options()), (qpn, error) -> {});
+    decoder = subject.inspector().family().doorbellDecoder(subject.options(), memory, new Target());
+  }
+
+  /** The next things of this kind get these numbers. */
+  public void chooseNumbers(Numbered kind, Integer... numbers) {
+    chosenNumbers.put(kind, new ArrayDeque<>(List.of(numbers)));
+  }
+
+  /** The stores since the last call. */
+  public List<MmioStore> takeStores() {
+    List<MmioStore> taken = List.copyOf(stores);
+    stores.clear();
+    return taken;
+  }
+
+  public QpContext qp(int qpn) {
+    return Objects.requireNonNull(qps.get(qpn));
+  }
+
+  public CompletionWriter cq(int cqn) {
+    return Objects.requireNonNull(cqs.get(cqn));
+  }
+
+  public ReceiveQueueReader srq(int srqn) {
+    return Objects.requireNonNull(srqs.get(srqn));
+  }
+
+  /** Delivers a completion event. */
+  public void interrupt(int cqn) {
+    Objects.requireNonNull(interrupts.get(cqn)).run();
+  }
+
+  private int next(Numbered kind) {
+    Deque<Integer> chosen = chosenNumbers.get(kind);
+    int number =
+        chosen == null || chosen.isEmpty()
+            ? lastNumbers.getOrDefault(kind, 0) + 1
+            : chosen.remove();
+    lastNumbers.put(kind, number);
+    return number;
+  }
+
+  @Override
+  public Layer layer() {
+    return layer;
+  }
+
+  @Override
+  public int mtuBytes(int portIndex) {
+    return MTU_BYTES;
+  }
+
+  @Override
+  public MmioPage mapDoorbellPage() {
+    return new Page(next(Numbered.PAGE));
+  }
+
+  @Override
+  public KeyTable keys() {
+    return keys;
+  }
+
+  @Override
+  public int newQpNumber() {
+    return next(Numbered.QP);
+  }
+
+  @Override
+  public int newCqNumber() {
+    return next(Numbered.CQ);
+  }
+
+  @Override
+  public int newSrqNumber() {
+    return next(Numbered.SRQ);
+  }
+
+  @Override
+  public int createAddress(AddressAttributes attributes) {
+    int number = next(Numbered.ADDRESS);
+    addresses.put(number, attributes);
+    return number;
+  }
+
+  @Override
+  public void createCq(int cqn, CompletionWriter writer, Runnable onInterrupt) {
+    cqs.put(cqn, writer);
+    interrupts.put(cqn, onInterrupt);
+  }
+
+  @Override
+  public void moderateCq(int cqn, int count, long periodPs) {}
+
+  @Override
+  public void createSrq(int srqn, ReceiveQueueReader reader, int xrcCqn) {
+    srqs.put(srqn, reader);
+  }
+
+  @Override
+  public void armSrq(int srqn, int limit) {}
+
+  @Override
+  public void createQp(QpContext context) {
+    qps.put(context.qpn(), context);
+  }
+
+  @Override
+  public void modifyQp(int qpn, QpState next, QpAttributes attributes) {
+    if (!queryQp(qpn).canMoveTo(next)) {
+      throw new RefusedException(
+          Errno.EINVAL, "a QP cannot move from " + queryQp(qpn) + " to " + next);
+    }
+    states.put(qpn, next);
+    SendQueueReader sends = qp(qpn).sendQueue();
+    ReceiveQueueReader receives = qp(qpn).receiveQueue();
+    if (next == QpState.RESET && sends != null) {
+      sends.reset();
+    }
+    if (next == QpState.RESET && receives != null) {
+      receives.reset();
+    }
+  }
+
+  @Override
+  public QpState queryQp(int qpn) {
+    return states.getOrDefault(qpn, QpState.RESET);
+  }
+
+  @Override
+  public void destroyQp(int qpn) {
+    qps.remove(qpn);
+  }
+
+  private final class Page implements MmioPage {
+    private final int number;
+
+    Page(int number) {
+      this.number = number;
+    }
+
+    @Override
+    public int number() {
+      return number;
+    }
+
+    @Override
+    public void write64(int offset, long bigEndian) {
+      byte[] bytes = new byte[Long.BYTES];
+      Bytes.putLong(bytes, 0, bigEndian);
+      write(offset, bytes, 0, bytes.length);
+    }
+
+    @Override
+    public void write(int offset, byte[] bytes, int from, int lengthBytes) {
+      byte[] stored = Arrays.copyOfRange(bytes, from, from + lengthBytes);
+      stores.add(new MmioStore(number, offset, HexFormat.of().formatHex(stored)));
+      decoder.decode(number, offset, stored, lengthBytes);
+    }
+  }
+
+  /** The bench reads the rings when it is asked to, so a doorbell starts nothing. */
+  private final class Target implements DoorbellTarget {
+    @Override
+    public @Nullable SendQueueReader sendQueue(int qpn) {
+      QpContext qp = qps.get(qpn);
+      return qp == null ? null : qp.sendQueue();
+    }
+
+    @Override
+    public @Nullable ReceiveQueueReader receiveQueue(int qpn) {
+      QpContext qp = qps.get(qpn);
+      return qp == null ? null : qp.receiveQueue();
+    }
+
+    @Override
+    public @Nullable ReceiveQueueReader sharedReceiveQueue(int srqn) {
+      return srqs.get(srqn);
+    }
+
+    @Override
+    public @Nullable CompletionWriter completionQueue(int cqn) {
+      return cqs.get(cqn);
+    }
+
+    @Override
+    public @Nullable AddressAttributes address(int number) {
+      return addresses.get(number);
+    }
+
+    @Override
+    public void sendRung(int qpn) {}
+
+    @Override
+    public void receiveRung(int qpn) {}
+
+    @Override
+    public void sharedReceiveRung(int srqn) {}
+
+    @Override
+    public void consumerRung(int cqn) {}
+
+    @Override
+    public void armRung(int cqn, boolean solicitedOnly, int completions, int unseen) {}
+
+    @Override
+    public void srqLimitRung(int srqn, int limit) {}
+  }
+}

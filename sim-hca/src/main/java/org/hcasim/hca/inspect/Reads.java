@@ -1,0 +1,27 @@
+package org.hcasim.hca.inspect;
+
+import org.hcasim.hca.device.format.RingCost;
+
+/** Adds up the bus reads that a family's readers and writer declare. */
+public final class Reads implements RingCost {
+  public long ringBytes;
+  public long dependentReads;
+  public long pageWalks;
+  public long tableEntries;
+
+  @Override
+  public void read(int bytes) {
+    ringBytes += bytes;
+  }
+
+  @Override
+  public void dependentRead(int bytes) {
+    dependentReads++;
+  }
+
+  @Override
+  public void pageWalk(int levels) {
+    pageWalks++;
+    tableEntries += levels;
+  }
+}

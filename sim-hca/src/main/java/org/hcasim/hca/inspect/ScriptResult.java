@@ -1,0 +1,16 @@
+package org.hcasim.hca.inspect;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+
+/**
+ * What a script did.
+ *
+ * @param json its line of {@code inspect --json}
+ * @param bench as the last step left it; it has a QP only if {@link #created}
+ */
+public record ScriptResult(ObjectNode json, Bench<?> bench, List<StepResult> steps) {
+  public boolean created() {
+    return json.has("caps");
+  }
+}

@@ -1,0 +1,265 @@
+package org.hcasim.hca.inspect;
+
+import static org.hcasim.hca.inspect.ScriptValues.count;
+import static org.hcasim.hca.inspect.ScriptValues.object;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Names;
+import org.hcasim.hca.device.format.ReceiveWqe;
+import org.hcasim.hca.device.format.SendWqe;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SendRequest;
+import org.hcasim.hca.verbs.Status;
+import org.hcasim.hca.verbs.WorkCompletion;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the steps of a script, all before any is run, and runs them on a bench. */
+final class ScriptSteps<O extends Record> {
+  private static final int MAX_REQUESTS = 1 << 18;
+  private static final int MAX_POLL = 4096;
+  private static final int MAX_WQES_SHOWN = 16;
+  private static final List<String> QUEUES = List.of("send", "recv", "srq");
+
+  private final Bench<O> bench;
+  private final Inspector<O> inspector;
+  private final ScriptRequests<O> requests;
+  private final boolean hasSrq;
+  private final Runnable connect;
+  private long requestsRead;
+  private boolean storesCqes;
+
+  /** {@code connect} takes the QP from RESET to the script's state. */
+  ScriptSteps(Bench<O> bench, boolean hasSrq, Runnable connect) {
+    this.bench = bench;
+    this.inspector = bench.subject().inspector();
+    this.requests = new ScriptRequests<>(bench);
+    this.hasSrq = hasSrq;
+    this.connect = connect;
+  }
+
+  Supplier<StepResult> read(Input typed) {
+    Input step =
+        object(
+            typed,
+            inspector.keys(Inspector.Part.STEP),
+            "queue",
+            "repeat",
+            "wrs",
+            "retire",
+            "poll",
+            "arm",
+            "reset");
+    if (step.get("wrs") != null || step.get("queue") != null || step.get("repeat") != null) {
+      return post(object(step, "queue", "repeat", "wrs"));
+    }
+    if (step.members().size() != 1) {
+      throw step.error("a step is a post (queue and wrs), or one of retire, poll, arm and reset");
+    }
+    String name = step.members().keySet().iterator().next();
+    Input value = step.require(name);
+    return switch (name) {
+      case "retire" -> retire(object(value, "queue", "count", "slots"));
+      case "poll" -> poll(object(value, "cqes", "max"));
+      case "arm" -> arm(ScriptValues.flag(object(value, "solicited_only"), "solicited_only"));
+      case "reset" -> {
+        if (!ScriptValues.flag(step, name)) {
+          throw value.expected("true");
+        }
+        yield this::reset;
+      }
+      default ->
+          () -> {
+            ObjectNode json = answer("OK");
+            inspector.runStep(bench, name, value, json);
+            return finish(name, json);
+          };
+    };
+  }
+
+  private Supplier<StepResult> arm(boolean solicitedOnly) {
+    return () -> {
+      bench.cq().arm(solicitedOnly);
+      return finish(solicitedOnly ? "arm for solicited" : "arm", answer("OK"));
+    };
+  }
+
+  private StepResult reset() {
+    bench.reset();
+    connect.run();
+    bench.device().takeStores();
+    return finish("reset", answer("OK"));
+  }
+
+  private Supplier<StepResult> post(Input step) {
+    Queue queue = queue(step);
+    List<Input> wrs = step.require("wrs").items();
+    int repeat = count(step, "repeat", 1, 1, MAX_REQUESTS);
+    requestsRead += (long) wrs.size() * repeat;
+    if (requestsRead > MAX_REQUESTS) {
+      throw step.error("a script posts at most " + MAX_REQUESTS + " requests");
+    }
+    int total = wrs.size() * repeat;
+    if (queue == Queue.SEND) {
+      SendRequest[] list = new SendRequest[total];
+      for (int i = 0; i < total; i++) {
+        list[i] = i < wrs.size() ? requests.send(wrs.get(i)) : list[i - wrs.size()];
+      }
+      return () -> {
+        for (int i = 0; i < wrs.size(); i++) {
+          requests.address(list[i], wrs.get(i));
+        }
+        return posted(queue, total, bench.qp().postSend(list, total), bench.qp().refusal());
+      };
+    }
+    ReceiveRequest[] list = new ReceiveRequest[total];
+    for (int i = 0; i < total; i++) {
+      list[i] = i < wrs.size() ? requests.receive(wrs.get(i)) : list[i - wrs.size()];
+    }
+    return queue == Queue.SRQ
+        ? () -> posted(queue, total, bench.srq().postReceive(list, total), bench.srq().refusal())
+        : () -> posted(queue, total, bench.qp().postReceive(list, total), bench.qp().refusal());
+  }
+
+  private StepResult posted(Queue queue, int total, int posted, Errno refusal) {
+    ObjectNode json = answer(posted == total ? "OK" : refusal.name()).put("posted", posted);
+    String title = "post " + total + " to " + Names.of(queue);
+    StepResult result = finish(title, json);
+    byte[] record = inspector.doorbellRecord(bench, queue, posted);
+    if (record != null) {
+      json.put("doorbell_record", HexFormat.of().formatHex(record));
+    }
+    return result;
+  }
+
+  private Supplier<StepResult> retire(Input retire) {
+    Queue queue = queue(retire);
+    if (storesCqes) {
+      throw retire.error(
+          "cannot follow a poll that stores its own CQEs, since the adapter would not know of them");
+    }
+    List<Input> slots = ScriptValues.items(retire, "slots");
+    int count = count(retire, "count", Math.max(1, slots.size()), 0, MAX_REQUESTS);
+    if (retire.get("slots") != null && (queue != Queue.SRQ || slots.size() != count)) {
+      throw retire.require("slots").error("must list \"count\" slots of an SRQ");
+    }
+    return () -> {
+      Map<Long, ReceiveWqe> bySlot = slots.isEmpty() ? Map.of() : outstandingBySlot();
+      for (int i = 0; i < count; i++) {
+        if ((queue == Queue.SEND ? bench.outstandingSends() : bench.outstandingReceives()).isEmpty()
+            || (queue == Queue.RECV && hasSrq)) {
+          throw retire.error("cannot retire " + count + "; the adapter holds " + i);
+        } else if (queue == Queue.SEND) {
+          bench.completeSend(Status.SUCCESS);
+        } else if (slots.isEmpty()) {
+          bench.completeReceive(bench.outstandingReceives().element(), Status.SUCCESS);
+        } else {
+          ReceiveWqe wqe = bySlot.remove(ScriptValues.unsigned(slots.get(i), 32));
+          if (wqe == null) {
+            throw slots.get(i).error("no outstanding receive lies in this slot");
+          }
+          bench.completeReceive(wqe, Status.SUCCESS);
+        }
+        // With room to spare, so that a driver also sees the CQ empty.
+        bench.poll(2);
+        bench.device().takeStores();
+      }
+      return finish("retire " + count + " of " + Names.of(queue), answer("OK"));
+    };
+  }
+
+  private Map<Long, ReceiveWqe> outstandingBySlot() {
+    int stride = Objects.requireNonNull(bench.ring(Queue.SRQ)).stride();
+    Map<Long, ReceiveWqe> bySlot = new HashMap<>();
+    for (ReceiveWqe wqe : bench.outstandingReceives()) {
+      bySlot.put(inspector.wqeOffset(bench, Queue.SRQ, wqe.position) / stride, wqe);
+    }
+    return bySlot;
+  }
+
+  private Supplier<StepResult> poll(Input poll) {
+    List<Input> cqes =
+        ScriptValues.items(poll, "cqes").stream().map(c -> object(c, "index", "hex")).toList();
+    int max = count(poll, "max", 16, 1, MAX_POLL);
+    storesCqes |= !cqes.isEmpty();
+    return () -> {
+      Ring ring = Objects.requireNonNull(bench.ring(Queue.CQ));
+      for (Input cqe : cqes) {
+        cqe.require("index");
+        bench.storeCqe(
+            count(cqe, "index", 0, 0, ring.entries() - 1),
+            ScriptValues.bytes(cqe.require("hex"), ring.stride()));
+      }
+      List<WorkCompletion> completions = bench.poll(max);
+      ObjectNode json = answer(completions == null ? Errno.EINVAL.name() : "OK");
+      ArrayNode wcs = json.putArray("wcs");
+      if (completions != null) {
+        completions.forEach(wc -> wcs.add(ResultJson.completion(wc, bench.qp().type())));
+      }
+      return finish("poll up to " + max, json);
+    };
+  }
+
+  private Queue queue(Input step) {
+    Input value = step.require("queue");
+    Queue queue = Queue.valueOf(Ascii.toUpperCase(ScriptValues.name(value, "queue", QUEUES)));
+    if (queue == Queue.SRQ && !hasSrq) {
+      throw value.error("the script has no \"srq\"");
+    }
+    return queue;
+  }
+
+  private static ObjectNode answer(String result) {
+    return JsonNodeFactory.instance.objectNode().put("result", result);
+  }
+
+  /** Adds the step's stores to its answer, and lets the device fetch what they announce. */
+  private StepResult finish(String title, ObjectNode json) {
+    List<MmioStore> stores = bench.device().takeStores();
+    ArrayNode mmio = json.putArray("mmio");
+    for (MmioStore store : stores) {
+      ObjectNode item = mmio.addObject();
+      String page = inspector.pageName(bench, store);
+      if (page != null) {
+        item.put("page", page);
+      }
+      item.put("offset", store.offset()).put("hex", store.hex());
+    }
+    json.putNull("doorbell_record");
+    List<SendWqe> sends = bench.fetchSends();
+    List<ReceiveWqe> receives = bench.fetchReceives();
+    List<StepResult.Wqe> shown = new ArrayList<>();
+    sends.stream().limit(MAX_WQES_SHOWN).forEach(wqe -> shown.add(show(wqe.position, wqe)));
+    receives.stream().limit(MAX_WQES_SHOWN).forEach(wqe -> shown.add(show(wqe.position, null)));
+    return new StepResult(title, json, stores, shown, sends.size() + receives.size());
+  }
+
+  private StepResult.Wqe show(long position, @Nullable SendWqe send) {
+    Queue queue = send != null ? Queue.SEND : hasSrq ? Queue.SRQ : Queue.RECV;
+    Ring ring = Objects.requireNonNull(bench.ring(queue));
+    long offset = Math.floorMod(inspector.wqeOffset(bench, queue, position), ring.lengthBytes());
+    int size = send != null && send.wqeBytes > 0 ? send.wqeBytes : ring.stride();
+    Annotator annotator = inspector.annotator();
+    Annotation wqe = new Annotation(ring.read(bench.memory(), offset, size), annotator.byteOrder());
+    if (send == null) {
+      annotator.receive(wqe, new Annotator.Hints(bench.qp().type(), null, hasSrq));
+    } else {
+      annotator.send(wqe, new Annotator.Hints(bench.qp().type(), send.opcode, false));
+      if (send.fault != Status.SUCCESS) {
+        wqe.note("The adapter would fail this WQE with " + send.fault + ".");
+      }
+    }
+    return new StepResult.Wqe(queue, offset, wqe);
+  }
+}
