@@ -1,0 +1,85 @@
+package org.hcasim.lab.workload.spec;
+
+import org.hcasim.core.param.Param;
+import org.hcasim.core.param.Unit;
+import org.jspecify.annotations.Nullable;
+
+/** What a workload asks of its queue pairs. */
+public record QpSpec(
+    @Param(key = "type", byDefault = "rc", doc = "The transport.") Type type,
+    @Param(
+            key = "max_send_wr",
+            min = "1",
+            max = "16777216",
+            doc =
+                "Send queue entries asked for. By default depth, times the work requests of a message.")
+        @Nullable Integer maxSendWr,
+    @Param(
+            key = "max_send_sge",
+            min = "1",
+            max = "1024",
+            doc = "Gather entries asked for in each request. By default sges.")
+        @Nullable Integer maxSendSge,
+    @Param(
+            key = "max_inline_data",
+            unit = Unit.SIZE,
+            max = "1MiB",
+            doc = "Inline room asked for. By default none, or size if inline is true.")
+        @Nullable Integer maxInlineBytes,
+    @Param(
+            key = "max_rd_atomic",
+            min = "1",
+            max = "255",
+            doc = "Reads and atomics outstanding at once. By default 16, or the adapters' limit.")
+        @Nullable Integer maxRdAtomic,
+    @Param(
+            key = "path_mtu",
+            unit = Unit.SIZE,
+            min = "256",
+            max = "4096",
+            powerOfTwo = true,
+            doc =
+                "The largest payload of a packet. By default the fabric's; above it, packets drop.")
+        @Nullable Integer pathMtuBytes,
+    @Param(
+            key = "timeout",
+            byDefault = "14",
+            min = "0",
+            max = "31",
+            doc = "The ACK timeout is 4.096 us times two to this power; 0 never times out.")
+        int timeout,
+    @Param(
+            key = "retry_cnt",
+            byDefault = "7",
+            min = "0",
+            max = "7",
+            doc = "Retries after a timeout or a sequence error.")
+        int retryCount,
+    @Param(
+            key = "rnr_retry",
+            byDefault = "7",
+            min = "0",
+            max = "7",
+            doc = "Retries after an RNR NAK; 7 is without end.")
+        int rnrRetry,
+    @Param(
+            key = "min_rnr_timer",
+            byDefault = "12",
+            min = "0",
+            max = "31",
+            doc = "The code of the wait after an RNR NAK: 1 is 10 us, 12 is 0.64 ms, 0 is 655 ms.")
+        int minRnrTimer,
+    @Param(key = "sl", byDefault = "0", min = "0", max = "15", doc = "The service level.")
+        int serviceLevel) {
+  /** A transport. */
+  public enum Type {
+    RC,
+    UC,
+    UD,
+    XRC;
+
+    public boolean isReliable() {
+      return this == RC || this == XRC;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package org.hcasim.lab.workload.spec;
+
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Param;
+import org.hcasim.core.param.Unit;
+import org.jspecify.annotations.Nullable;
+
+/** The program that takes sends, writes with immediate and requests. */
+public record ReceiverSpec(
+    @Param(
+            key = "depth",
+            byDefault = "512",
+            min = "0",
+            max = "16777216",
+            doc = "Receives posted to each QP, or to each SRQ.")
+        int depth,
+    @Param(
+            key = "repost_delay",
+            unit = Unit.TIME,
+            byDefault = "0ns",
+            max = "3600s",
+            doc = "How long each receive is held before it is posted again.")
+        long repostDelayPs,
+    @Param(
+            key = "srq",
+            byDefault = "false",
+            doc =
+                "Whether the QPs of a receiving thread share one receive queue, as XRC always does.")
+        boolean srq,
+    @Param(
+            key = "srq_limit",
+            byDefault = "0",
+            min = "0",
+            max = "16777216",
+            doc =
+                "Above 0, the SRQ is refilled only when its limit event says that fewer receives than this are left.")
+        int srqLimit,
+    @Param(
+            key = "threads",
+            min = "1",
+            max = "4096",
+            doc = "Receiving threads on each host. By default the workload's threads.")
+        @Nullable Integer threads,
+    @Param(key = "completion", doc = "How they wait. By default as the senders do.")
+        @Nullable CompletionMode completion) {
+  public ReceiverSpec {
+    BadKeyException.check(srqLimit <= depth, "srq_limit", "must not be above depth");
+  }
+}

@@ -1,0 +1,54 @@
+package org.hcasim.lab.workload.spec;
+
+import org.hcasim.core.param.Param;
+import org.hcasim.core.param.Unit;
+
+/** What the server does with each request of the operation {@code rpc}. */
+public record RpcSpec(
+    @Param(
+            key = "service_time",
+            unit = Unit.TIME,
+            byDefault = "0ns",
+            max = "60s",
+            doc = "CPU time of the receiving thread for each request.")
+        long serviceTimePs,
+    @Param(
+            key = "backend_time",
+            unit = Unit.TIME,
+            byDefault = "0ns",
+            max = "60s",
+            doc = "A further wait that leaves the thread free, as for a disk.")
+        long backendTimePs,
+    @Param(
+            key = "response_size",
+            unit = Unit.SIZE,
+            byDefault = "64",
+            max = "2GiB",
+            doc = "The size of the response.")
+        long responseBytes,
+    @Param(
+            key = "transfer",
+            byDefault = "none",
+            doc =
+                "What the server does to the client's buffer: read it before the service, or write it before the response.")
+        Transfer transfer,
+    @Param(
+            key = "transfer_size",
+            unit = Unit.SIZE,
+            byDefault = "4KiB",
+            min = "1",
+            max = "2GiB",
+            doc = "The size of that read or write.")
+        long transferBytes) {
+  /** The server's RDMA operation on the client's buffer. */
+  public enum Transfer {
+    NONE,
+    READ,
+    WRITE
+  }
+
+  /** What the transfer moves; 0 if there is none. */
+  public long movedBytes() {
+    return transfer == Transfer.NONE ? 0 : transferBytes;
+  }
+}

@@ -1,0 +1,229 @@
+package org.hcasim.lab.workload.spec;
+
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Param;
+import org.hcasim.core.param.Unit;
+import org.hcasim.lab.cluster.HostSelector;
+import org.jspecify.annotations.Nullable;
+
+/** One workload of a scenario. A null is a default that depends on other keys or on the hosts. */
+public record WorkloadSpec(
+    @Param(
+            key = "from",
+            doc = "The senders: GROUP, GROUP[3] or GROUP[64-95]. A trace names its own.")
+        @Nullable HostSelector from,
+    @Param(
+            key = "to",
+            doc = "The receivers. For all_to_all and random, by default the senders themselves.")
+        @Nullable HostSelector to,
+    @Param(key = "pattern", byDefault = "pairs", doc = "Who talks to whom.") Pattern pattern,
+    @Param(
+            key = "shift",
+            byDefault = "0",
+            doc = "For pairs: sender i talks to receiver i + shift, modulo their count.")
+        int shift,
+    @Param(
+            key = "peers",
+            byDefault = "1",
+            min = "1",
+            doc = "For random: how many receivers each sender draws.")
+        int peers,
+    @Param(
+            key = "slice",
+            unit = Unit.SIZE,
+            byDefault = "512KiB",
+            min = "1",
+            max = "2GiB",
+            doc = "For ring_allreduce: the largest message into which a step's data is cut.")
+        long sliceBytes,
+    @Param(key = "trace", doc = "For trace: a CSV file with the columns time, from, to, op, size.")
+        @Nullable String trace,
+    @Param(key = "trace_sha256", doc = "The trace's digest. If given, another file is refused.")
+        @Nullable String traceSha256,
+    @Param(
+            key = "op",
+            doc =
+                "write (the default), write_imm, send, read, fetch_add, compare_swap or rpc; or shares, as in {\"read\": 7, \"write\": 3}.")
+        @Nullable OpMix op,
+    @Param(
+            key = "size",
+            doc =
+                "A size (by default 4KiB); shares, as in {\"64\": 9, \"1MiB\": 1}; or a distribution. An atomic is always 8 bytes.")
+        @Nullable Sizes size,
+    @Param(
+            key = "messages_per_qp",
+            min = "1",
+            max = "100000000000",
+            doc =
+                "Messages on each QP, by default 10,000; for ring_allreduce, all-reduces, by default 20.")
+        @Nullable Long messagesPerQp,
+    @Param(
+            key = "duration",
+            unit = Unit.TIME,
+            min = "1ns",
+            max = "86400s",
+            doc = "How long to post for, warm-up included, in place of messages_per_qp.")
+        @Nullable Long durationPs,
+    @Param(
+            key = "start",
+            unit = Unit.TIME,
+            byDefault = "0ns",
+            max = "86400s",
+            doc = "When the senders begin.")
+        long startPs,
+    @Param(
+            key = "warmup",
+            unit = Unit.TIME,
+            byDefault = "0ns",
+            max = "86400s",
+            doc = "Messages that complete within this time of the start are not measured.")
+        long warmupPs,
+    @Param(
+            key = "qps",
+            byDefault = "1",
+            min = "1",
+            max = "1000000",
+            doc = "QPs for each pair of hosts, spread over their adapters and ports.")
+        int qps,
+    @Param(
+            key = "threads",
+            byDefault = "1",
+            min = "1",
+            max = "4096",
+            doc =
+                "Sending threads on each host. They divide its QPs, or share them if there are fewer.")
+        int threads,
+    @Param(
+            key = "context",
+            doc =
+                "Whether each sending thread opens the adapter, and so has doorbell registers of its own (the default), or all share one context.")
+        @Nullable Contexts context,
+    @Param(
+            key = "qp_order",
+            doc =
+                "How a thread picks among its QPs that have room: round_robin, or random, which is the default of the pattern random.")
+        @Nullable QpOrder qpOrder,
+    @Param(
+            key = "depth",
+            byDefault = "128",
+            min = "1",
+            max = "4194304",
+            doc = "Messages in flight on each QP.")
+        int depth,
+    @Param(
+            key = "thread_depth",
+            min = "1",
+            doc = "Messages in flight over all QPs of a thread. By default only depth bounds them.")
+        @Nullable Integer threadDepth,
+    @Param(
+            key = "signal_every",
+            byDefault = "1",
+            min = "0",
+            doc =
+                "One message in this many asks for a completion, and so does the last. With 0 none does, and the run fails.")
+        int signalEvery,
+    @Param(
+            key = "post_list",
+            byDefault = "1",
+            min = "1",
+            max = "65536",
+            doc = "Messages posted in one call.")
+        int postList,
+    @Param(
+            key = "sges",
+            byDefault = "1",
+            min = "1",
+            max = "1024",
+            doc = "Gather entries into which each message is cut.")
+        int sges,
+    @Param(
+            key = "inline",
+            doc =
+                "Whether payload is copied into the WQE. By default, when it fits qp.max_inline_data.")
+        @Nullable Boolean inline,
+    @Param(
+            key = "fence",
+            byDefault = "false",
+            doc = "Whether each request waits for the reads and atomics before it.")
+        boolean fence,
+    @Param(
+            key = "solicited",
+            byDefault = "false",
+            doc =
+                "Whether signalled messages are marked solicited, and a sleeping receiver wakes for those alone.")
+        boolean solicited,
+    @Param(
+            key = "footprint",
+            unit = Unit.SIZE,
+            min = "1",
+            max = "16384GiB",
+            doc =
+                "The memory on each host in which messages fall at random. By default all use one buffer.")
+        @Nullable Long footprintBytes,
+    @Param(
+            key = "memory_regions",
+            byDefault = "1",
+            min = "1",
+            max = "1048576",
+            doc = "Regions, each with its own key, into which that memory is cut.")
+        int memoryRegions,
+    @Param(
+            key = "registration",
+            byDefault = "none",
+            doc =
+                "Registers a key for each message, and says who invalidates it. remote_invalidate is for rpc.")
+        Registration registration,
+    @Param(key = "arrival", doc = "Makes the loop open: messages fall due whatever has completed.")
+        @Nullable ArrivalSpec arrival,
+    @Param(
+            key = "completion",
+            byDefault = "poll",
+            doc = "Whether senders spin, or sleep until an event.")
+        CompletionMode completion,
+    @Param(key = "cq", byDefault = "{}", doc = "The completion queues.") CqSpec cq,
+    @Param(key = "qp", byDefault = "{}", doc = "The queue pairs.") QpSpec qp,
+    @Param(
+            key = "receiver",
+            byDefault = "{}",
+            doc = "The receiving side of send, write_imm and rpc.")
+        ReceiverSpec receiver,
+    @Param(key = "rpc", byDefault = "{}", doc = "The server's part in the operation rpc.")
+        RpcSpec rpc) {
+  /** Who has a verbs context of their own. */
+  public enum Contexts {
+    PER_THREAD,
+    SHARED
+  }
+
+  /** How a thread picks its next QP. */
+  public enum QpOrder {
+    ROUND_ROBIN,
+    RANDOM
+  }
+
+  public WorkloadSpec {
+    if (pattern == Pattern.TRACE) {
+      BadKeyException.check(
+          trace != null, "trace", "the pattern trace needs the name of a CSV file");
+    } else {
+      BadKeyException.check(trace == null, "trace", "is read only if pattern is \"trace\"");
+      BadKeyException.check(from != null, "", "the key \"from\" is required: the hosts that send");
+      BadKeyException.check(
+          to != null || pattern != Pattern.PAIRS,
+          "",
+          "the key \"to\" is required: the hosts that receive");
+    }
+    BadKeyException.check(
+        messagesPerQp == null || durationPs == null,
+        "duration",
+        "give messages_per_qp or duration, not both; null takes one away");
+    BadKeyException.check(
+        durationPs == null || warmupPs < durationPs,
+        "warmup",
+        "must be shorter than duration, of which it is the first part");
+    BadKeyException.check(
+        cq.per() != CqSpec.Owner.HOST || context != Contexts.PER_THREAD,
+        "context",
+        "must be shared if cq.per is host, since a CQ belongs to one context");
+  }
+}
