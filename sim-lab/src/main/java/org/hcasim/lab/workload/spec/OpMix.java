@@ -2,11 +2,11 @@ package org.hcasim.lab.workload.spec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import java.util.EnumMap;
 import java.util.Map;
 import org.hcasim.core.param.CustomSyntax;
 import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 
 /** One operation, or several with their shares, as in <code>{"read": 7, "write": 3}</code>. */
@@ -20,26 +20,23 @@ public record OpMix(ImmutableMap<Op, Double> shares) implements CustomSyntax {
       return of(Params.bind(Op.class, input));
     }
     Map<Op, Double> shares = new EnumMap<>(Op.class);
-    input
-        .withKnownKeys(Params.constantNames(Op.class))
-        .members()
-        .forEach(
-            (name, share) -> {
-              double weight = share.isNull() ? 0 : Weights.read(share);
-              if (weight > 0) {
-                shares.put(Op.values()[Params.constantNames(Op.class).indexOf(name)], weight);
-              }
-            });
+    Input known = input.withKnownKeys(Params.constantNames(Op.class));
+    for (Op op : Op.values()) {
+      Input share = known.get(Names.of(op));
+      if (share != null && Weights.read(share) > 0) {
+        shares.put(op, Weights.read(share));
+      }
+    }
     if (shares.isEmpty()) {
       throw input.error("give at least one operation a share above 0");
     }
     return shares.size() == 1
-        ? of(Iterables.getOnlyElement(shares.keySet()))
+        ? of(shares.keySet().iterator().next())
         : new OpMix(ImmutableMap.copyOf(shares));
   }
 
   @Override
   public JsonNode toJson() {
-    return Params.toJson(shares.size() == 1 ? Iterables.getOnlyElement(shares.keySet()) : shares);
+    return Params.toJson(shares.size() == 1 ? shares.keySet().iterator().next() : shares);
   }
 }
