@@ -3,6 +3,7 @@ package org.hcasim.hca.family;
 import java.util.List;
 import java.util.Optional;
 import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.family.mlx5.Mlx5Family;
 import org.hcasim.hca.inspect.Inspector;
 
 /** Every family of adapters. This is the one class that names them. */
@@ -10,7 +11,7 @@ public final class Families {
   private Families() {}
 
   public static List<Family<?>> all() {
-    return List.of();
+    return List.of(new Mlx5Family());
   }
 
   /** One for each of {@link #all}. */

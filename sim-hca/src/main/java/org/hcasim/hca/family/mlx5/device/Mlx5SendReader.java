@@ -1,0 +1,114 @@
+package org.hcasim.hca.family.mlx5.device;
+
+import static org.hcasim.hca.family.mlx5.layout.Control.BLOCK_BYTES;
+import static org.hcasim.hca.family.mlx5.layout.Control.COUNTER_MASK;
+
+import org.hcasim.hca.device.format.RingCost;
+import org.hcasim.hca.device.format.SendQueueReader;
+import org.hcasim.hca.family.mlx5.layout.Control;
+import org.hcasim.hca.family.mlx5.layout.Ring;
+import org.hcasim.hca.host.Bytes;
+
+/**
+ * Reads a send ring as far as its doorbells say that it is filled. The counters count blocks, with
+ * decoded &lt;= fetched &lt;= announced.
+ */
+final class Mlx5SendReader implements SendQueueReader {
+  /** A decoder may look at the fixed segments of a WQE before it finds that the WQE is shorter. */
+  private static final int LEAST_BUFFER_BYTES = 2 * BLOCK_BYTES;
+
+  private static final byte[] NOTHING = new byte[0];
+
+  private final Ring ring;
+  private final SendFormat format;
+  private final byte[] buffer;
+  private int announced;
+  private int fetched;
+  private int decoded;
+
+  /** What the WQE at {@code decoded} still lacks, if a fetch ended inside it. */
+  private int missingBlocks;
+
+  private byte[] pushed = NOTHING;
+  private boolean hasPushed;
+
+  Mlx5SendReader(Ring ring, SendFormat format, byte[] buffer) {
+    this.ring = ring;
+    this.format = format;
+    this.buffer = buffer;
+  }
+
+  /** A doorbell names the last WQE posted; a BlueFlame write brings all of it. */
+  void announce(byte[] store, int lengthBytes) {
+    long header = Bytes.getLong(store, 0);
+    int advance = (Control.counter(header) + Control.blocks(header) - announced) & COUNTER_MASK;
+    hasPushed = false;
+    if (advance == 0 || advance > ring.bytes() / BLOCK_BYTES) {
+      return; // A later doorbell has already covered this one.
+    }
+    if (lengthBytes >= Control.wqeBytes(header)
+        && Control.counter(header) == (decoded & COUNTER_MASK)) {
+      if (pushed.length < lengthBytes) {
+        pushed = new byte[Math.max(lengthBytes, LEAST_BUFFER_BYTES)];
+      }
+      System.arraycopy(store, 0, pushed, 0, lengthBytes);
+      hasPushed = true;
+    }
+    announced += advance;
+  }
+
+  @Override
+  public boolean hasUnfetched() {
+    return decoded != announced;
+  }
+
+  @Override
+  public void planFetch(int maxBytes, RingCost cost) {
+    hasPushed = false;
+    int wanted = Math.max(Math.max(1, missingBlocks), maxBytes / BLOCK_BYTES);
+    int blocks = Math.min(announced - fetched, wanted);
+    fetched += blocks;
+    cost.read(blocks * BLOCK_BYTES);
+  }
+
+  @Override
+  public void decodeFetched(Sink sink) {
+    missingBlocks = 0;
+    while (decoded != fetched) {
+      long header = ring.getLong(decoded * BLOCK_BYTES);
+      int blocks = Control.blocks(header);
+      if (blocks == 0 || blocks > announced - decoded || Control.wqeBytes(header) > buffer.length) {
+        SendWqeDecoder.reject(header, decoded & COUNTER_MASK, sink.append());
+        decoded++;
+      } else if (blocks > fetched - decoded) {
+        missingBlocks = blocks - (fetched - decoded);
+        return;
+      } else {
+        ring.read(decoded * BLOCK_BYTES, buffer, Control.wqeBytes(header));
+        SendWqeDecoder.decode(buffer, decoded & COUNTER_MASK, format, sink.append());
+        decoded += blocks;
+      }
+    }
+  }
+
+  @Override
+  public void decodePushed(Sink sink) {
+    if (hasPushed) {
+      hasPushed = false;
+      if (fetched == decoded) {
+        SendWqeDecoder.decode(pushed, decoded & COUNTER_MASK, format, sink.append());
+        decoded += Control.blocks(Bytes.getLong(pushed, 0));
+        fetched = decoded;
+      }
+    }
+  }
+
+  @Override
+  public void reset() {
+    announced = 0;
+    fetched = 0;
+    decoded = 0;
+    missingBlocks = 0;
+    hasPushed = false;
+  }
+}

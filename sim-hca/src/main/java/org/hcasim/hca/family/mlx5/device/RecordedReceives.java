@@ -1,0 +1,50 @@
+package org.hcasim.hca.family.mlx5.device;
+
+import org.hcasim.hca.device.format.ReceiveQueueReader;
+import org.hcasim.hca.device.format.ReceiveWqe;
+import org.hcasim.hca.family.mlx5.layout.Control;
+import org.hcasim.hca.family.mlx5.layout.DataSegment;
+import org.hcasim.hca.family.mlx5.layout.Doorbells;
+import org.hcasim.hca.family.mlx5.layout.Ring;
+
+/** A receive ring that has no doorbell: only its record in host memory says what is posted. */
+abstract class RecordedReceives implements ReceiveQueueReader {
+  protected final Ring ring;
+  protected final int strideBytes;
+  private final long recordAddress;
+  private int taken;
+
+  RecordedReceives(Ring ring, int strideBytes, long recordAddress) {
+    this.ring = ring;
+    this.strideBytes = strideBytes;
+    this.recordAddress = recordAddress;
+  }
+
+  protected final int taken() {
+    return taken;
+  }
+
+  /** Decodes the WQE in this slot, whose pointers follow {@code headerBytes}. */
+  protected final void takeSlot(int slot, int headerBytes, ReceiveWqe into) {
+    int start = slot * strideBytes;
+    into.position = slot;
+    DataSegment.readPointers(ring, start + headerBytes, start + strideBytes, into.sges);
+    taken = (taken + 1) & Control.COUNTER_MASK;
+  }
+
+  @Override
+  public final int available() {
+    int posted = ring.memory().readInt(recordAddress + Doorbells.RECEIVE_COUNT);
+    return (posted - taken) & Control.COUNTER_MASK;
+  }
+
+  @Override
+  public final boolean readsRecord() {
+    return true;
+  }
+
+  @Override
+  public final void reset() {
+    taken = 0;
+  }
+}

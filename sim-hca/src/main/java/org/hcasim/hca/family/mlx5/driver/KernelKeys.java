@@ -1,0 +1,7 @@
+package org.hcasim.hca.family.mlx5.driver;
+
+import org.hcasim.hca.driver.Platform;
+
+final class KernelKeys {
+  KernelKeys(Platform platform) {}
+}

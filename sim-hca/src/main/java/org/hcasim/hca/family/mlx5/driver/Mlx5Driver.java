@@ -1,0 +1,102 @@
+package org.hcasim.hca.family.mlx5.driver;
+
+import org.hcasim.fabric.Layer;
+import org.hcasim.hca.device.format.Firmware;
+import org.hcasim.hca.driver.Driver;
+import org.hcasim.hca.driver.DriverKind;
+import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.AddressHandle;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.KeyKind;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.RefusedException;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.jspecify.annotations.Nullable;
+
+/** One process's use of an mlx5 adapter: as rdma-core's provider, or as Linux's mlx5_ib. */
+public final class Mlx5Driver implements Driver {
+  private final DriverState state;
+
+  public Mlx5Driver(Mlx5Options options, DriverKind kind, Platform platform) {
+    this.state = new DriverState(options, kind == DriverKind.KERNEL, platform);
+  }
+
+  @Override
+  public CompletionQueue createCq(int entries) {
+    int limit = state.options.maxCqe();
+    if (entries < 1 || entries > limit) {
+      throw new RefusedException(
+          Errno.EINVAL,
+          "cq.entries " + entries + " is not a size that a CQ can have; 1 to " + limit + " fits");
+    }
+    return new Mlx5CompletionQueue(state, (int) Bytes.powerOfTwo(entries + 1L));
+  }
+
+  @Override
+  public SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
+    return new Mlx5SharedReceiveQueue(
+        state,
+        maxWr,
+        ReceiveSizing.ofShared(maxWr, maxSge, state.options),
+        xrcCq == null ? Firmware.NO_CQ : xrcCq.number());
+  }
+
+  @Override
+  public QueuePair createQp(QpInit init) {
+    QpCaps caps = init.caps;
+    if ((caps.maxSendWr()
+            | caps.maxSendSge()
+            | caps.maxRecvSge()
+            | caps.maxInlineData()
+            | init.maxTsoHeaderBytes)
+        < 0) {
+      throw new RefusedException(Errno.EINVAL, "a queue's sizes cannot be negative");
+    }
+    if (init.type == QpType.SMI || init.type == QpType.GSI) {
+      requireKernel("a QP of type " + init.type);
+    }
+    if (init.signatureOffload) {
+      requireKernel("signature offload");
+    }
+    if (init.maxTsoHeaderBytes > 0) {
+      requireKernel("segmentation offload");
+      if (init.type != QpType.UD) {
+        throw new RefusedException(Errno.EINVAL, "segmentation offload needs qp.type ud");
+      }
+    }
+    return new Mlx5QueuePair(
+        state,
+        init,
+        SendSizing.of(init, state.options, state.kernel),
+        ReceiveSizing.ofQueuePair(init, state.options));
+  }
+
+  @Override
+  public AddressHandle createAddressHandle(AddressAttributes attributes) {
+    return new Mlx5AddressHandle(attributes, state.platform.firmware().layer() == Layer.ROCE);
+  }
+
+  @Override
+  public int allocateKey(KeyKind kind, int maxEntries) {
+    return state.platform.firmware().keys().allocate(kind);
+  }
+
+  @Override
+  public boolean supports(Opcode opcode) {
+    return state.supports(opcode);
+  }
+
+  private void requireKernel(String feature) {
+    if (!state.kernel) {
+      throw new RefusedException(
+          Errno.EOPNOTSUPP, "the user driver does not offer " + feature + "; set driver to kernel");
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package org.hcasim.hca.family.mlx5.driver;
+
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Param;
+import org.hcasim.core.param.Unit;
+
+/** An mlx5 adapter's limits, and the switches of its drivers. */
+public record Mlx5Options(
+    @Param(
+            key = "blueflame",
+            byDefault = "true",
+            doc =
+                "Whether the user driver may write a lone WQE straight to the adapter. False is MLX5_SHUT_UP_BF=1: all QPs then ring one register, without a lock.")
+        boolean blueFlame,
+    @Param(
+            key = "prefer_blueflame",
+            byDefault = "true",
+            doc =
+                "Whether WQEs without inline data go by BlueFlame too (MLX5_POST_SEND_PREFER_BF).")
+        boolean preferBlueFlame,
+    @Param(
+            key = "blueflame_register",
+            unit = Unit.SIZE,
+            byDefault = "512",
+            min = "128",
+            max = "1024",
+            powerOfTwo = true,
+            doc = "The size of a BlueFlame register. A WQE must fit in half of it.")
+        int blueFlameRegisterBytes,
+    @Param(
+            key = "dedicated_registers",
+            byDefault = "4",
+            min = "0",
+            max = "4096",
+            doc =
+                "How many of a process's first QPs get a doorbell register to themselves (MLX5_NUM_LOW_LAT_UUARS).")
+        int dedicatedRegisters,
+    @Param(
+            key = "shared_registers",
+            byDefault = "12",
+            min = "1",
+            max = "4096",
+            doc =
+                "Doorbell registers that a process's later QPs share, each under a lock (MLX5_TOTAL_UUARS less the dedicated ones).")
+        int sharedRegisters,
+    @Param(
+            key = "scatter_to_cqe",
+            byDefault = "true",
+            doc =
+                "Whether the user driver has payloads of up to half a CQE delivered inside it (MLX5_SCATTER_TO_CQE).")
+        boolean scatterToCqe,
+    @Param(
+            key = "cqe_size",
+            unit = Unit.SIZE,
+            byDefault = "64",
+            min = "64",
+            max = "128",
+            powerOfTwo = true,
+            doc = "The size of a completion entry (MLX5_CQE_SIZE).")
+        int cqeBytes,
+    @Param(
+            key = "wqe_signature",
+            byDefault = "false",
+            doc =
+                "Whether each WQE carries a checksum, which costs CPU time and a segment of each receive (MLX5_QP_SIGNATURE).")
+        boolean wqeSignature,
+    @Param(
+            key = "atomics",
+            byDefault = "true",
+            doc = "Whether the adapter offers atomic operations.")
+        boolean atomics,
+    @Param(
+            key = "umr_fence",
+            byDefault = "small",
+            doc =
+                "What the adapter asks a kernel driver's registrations to wait for: nothing, earlier key updates (small), or all earlier requests (strong).")
+        UmrFence umrFence,
+    @Param(
+            key = "max_send_wqe",
+            unit = Unit.SIZE,
+            byDefault = "1024",
+            min = "256",
+            max = "1024",
+            powerOfTwo = true,
+            doc = "The largest send WQE, which bounds max_inline_data and max_send_sge.")
+        int maxSendWqeBytes,
+    @Param(
+            key = "max_recv_wqe",
+            unit = Unit.SIZE,
+            byDefault = "512",
+            min = "32",
+            max = "512",
+            powerOfTwo = true,
+            doc = "The largest receive WQE, which bounds the SGEs of a receive.")
+        int maxReceiveWqeBytes,
+    @Param(
+            key = "max_qp_wr",
+            byDefault = "32768",
+            min = "16",
+            max = "32768",
+            powerOfTwo = true,
+            doc =
+                "The most 64-byte blocks in a send ring, and the most receives in a QP or an SRQ.")
+        int maxQpWr,
+    @Param(
+            key = "max_cqe",
+            byDefault = "4194303",
+            min = "1",
+            max = "8388607",
+            doc = "The most entries that a CQ may be asked for.")
+        int maxCqe) {
+
+  /** The fence that an adapter asks for on a registration. */
+  public enum UmrFence {
+    NONE,
+    SMALL,
+    STRONG
+  }
+
+  public Mlx5Options {
+    BadKeyException.check(
+        Integer.bitCount(maxCqe + 1) == 1, "max_cqe", "must be one less than a power of two");
+  }
+}

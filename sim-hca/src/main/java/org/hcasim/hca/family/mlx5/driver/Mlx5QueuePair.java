@@ -1,0 +1,167 @@
+package org.hcasim.hca.family.mlx5.driver;
+
+import org.hcasim.fabric.Layer;
+import org.hcasim.hca.device.format.Completion;
+import org.hcasim.hca.device.format.QpContext;
+import org.hcasim.hca.device.format.ReceiveQueueReader;
+import org.hcasim.hca.device.format.SendQueueReader;
+import org.hcasim.hca.driver.BaseQueuePair;
+import org.hcasim.hca.family.mlx5.device.Mlx5ReceiveReader;
+import org.hcasim.hca.family.mlx5.device.SendFormat;
+import org.hcasim.hca.family.mlx5.layout.Cqe;
+import org.hcasim.hca.family.mlx5.layout.Ring;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QpState;
+import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A QP: one buffer with the receive ring first and the send ring straight after, and one record.
+ */
+final class Mlx5QueuePair extends BaseQueuePair {
+  private final DriverState driver;
+  private final SendSizing sendSizing;
+  private final ReceiveSizing receiveSizing;
+  private final Mlx5CompletionQueue sendCq;
+  private final Mlx5CompletionQueue receiveCq;
+  private final int userIndex;
+  private final long bufferAddress;
+  private final long recordAddress;
+  private final @Nullable SendQueue sends;
+  private final @Nullable ReceiveQueue receives;
+
+  Mlx5QueuePair(
+      DriverState driver, QpInit init, SendSizing sendSizing, ReceiveSizing receiveSizing) {
+    super(driver.platform, driver.platform.firmware().newQpNumber(), init.type);
+    this.driver = driver;
+    this.sendSizing = sendSizing;
+    this.receiveSizing = receiveSizing;
+    this.sendCq = (Mlx5CompletionQueue) init.sendCq;
+    this.receiveCq = (Mlx5CompletionQueue) init.receiveCq;
+    this.userIndex = driver.owners.size();
+    this.bufferAddress =
+        driver.allocateRing(receiveSizing.ringBytes() + (long) sendSizing.ringBytes());
+    this.recordAddress = platform.memory().allocateLine();
+
+    ReceiveQueueReader receiveReader = null;
+    if (receiveSizing.entries() == 0) {
+      receives = null;
+    } else {
+      Ring ring = new Ring(platform.memory(), bufferAddress, receiveSizing.ringBytes());
+      receives = new ReceiveQueue(driver, ring, receiveSizing, number(), recordAddress);
+      receiveReader =
+          new Mlx5ReceiveReader(
+              ring, receiveSizing.strideBytes(), receiveSizing.headerBytes(), recordAddress);
+    }
+    SendQueueReader sendReader = null;
+    if (sendSizing.ringBytes() == 0) {
+      sends = null;
+    } else {
+      Ring ring =
+          new Ring(
+              platform.memory(), bufferAddress + receiveSizing.ringBytes(), sendSizing.ringBytes());
+      SendFormat format =
+          new SendFormat(
+              number(),
+              init.type,
+              platform.firmware().layer() == Layer.ROCE,
+              init.maxTsoHeaderBytes > 0,
+              driver.options.wqeSignature());
+      sends = new SendQueue(driver, init, ring, format, sendSizing, recordAddress);
+      sendReader = driver.readers.sendQueue(ring, format);
+    }
+    driver.owners.add(
+        new DriverState.Owner(
+            sends, init.srq instanceof Mlx5SharedReceiveQueue srq ? srq : receives));
+
+    int scatterBytes =
+        driver.options.scatterToCqe() && !driver.kernel
+            ? Cqe.scatterLimitBytes(driver.options.cqeBytes())
+            : 0;
+    platform
+        .firmware()
+        .createQp(
+            new QpContext(
+                number(),
+                init.type,
+                init.portIndex,
+                userIndex,
+                sendCq.number(),
+                receiveCq.number(),
+                sendReader,
+                receiveReader,
+                init.srq == null ? Completion.NO_SRQ : init.srq.number(),
+                /* signalAll= */ false,
+                init.type == QpType.RC || init.type == QpType.UC ? scatterBytes : 0,
+                init.type == QpType.RC && init.signalAll ? scatterBytes : 0));
+  }
+
+  @Override
+  public QpCaps granted() {
+    return new QpCaps(
+        sendSizing.maxWr(),
+        receiveSizing.entries(),
+        sendSizing.maxSge(),
+        receiveSizing.maxSge(),
+        sendSizing.maxInlineBytes());
+  }
+
+  @Override
+  public long ringBytes() {
+    return receiveSizing.ringBytes() + (long) sendSizing.ringBytes();
+  }
+
+  @Override
+  protected int writeSends(SendRequest[] requests, int count) {
+    int posted = sends == null ? 0 : sends.post(requests, count);
+    if (posted < count) {
+      refuse(sends == null ? Errno.ENOMEM : sends.refusal());
+    }
+    return posted;
+  }
+
+  @Override
+  protected int writeReceives(ReceiveRequest[] requests, int count) {
+    int posted = receives == null ? 0 : receives.post(requests, count);
+    if (posted < count) {
+      refuse(receives == null ? Errno.EINVAL : receives.refusal());
+    }
+    return posted;
+  }
+
+  @Override
+  protected void moved(QpState from, QpState to, QpAttributes attributes) {
+    if (to == QpState.RESET) {
+      reset();
+    } else if (to == QpState.INIT && receives != null) {
+      receives.open();
+    } else if (to == QpState.RTS && sends != null) {
+      sends.open();
+    }
+  }
+
+  private void reset() {
+    sendCq.clean(userIndex);
+    receiveCq.clean(userIndex);
+    if (sends != null) {
+      sends.reset();
+    }
+    if (receives != null) {
+      receives.reset();
+    }
+  }
+
+  @Override
+  public void destroy() {
+    super.destroy();
+    driver.owners.set(userIndex, DriverState.Owner.NONE);
+    if (sends != null) {
+      sends.destroy();
+    }
+  }
+}
