@@ -1,6 +1,9 @@
 package org.hcasim.core;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +26,8 @@ public final class Scheduler {
   private final long[] occupiedSlots = new long[LEVELS * SLOTS / Long.SIZE];
   private final long[] occupiedWords = new long[LEVELS];
 
+  private final Map<Class<?>, Object> perRun = new HashMap<>();
+
   private @Nullable Call spareCalls;
   private long nowPs;
   private long firedEvents;
@@ -33,6 +38,11 @@ public final class Scheduler {
 
   public long nowPs() {
     return nowPs;
+  }
+
+  /** The one object of this type in this run, such as a pool that all its components share. */
+  public <T> T perRun(Class<T> type, Supplier<T> create) {
+    return type.cast(perRun.computeIfAbsent(type, unused -> create.get()));
   }
 
   public long firedEvents() {

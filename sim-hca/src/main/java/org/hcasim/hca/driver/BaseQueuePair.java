@@ -67,6 +67,7 @@ public abstract class BaseQueuePair implements QueuePair {
     platform.cpu().lock(sendLock);
     int posted = writeSends(requests, count);
     platform.cpu().unlock(sendLock);
+    platform.firmware().observePosted(qpn, posted, platform.cpu().lastMmioArrivalPs());
     return posted;
   }
 

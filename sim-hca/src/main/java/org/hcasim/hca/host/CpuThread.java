@@ -90,8 +90,7 @@ public final class CpuThread extends Event implements Cpu {
     resumeAt(clockPs);
   }
 
-  /** Keeps this thread's stores to a device in order: returns no earlier than the last one. */
-  public long orderMmio(long arrivalPs) {
+  long orderMmio(long arrivalPs) {
     lastMmioArrivalPs = Math.max(lastMmioArrivalPs, arrivalPs);
     return lastMmioArrivalPs;
   }

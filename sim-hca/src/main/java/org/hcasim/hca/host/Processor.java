@@ -23,6 +23,8 @@ public final class Processor {
   private final long doorbellPs;
   private final List<CpuThread> threads = new ArrayList<>();
 
+  private final List<Runnable> publishListeners = new ArrayList<>();
+
   private @Nullable CpuThread running;
   private @Nullable DelayedStore spareStores;
   private long frozenUntilPs;
@@ -120,7 +122,7 @@ public final class Processor {
    */
   public void publishInt(long address, int value) {
     if (running == null) {
-      memory.writeInt(address, value);
+      publish(address, value);
       return;
     }
     DelayedStore store = spareStores == null ? new DelayedStore() : spareStores;
@@ -128,6 +130,28 @@ public final class Processor {
     store.address = address;
     store.value = value;
     scheduler.schedule(store, running.nowPs());
+  }
+
+  /** Runs {@code listener} after each {@link #publishInt}: it stands for an adapter's polling. */
+  public void onPublish(Runnable listener) {
+    publishListeners.add(listener);
+  }
+
+  /** Keeps a thread's stores to a device in order: returns no earlier than for its last one. */
+  public long orderMmio(long arrivalPs) {
+    return running == null ? arrivalPs : running.orderMmio(arrivalPs);
+  }
+
+  /** When the running thread's latest store to a device arrives. */
+  public long lastMmioArrivalPs() {
+    return orderMmio(scheduler.nowPs());
+  }
+
+  private void publish(long address, int value) {
+    memory.writeInt(address, value);
+    for (int i = 0; i < publishListeners.size(); i++) {
+      publishListeners.get(i).run();
+    }
   }
 
   HostMemory memory() {
@@ -164,7 +188,7 @@ public final class Processor {
 
     @Override
     protected void fire() {
-      memory.writeInt(address, value);
+      publish(address, value);
       nextSpare = spareStores;
       spareStores = this;
     }

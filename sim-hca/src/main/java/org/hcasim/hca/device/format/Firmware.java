@@ -48,4 +48,7 @@ public interface Firmware {
   QpState queryQp(int qpn);
 
   void destroyQp(int qpn);
+
+  /** For the observer alone: the doorbell for so many more requests arrives at this time. */
+  default void observePosted(int qpn, int requests, long doorbellArrivalPs) {}
 }

@@ -29,4 +29,7 @@ public interface AdapterView {
 
   /** Whether a CQ has overrun, which makes a run fail. */
   boolean hasOverrun();
+
+  /** What the run's adapters still hold. Once the scheduler has run dry, that is a bug. */
+  List<String> leaks();
 }

@@ -1,0 +1,108 @@
+package org.hcasim.hca.device;
+
+import org.hcasim.fabric.Endpoint;
+import org.hcasim.fabric.Packet;
+import org.hcasim.fabric.Port;
+import org.hcasim.hca.verbs.QpState;
+
+/**
+ * One port of an adapter. An arriving packet holds the port's buffer until its payload has crossed
+ * the bus, so a slow bus pushes back on the fabric.
+ */
+final class DevicePort implements Endpoint {
+  final Port fabricPort;
+  final Transmitter[] transmitters;
+  private final Device device;
+
+  DevicePort(Device device, Port fabricPort) {
+    this.device = device;
+    this.fabricPort = fabricPort;
+    this.transmitters = new Transmitter[fabricPort.lanes()];
+    for (int lane = 0; lane < transmitters.length; lane++) {
+      transmitters[lane] = new Transmitter(device, this);
+    }
+    fabricPort.attach(this, device.spec.receiveBufferBytes());
+  }
+
+  Transmitter transmitter(int serviceLevel) {
+    return transmitters[fabricPort.laneOf(serviceLevel)];
+  }
+
+  @Override
+  public void departing(Packet leaving, long lastBitPs) {
+    RdmaPacket packet = (RdmaPacket) leaving;
+    Qp qp = packet.qp;
+    if (packet.type == RdmaPacket.Type.REQUEST) {
+      qp.reliability.departing(packet, lastBitPs);
+    } else {
+      qp.responses.departing(packet);
+    }
+    if (packet.holdsTransmitBuffer) {
+      qp.transmitter.release(packet);
+    }
+  }
+
+  @Override
+  public void receive(Packet arrived) {
+    RdmaPacket packet = (RdmaPacket) arrived;
+    Qp qp = device.qps.find(packet.destinationQpn);
+    if (qp == null || !qp.accepts(packet)) {
+      discard(packet);
+      return;
+    }
+    if (packet.congestionMarked) {
+      noticeCongestion(qp, packet);
+    }
+    packet.qp = qp;
+    packet.inbound = true;
+    packet.reply = Reply.NONE;
+    switch (packet.type) {
+      case REQUEST -> device.scheduler.schedule(packet, qp.responder.receive(packet));
+      case READ_RESPONSE, ATOMIC_RESPONSE ->
+          device.scheduler.schedule(packet, qp.reliability.receive(packet));
+      case ACK, RNR_NAK, SEQUENCE_NAK, FATAL_NAK -> {
+        qp.reliability.receive(packet);
+        discard(packet);
+      }
+      case CONGESTION_NOTICE -> {
+        device.counters.congestionNoticesReceived++;
+        if (qp.limiter != null) {
+          qp.limiter.congestionNoticed();
+        }
+        discard(packet);
+      }
+    }
+  }
+
+  /** A received packet has left the pipeline. */
+  void processed(RdmaPacket packet) {
+    fabricPort.release(packet);
+    if (packet.qp.state == QpState.RESET || packet.qp.state == QpState.INIT) {
+      packet.reply = Reply.NONE;
+    }
+    packet.qp.responses.answer(packet);
+  }
+
+  private void discard(RdmaPacket packet) {
+    fabricPort.release(packet);
+    packet.recycle();
+  }
+
+  private void noticeCongestion(Qp qp, RdmaPacket marked) {
+    long nowPs = device.scheduler.nowPs();
+    if (nowPs < qp.nextCongestionNoticePs) {
+      return;
+    }
+    qp.nextCongestionNoticePs = nowPs + fabricPort.congestionNoticeIntervalPs();
+    device.counters.congestionNoticesSent++;
+    RdmaPacket notice = device.pools.packets.take().from(qp, RdmaPacket.Type.CONGESTION_NOTICE, 0);
+    notice.kind = Packet.Kind.CONGESTION_NOTICE;
+    notice.extensionBytes = Transport.CONGESTION_NOTICE_BYTES;
+    if (qp.type.isDatagram()) {
+      notice.destination = marked.source;
+      notice.destinationQpn = marked.extension.sourceQpn;
+      notice.serviceLevel = marked.serviceLevel;
+    }
+    fabricPort.sendAhead(notice);
+  }
+}

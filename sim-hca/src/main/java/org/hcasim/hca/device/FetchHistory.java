@@ -1,0 +1,66 @@
+package org.hcasim.hca.device;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A responder's memory of its latest reads and atomics, by which it answers one that comes again.
+ */
+final class FetchHistory {
+  /** One read or atomic. */
+  static final class Entry {
+    private int firstPsn;
+    private int packets;
+    private boolean answered;
+    long atomicResult;
+  }
+
+  private final @Nullable Entry[] entries;
+  private int nextSlot;
+  private int unanswered;
+
+  FetchHistory(int maxDestRdAtomic) {
+    this.entries = new Entry[maxDestRdAtomic];
+  }
+
+  boolean isFull() {
+    return unanswered >= entries.length;
+  }
+
+  /** Holds a place for a request that has arrived. */
+  void admit() {
+    unanswered++;
+  }
+
+  /** Remembers an admitted request in place of the oldest. */
+  Entry remember(int firstPsn, int packets) {
+    Entry entry = entries[nextSlot];
+    if (entry == null) {
+      entry = new Entry();
+      entries[nextSlot] = entry;
+    } else {
+      markAnswered(entry);
+    }
+    nextSlot = nextSlot + 1 == entries.length ? 0 : nextSlot + 1;
+    entry.firstPsn = firstPsn;
+    entry.packets = packets;
+    entry.answered = false;
+    return entry;
+  }
+
+  /** The request whose response holds this PSN, unless it has been forgotten. */
+  @Nullable Entry find(int psn) {
+    // Newest first: that is where a request being answered usually is.
+    for (int age = 1; age <= entries.length; age++) {
+      Entry entry = entries[nextSlot - age + (nextSlot < age ? entries.length : 0)];
+      if (entry != null && ((psn - entry.firstPsn) & Transport.PSN_MASK) < entry.packets) {
+        return entry;
+      }
+    }
+    return null;
+  }
+
+  void markAnswered(Entry entry) {
+    unanswered -= entry.answered ? 0 : 1;
+    entry.answered = true;
+  }
+}

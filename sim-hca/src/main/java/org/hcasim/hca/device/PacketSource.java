@@ -1,0 +1,46 @@
+package org.hcasim.hca.device;
+
+import org.hcasim.core.Timer;
+import org.hcasim.fabric.RateLimiter;
+import org.jspecify.annotations.Nullable;
+
+/** One side of a QP, as it takes turns at a {@link Transmitter}. */
+abstract class PacketSource {
+  final Device device;
+  final Qp qp;
+
+  @Nullable PacketSource nextInLine;
+  boolean inLine;
+  private @Nullable Timer pacing;
+
+  PacketSource(Qp qp) {
+    this.device = qp.device;
+    this.qp = qp;
+  }
+
+  /** Does all that needs no turn, and returns whether a packet could start now. */
+  abstract boolean prepare();
+
+  /** Starts the packet that {@link #prepare} has just promised. */
+  abstract void sendNext();
+
+  /** Something has changed: joins the line if a packet could start. */
+  final void advance() {
+    if (prepare()) {
+      qp.transmitter.offer(this);
+    }
+  }
+
+  /** Whether congestion control holds the next packet back. If so, this source is tried again. */
+  final boolean isPaced() {
+    RateLimiter limiter = qp.limiter;
+    if (limiter == null || limiter.nextSendPs() <= device.scheduler.nowPs()) {
+      return false;
+    }
+    if (pacing == null) {
+      pacing = new Timer(device.scheduler, this::advance);
+    }
+    pacing.startAt(limiter.nextSendPs());
+    return true;
+  }
+}

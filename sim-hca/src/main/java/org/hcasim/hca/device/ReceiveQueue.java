@@ -1,0 +1,107 @@
+package org.hcasim.hca.device;
+
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import org.hcasim.hca.device.format.Completion;
+import org.hcasim.hca.device.format.ReceiveQueueReader;
+import org.hcasim.hca.verbs.AsyncEvent;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One receive ring, a QP's own or shared. The adapter reads WQEs ahead as it uses them, so a
+ * message waits for the bus only when the ring had run dry. A posted receive never changes, so it
+ * is decoded when its read is issued and needs no event.
+ */
+final class ReceiveQueue {
+  private static final int RECORD_BYTES = 4;
+
+  final ReceiveQueueReader reader;
+  final int srqn;
+  final @Nullable Cq xrcCq;
+
+  private final Device device;
+  private final Consumer<AsyncEvent> events;
+  private final ArrayDeque<Receive> fetched = new ArrayDeque<>(1);
+  private int limit;
+
+  ReceiveQueue(
+      Device device,
+      ReceiveQueueReader reader,
+      int srqn,
+      @Nullable Cq xrcCq,
+      Consumer<AsyncEvent> events) {
+    this.device = device;
+    this.reader = reader;
+    this.srqn = srqn;
+    this.xrcCq = xrcCq;
+    this.events = events;
+  }
+
+  boolean isShared() {
+    return srqn != Completion.NO_SRQ;
+  }
+
+  void armLimit(int newLimit) {
+    limit = newLimit;
+  }
+
+  /** The next receive, or null if none is posted. */
+  @Nullable Receive take() {
+    Receive receive = takeToFlush();
+    prefetch();
+    if (limit > 0 && receive != null && fetched.size() + reader.available() < limit) {
+      limit = 0;
+      events.accept(
+          new AsyncEvent(AsyncEvent.Kind.SRQ_LIMIT_REACHED, srqn, device.scheduler.nowPs()));
+    }
+    return receive;
+  }
+
+  @Nullable Receive takeToFlush() {
+    if (fetched.isEmpty()) {
+      fetch(Math.max(1, device.spec.receivePrefetch()));
+    }
+    return fetched.poll();
+  }
+
+  /** Reads ahead again once half of what was read has been used. */
+  void prefetch() {
+    if (2 * fetched.size() <= device.spec.receivePrefetch()) {
+      fetch(device.spec.receivePrefetch() - fetched.size());
+    }
+  }
+
+  void reset() {
+    fetched.forEach(device.pools.receives::give);
+    fetched.clear();
+    reader.reset();
+  }
+
+  private void fetch(int most) {
+    int count = Math.min(most, reader.available());
+    if (count <= 0) {
+      return;
+    }
+    device.counters.receiveWqeFetches++;
+    RingReads reads = device.ringReads.begin();
+    if (reader.readsRecord()) {
+      reads.dependentRead(RECORD_BYTES);
+    }
+    int earlier = fetched.size();
+    for (int i = 0; i < count; i++) {
+      Receive receive = device.pools.receives.take();
+      receive.sges.clear();
+      receive.forcesEvent = false;
+      reader.take(receive, reads);
+      receive.fetchedPs = reads.dependentPs();
+      fetched.add(receive);
+    }
+    // Each waits for the ring's read and for the dependent reads up to its own, not for later ones.
+    long ringReadPs = reads.finish() - reads.dependentPs();
+    for (int i = 0; i < earlier + count; i++) {
+      Receive receive = fetched.remove();
+      receive.fetchedPs += i < earlier ? 0 : ringReadPs;
+      fetched.add(receive);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package org.hcasim.hca.device;
+
+import org.apache.commons.rng.UniformRandomProvider;
+
+/**
+ * An eight-way set-associative cache of tags above 0. Its table starts small and grows to the full
+ * size before anything is evicted, so a thousand adapters that touch little cost little.
+ */
+final class TagCache {
+  private static final int MOST_WAYS = 8;
+
+  private final int ways;
+  private final int fullSets;
+  private final UniformRandomProvider random;
+  private long[] tags;
+  private int sets = 1;
+  private long latestTag;
+
+  TagCache(int entries, UniformRandomProvider random) {
+    this.ways = Math.min(entries, MOST_WAYS);
+    this.fullSets = entries / ways;
+    this.random = random;
+    this.tags = new long[ways];
+  }
+
+  /** Returns whether the tag was held. Afterwards it is. */
+  boolean touch(long tag) {
+    if (tag == latestTag) {
+      return true;
+    }
+    boolean held = place(tag);
+    latestTag = tag;
+    return held;
+  }
+
+  private boolean place(long tag) {
+    long hash = tag * 0x9e37_79b9_7f4a_7c15L;
+    int first = (int) (((hash >>> 32) * sets) >>> 32) * ways;
+    for (int way = first; way < first + ways; way++) {
+      if (tags[way] == tag) {
+        return true;
+      }
+      if (tags[way] == 0) {
+        tags[way] = tag;
+        return false;
+      }
+    }
+    if (sets < fullSets) {
+      grow();
+      return place(tag);
+    }
+    tags[first + random.nextInt(ways)] = tag;
+    return false;
+  }
+
+  private void grow() {
+    long[] old = tags;
+    sets = Math.min(fullSets, 2 * sets);
+    tags = new long[sets * ways];
+    for (long tag : old) {
+      if (tag != 0) {
+        place(tag);
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package org.hcasim.hca.device;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arbitration and buffer for one lane of one port. Sources take turns, a packet each, for as long
+ * as the buffer has room; so payload is read ahead of the wire, and a blocked lane stops the DMA.
+ */
+final class Transmitter {
+  /** What a packet takes of the buffer beyond its payload. */
+  private static final int HEADER_ROOM_BYTES = 64;
+
+  private final Device device;
+  private final DevicePort port;
+  private int freeBytes;
+  private @Nullable PacketSource first;
+  private @Nullable PacketSource last;
+
+  Transmitter(Device device, DevicePort port) {
+    this.device = device;
+    this.port = port;
+    this.freeBytes = device.spec.transmitBufferBytes();
+  }
+
+  /** Takes a source that has a packet to start now. */
+  void offer(PacketSource source) {
+    if (source.inLine) {
+      return;
+    }
+    // Nobody waits in line while there is room, so this passes no one.
+    while (freeBytes > 0 && first == null) {
+      source.sendNext();
+      if (!source.prepare()) {
+        return;
+      }
+    }
+    joinLine(source);
+  }
+
+  /** Takes buffer for a packet that will have left the pipeline at {@code readyPs}. */
+  void start(RdmaPacket packet, long readyPs) {
+    freeBytes -= packet.payloadBytes + HEADER_ROOM_BYTES;
+    packet.holdsTransmitBuffer = true;
+    if (packet.qp.limiter != null) {
+      packet.qp.limiter.sent(packet);
+    }
+    device.scheduler.schedule(packet, readyPs);
+  }
+
+  /**
+   * The packet has its payload. A request that a retry or an error has overtaken goes no further.
+   */
+  void ready(RdmaPacket packet) {
+    if (packet.type == RdmaPacket.Type.REQUEST && packet.epoch != packet.qp.reliability.epoch) {
+      release(packet);
+      packet.recycle();
+    } else {
+      port.fabricPort.send(packet);
+    }
+  }
+
+  /** Frees a packet's buffer, and gives it to those in line. */
+  void release(RdmaPacket packet) {
+    freeBytes += packet.payloadBytes + HEADER_ROOM_BYTES;
+    while (freeBytes > 0 && first != null) {
+      PacketSource source = first;
+      first = source.nextInLine;
+      source.inLine = false;
+      if (source.prepare()) {
+        source.sendNext();
+        if (source.prepare()) {
+          joinLine(source);
+        }
+      }
+    }
+  }
+
+  int heldBytes() {
+    return device.spec.transmitBufferBytes() - freeBytes;
+  }
+
+  private void joinLine(PacketSource source) {
+    source.inLine = true;
+    source.nextInLine = null;
+    if (first == null || last == null) {
+      first = source;
+    } else {
+      last.nextInLine = source;
+    }
+    last = source;
+  }
+}

@@ -1,0 +1,7 @@
+package org.hcasim.hca.node;
+
+import org.hcasim.hca.device.AdapterSpec;
+import org.hcasim.hca.driver.Family;
+
+/** One model of adapter: its family, that family's options, and the pipeline's numbers. */
+public record AdapterModel<O extends Record>(Family<O> family, O options, AdapterSpec spec) {}
