@@ -12,11 +12,12 @@ import picocli.CommandLine;
  */
 public final class Main {
   /** In the order of {@code --help}. */
-  private static final ImmutableMap<String, Class<?>> COMMANDS =
+  static final ImmutableMap<String, Class<?>> COMMANDS =
       ImmutableMap.<String, Class<?>>builder()
           .put("run", RunCommand.class)
           .put("adapters", AdaptersCommand.class)
           .put("examples", ExamplesCommand.class)
+          .put("schema", SchemaCommand.class)
           .put("completion", CompletionCommand.class)
           .buildOrThrow();
 

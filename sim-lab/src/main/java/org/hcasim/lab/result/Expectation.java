@@ -98,10 +98,13 @@ public record Expectation(
   /**
    * Holds the result to this.
    *
-   * @throws BadInputException if the field is of a kind that could never meet it
+   * @throws BadInputException if a completed run has no such field, or it could never meet this
    */
   public Check check(Result result) {
     JsonNode actual = result.find(path);
+    if (actual == null && result.outcome() == Outcome.COMPLETED && result.lacksField(path)) {
+      throw written.error(result.whyMissing(path));
+    }
     return new Check(this, actual, actual != null && isMetBy(actual));
   }
 

@@ -26,6 +26,18 @@ import org.jspecify.annotations.Nullable;
 public record Result(ObjectNode json, ImmutableMap<String, Histogram> latencies) {
   public static final int FORMAT = 1;
 
+  /** The top-level fields. */
+  public static final ImmutableList<String> FIELDS =
+      ImmutableList.of(
+          "format",
+          "outcome",
+          "simulated_ns",
+          "workloads",
+          "hosts",
+          "fabric",
+          "findings",
+          "scenario");
+
   /** Tells a stored result from a scenario. */
   public static boolean isResult(Input file) {
     return file.get("outcome") != null && file.get("scenario") != null;
@@ -73,7 +85,7 @@ public record Result(ObjectNode json, ImmutableMap<String, Histogram> latencies)
   public JsonNode at(String path) {
     JsonNode found = find(path);
     if (found == null) {
-      throw new BadInputException("the result has no " + Names.quote(path) + whyMissing(path));
+      throw new BadInputException(whyMissing(path));
     }
     return found;
   }
@@ -88,16 +100,26 @@ public record Result(ObjectNode json, ImmutableMap<String, Histogram> latencies)
     return found.doubleValue();
   }
 
-  private String whyMissing(String path) {
+  /** Whether the path names a field that is not there, rather than a null or a list's item. */
+  boolean lacksField(String path) {
+    return unknownField(path) != null;
+  }
+
+  String whyMissing(String path) {
+    String unknown = unknownField(path);
+    return "the result has no " + Names.quote(path) + (unknown == null ? "" : ": " + unknown);
+  }
+
+  private @Nullable String unknownField(String path) {
     JsonNode node = json;
     for (String step : KeyPath.steps(path)) {
       JsonNode next = child(node, step);
       if (next == null) {
-        return node.isObject() ? ": " + Names.unknown("field", step, fields(node)) : "";
+        return node.isArray() || node.isNull() ? null : Names.unknown("field", step, fields(node));
       }
       node = next;
     }
-    return "";
+    return null;
   }
 
   private static @Nullable JsonNode child(JsonNode node, String step) {

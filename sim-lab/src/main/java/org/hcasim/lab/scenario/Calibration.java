@@ -19,7 +19,9 @@ public record Calibration(
         List<String> notes,
     @Param(key = "adapter", doc = "Adapter keys.") @Nullable Input adapter,
     @Param(key = "pcie", doc = "Bus keys.") @Nullable Input pcie,
-    @Param(key = "cpu", doc = "CPU keys.") @Nullable Input cpu) {
+    @Param(key = "cpu", doc = "CPU keys.") @Nullable Input cpu,
+    @Param(key = "fit", doc = "A record of the fit, for people; no run reads it.")
+        @Nullable Input fit) {
   public static final int FORMAT = 1;
 
   /** From a file relative to {@code folder}, or from the file's content written in place. */

@@ -31,7 +31,9 @@ public record Scenario(
         .toList();
   }
 
-  /** The {@code scenario} field of a result, which runs again to the same result. */
+  /**
+   * The {@code scenario} field of a result, but for the defaults that started workloads fill in.
+   */
   public ObjectNode toJson() {
     ObjectNode written = Params.keysToJson(spec);
     ObjectNode json = written.objectNode().put("format", spec.format()).put("name", name);

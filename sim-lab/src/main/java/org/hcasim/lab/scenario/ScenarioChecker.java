@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Input;
+import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.FabricSpec;
@@ -16,6 +17,7 @@ import org.hcasim.fabric.Layer;
 import org.hcasim.fabric.PortName;
 import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.lab.result.Expectation;
+import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
 
 /** Checks the parts of a scenario against each other, and fills in what one takes from another. */
@@ -33,14 +35,14 @@ final class ScenarioChecker {
     this.spec = Params.bind(ScenarioSpec.class, input.without(List.of("$schema")));
   }
 
-  static Scenario check(ScenarioSource source) {
+  static Scenario check(ScenarioSource source, List<String> javaWorkloads) {
     if (Result.isResult(source.input())) {
       throw source.input().error("this is a result, not a scenario; its \"scenario\" field is one");
     }
-    return source.input().placing(() -> new ScenarioChecker(source).scenario());
+    return source.input().placing(() -> new ScenarioChecker(source).scenario(javaWorkloads));
   }
 
-  private Scenario scenario() {
+  private Scenario scenario(List<String> javaWorkloads) {
     checkSizes();
     ImmutableMap<String, HostGroup> hosts = hosts();
     List<PortName> ports =
@@ -49,7 +51,8 @@ final class ScenarioChecker {
     Map<String, Integer> groupSizes = Maps.transformValues(spec.hosts(), HostGroupSpec::count);
     checkHostFaults(groupSizes);
     String name = spec.name() == null || spec.name().isEmpty() ? source.defaultName() : spec.name();
-    return new Scenario(source, spec, name, hosts, ports, fabric, expectations());
+    return new Scenario(
+        source, spec, name, hosts, ports, fabric, expectations(workloadNames(javaWorkloads)));
   }
 
   private void checkSizes() {
@@ -127,11 +130,47 @@ final class ScenarioChecker {
     }
   }
 
-  private List<Expectation> expectations() {
+  private List<String> workloadNames(List<String> javaWorkloads) {
+    List<String> names = new ArrayList<>(spec.workloads().keySet());
+    for (String name : javaWorkloads) {
+      checkName(name, input.at("workloads"));
+      BadKeyException.check(
+          !names.contains(name), "workloads", "there is already a workload " + Names.quote(name));
+      names.add(name);
+    }
+    return names;
+  }
+
+  private List<Expectation> expectations(List<String> workloads) {
     List<Expectation> expectations = new ArrayList<>();
     if (spec.expect() != null) {
-      spec.expect().forEach((path, written) -> expectations.add(Expectation.read(path, written)));
+      spec.expect()
+          .forEach(
+              (path, written) -> {
+                checkResultPath(KeyPath.steps(path), workloads, written);
+                expectations.add(Expectation.read(path, written));
+              });
     }
     return List.copyOf(expectations);
+  }
+
+  /** Checks as much of a path as is known before the run. */
+  private void checkResultPath(List<String> steps, List<String> workloads, Input written) {
+    String field = known("field", steps.isEmpty() ? "" : steps.get(0), Result.FIELDS, written);
+    if (field.equals("outcome")) {
+      Params.bind(Outcome.class, written);
+    } else if (field.equals("workloads") && steps.size() > 1) {
+      known("workload", steps.get(1), workloads, written);
+    } else if (field.equals("hosts") && steps.size() > 1) {
+      known("host group", steps.get(1), spec.hosts().keySet(), written);
+    }
+  }
+
+  private static String known(String what, String typed, Collection<String> names, Input place) {
+    String name = Names.match(typed, names);
+    if (name == null) {
+      throw place.error(Names.unknown(what, typed, names));
+    }
+    return name;
   }
 }

@@ -104,7 +104,12 @@ public record ScenarioSource(Input input, Path folder, String defaultName) {
 
   /** Checks everything that can be known before the hosts are built. */
   public Scenario check() {
-    return ScenarioChecker.check(this);
+    return check(List.of());
+  }
+
+  /** As {@link #check()}, for a run that also has workloads of these names written in Java. */
+  public Scenario check(List<String> javaWorkloads) {
+    return ScenarioChecker.check(this, javaWorkloads);
   }
 
   private Input existing(String section, String name, Input value) {

@@ -6,6 +6,7 @@ import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
 import org.hcasim.fabric.FabricSpec;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The top-level keys of a scenario. */
@@ -42,7 +43,7 @@ public record ScenarioSpec(
         Map<String, HostGroupSpec> hosts,
     @Param(key = "fabric", byDefault = "{}", doc = "The cables and switches.") FabricSpec fabric,
     @Param(key = "workloads", doc = "The traffic, by name. All of it runs at once.")
-        Map<String, Input> workloads,
+        Map<String, WorkloadSpec> workloads,
     @Param(key = "faults", byDefault = "[]", doc = "Timed events on links and hosts.")
         List<Fault> faults,
     @Param(key = "sweep", doc = "For `hcasim sweep`: a list of values, or a range, for each path.")

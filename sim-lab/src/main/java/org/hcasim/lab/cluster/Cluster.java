@@ -1,0 +1,36 @@
+package org.hcasim.lab.cluster;
+
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.hcasim.core.RandomStreams;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.TraceSink;
+import org.hcasim.fabric.Fabric;
+import org.hcasim.hca.node.Host;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hosts and fabric of one run.
+ *
+ * @param groups in the order written
+ * @param folder where the files that the scenario names are found
+ */
+public record Cluster(
+    Scheduler scheduler,
+    RandomStreams random,
+    Map<String, List<Host>> groups,
+    Fabric fabric,
+    boolean verifyData,
+    @Nullable TraceSink trace,
+    Path folder) {
+
+  public List<Host> hosts(HostSelector selector) {
+    List<Host> group = Objects.requireNonNull(groups.get(selector.groupIn(groups.keySet())));
+    return selector.indices(Maps.transformValues(groups, List::size)).stream()
+        .map(group::get)
+        .toList();
+  }
+}

@@ -1,0 +1,116 @@
+package org.hcasim.lab.run;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.RandomStreams;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
+import org.hcasim.core.Timer;
+import org.hcasim.core.TraceSink;
+import org.hcasim.core.param.Input;
+import org.hcasim.fabric.Fabric;
+import org.hcasim.fabric.LinkFault;
+import org.hcasim.fabric.Port;
+import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.node.AdapterModel;
+import org.hcasim.hca.node.Host;
+import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.scenario.HostFault;
+import org.hcasim.lab.scenario.HostGroup;
+import org.hcasim.lab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** Lays a scenario's fabric, plugs its hosts in, and sets its faults. */
+final class ClusterBuilder {
+  private final Scenario scenario;
+  private final @Nullable TraceSink trace;
+  private final Scheduler scheduler = new Scheduler();
+  private final RandomStreams random;
+
+  ClusterBuilder(Scenario scenario, @Nullable TraceSink trace) {
+    this.scenario = scenario;
+    this.trace = trace;
+    this.random = new RandomStreams(scenario.spec().seed());
+  }
+
+  Cluster build() {
+    Input input = scenario.source().input();
+    Fabric fabric =
+        input
+            .at("fabric")
+            .placing(() -> new Fabric(scenario.fabric(), scenario.ports(), scheduler, random));
+    if (trace != null) {
+      fabric.trace(trace);
+    }
+    Iterator<Port> freePorts = fabric.ports().iterator();
+    ImmutableMap.Builder<String, List<Host>> groups = ImmutableMap.builder();
+    scenario
+        .hosts()
+        .forEach(
+            (name, group) ->
+                groups.put(name, input.at("hosts." + name).placing(() -> hosts(group, freePorts))));
+    Cluster cluster =
+        new Cluster(
+            scheduler,
+            random,
+            groups.buildOrThrow(),
+            fabric,
+            scenario.spec().verifyData(),
+            trace,
+            scenario.source().folder());
+    for (int i = 0; i < scenario.spec().faults().size(); i++) {
+      try {
+        set(scenario.spec().faults().get(i).event(), cluster);
+      } catch (BadInputException problem) {
+        throw input.at("faults[" + i + "]").locate(problem);
+      }
+    }
+    return cluster;
+  }
+
+  private List<Host> hosts(HostGroup group, Iterator<Port> freePorts) {
+    Hardware hardware = group.hardware();
+    AdapterModel<?> model = model(hardware.profile().family(), hardware);
+    ImmutableList.Builder<Host> hosts = ImmutableList.builder();
+    for (int index = 0; index < group.spec().count(); index++) {
+      Host host =
+          new Host(
+              scheduler,
+              random,
+              group.hostName(index),
+              hardware.cpu(),
+              group.spec().pageBytes(),
+              trace);
+      for (int adapter = 0; adapter < group.spec().adaptersPerHost(); adapter++) {
+        List<Port> ports = new ArrayList<>();
+        while (ports.size() < group.spec().portsPerAdapter()) {
+          ports.add(freePorts.next());
+        }
+        host.install(model, group.spec().driver(), hardware.pcie(), ports);
+      }
+      hosts.add(host);
+    }
+    return hosts.build();
+  }
+
+  private static <O extends Record> AdapterModel<O> model(Family<O> family, Hardware hardware) {
+    return new AdapterModel<>(
+        family, family.optionsType().cast(hardware.options()), hardware.adapter());
+  }
+
+  private void set(Record event, Cluster cluster) {
+    if (event instanceof HostFault fault) {
+      long untilPs = fault.durationPs() == null ? Time.NEVER : fault.atPs() + fault.durationPs();
+      Runnable freeze =
+          () -> cluster.hosts(fault.hosts()).forEach(host -> host.processor().freezeUntil(untilPs));
+      Timer.background(scheduler, freeze).startAt(fault.atPs());
+    } else {
+      cluster.fabric().addFault((LinkFault) event);
+    }
+  }
+}
