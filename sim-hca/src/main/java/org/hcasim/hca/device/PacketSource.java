@@ -11,7 +11,7 @@ abstract class PacketSource {
 
   @Nullable PacketSource nextInLine;
   boolean inLine;
-  private @Nullable Timer pacing;
+  private @Nullable Timer reminder;
 
   PacketSource(Qp qp) {
     this.device = qp.device;
@@ -34,13 +34,18 @@ abstract class PacketSource {
   /** Whether congestion control holds the next packet back. If so, this source is tried again. */
   final boolean isPaced() {
     RateLimiter limiter = qp.limiter;
-    if (limiter == null || limiter.nextSendPs() <= device.scheduler.nowPs()) {
+    return limiter != null && mustWaitUntil(limiter.nextSendPs());
+  }
+
+  /** Whether that time is still ahead. If so, this source is tried again then. */
+  final boolean mustWaitUntil(long timePs) {
+    if (timePs <= device.scheduler.nowPs()) {
       return false;
     }
-    if (pacing == null) {
-      pacing = new Timer(device.scheduler, this::advance);
+    if (reminder == null) {
+      reminder = new Timer(device.scheduler, this::advance);
     }
-    pacing.startAt(limiter.nextSendPs());
+    reminder.startAt(timePs);
     return true;
   }
 }

@@ -22,6 +22,9 @@ final class Reliability {
   /** Rises with each retry or error, so that packets started before it can be told apart. */
   int epoch;
 
+  /** When the data of the responses so far is in host memory. */
+  long readDataVisiblePs;
+
   // Each is one past the last PSN of its kind.
   private long assignedPsn;
   private long departedPsn;
@@ -216,6 +219,7 @@ final class Reliability {
       device.dma.scatter(wqe.buffers, offset, packet.data(), packet.payloadBytes);
     }
     long donePs = device.dma.land(qp, pass.finish() + device.timing.receiveLatencyPs());
+    readDataVisiblePs = qp.dataVisiblePs;
     if (++acknowledgedPsn == wqe.endPsn()) {
       readsOutstanding -= wqe.sentEpoch == epoch ? 1 : 0;
       queue.complete(wqe, Status.SUCCESS, donePs, inCqe ? packet : null);

@@ -67,8 +67,7 @@ final class Requester extends PacketSource {
     if (qp.state == QpState.SQD) {
       return Wait.NOT_READY;
     }
-    if ((wqe.fenced && qp.reliability.hasReadsOutstanding())
-        || (wqe.stronglyOrdered && queue.head != wqe)) {
+    if ((wqe.fenced && isBehindReads()) || (wqe.stronglyOrdered && queue.head != wqe)) {
       return Wait.FENCE;
     }
     if (wqe.fault == Status.SUCCESS) {
@@ -86,6 +85,11 @@ final class Requester extends PacketSource {
     }
     queue.markStarted(wqe);
     return Wait.TRANSMIT;
+  }
+
+  /** A fenced WQE may send what a read fetched, so that data must be in memory too. */
+  private boolean isBehindReads() {
+    return qp.reliability.hasReadsOutstanding() || mustWaitUntil(qp.reliability.readDataVisiblePs);
   }
 
   /** Completions are in order, so a bad WQE fails only when all before it have ended. */
