@@ -1,7 +1,7 @@
 package org.hcasim.core;
 
-import java.nio.charset.StandardCharsets;
 import com.google.common.hash.Hashing;
+import java.nio.charset.StandardCharsets;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.core.source64.SplitMix64;
 import org.apache.commons.rng.core.source64.XoShiRo256PlusPlus;
@@ -10,8 +10,10 @@ import org.apache.commons.rng.core.source64.XoShiRo256PlusPlus;
 public record RandomStreams(long seed) {
   /** The same seed and name always give the same stream. */
   public UniformRandomProvider stream(String name) {
-    long nameHash = Hashing.farmHashFingerprint64().hashString(name, StandardCharsets.UTF_8).asLong();
+    long nameHash =
+        Hashing.farmHashFingerprint64().hashString(name, StandardCharsets.UTF_8).asLong();
     SplitMix64 mixer = new SplitMix64(new SplitMix64(seed).nextLong() ^ nameHash);
-    return new XoShiRo256PlusPlus(mixer.nextLong(), mixer.nextLong(), mixer.nextLong(), mixer.nextLong());
+    return new XoShiRo256PlusPlus(
+        mixer.nextLong(), mixer.nextLong(), mixer.nextLong(), mixer.nextLong());
   }
 }

@@ -1,4 +1,6 @@
-/** Parameters, declared once on record components: reading, checking and describing come from there. */
+/**
+ * Parameters, declared once on record components: reading, checking and describing come from there.
+ */
 @Internal
 @NullMarked
 package org.hcasim.core.param;
