@@ -87,7 +87,9 @@ final class Link extends Event {
     return reservedPs - Math.max(0, freePs - nowPs);
   }
 
-  /** How long flow control held its worst lane back. */
+  boolean hasPacketOnItsWay(long nowPs) { return nowPs <= freePs + flightPs; }
+
+/** How long flow control held its worst lane back. */
   long blockedPs(long nowPs) {
     long mostPs = 0;
     for (Lane lane = firstLane; lane != null; lane = lane.sibling) {

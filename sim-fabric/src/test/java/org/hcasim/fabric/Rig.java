@@ -1,0 +1,197 @@
+package org.hcasim.fabric;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.hcasim.core.Finding;
+import org.hcasim.core.RandomStreams;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Server;
+import org.hcasim.core.Time;
+import org.hcasim.core.Timer;
+import org.hcasim.core.param.Params;
+
+/** A fabric whose hosts are ideal: no bus, no pipeline and no retries. JSON takes single quotes. */
+final class Rig {
+  static final FabricSpec.Defaults DEFAULTS = new FabricSpec.Defaults(Layer.ROCE, 100_000_000_000L, 4096);
+
+  final Scheduler scheduler = new Scheduler();
+  final FabricSpec spec;
+  final Fabric fabric;
+  final List<Host> hosts = new ArrayList<>();
+  private final ArrayDeque<Frame> spare = new ArrayDeque<>();
+
+  Rig(int hostCount, String json) {
+    this(names(hostCount, 1), json, 1);
+  }
+
+  Rig(List<PortName> ports, String json, long seed) {
+    spec = Params.bind(FabricSpec.class, json.replace('\'', '"')).resolve(DEFAULTS, ports);
+    fabric = new Fabric(spec, ports, scheduler, new RandomStreams(seed));
+    fabric.ports().forEach(port -> hosts.add(new Host(port)));
+  }
+
+  static List<PortName> names(int hostCount, int portsEach) {
+    return IntStream.range(0, hostCount * portsEach).mapToObj(i -> new PortName("node[" + i / portsEach + "]", 0, i % portsEach)).toList();
+  }
+
+  Rig fault(String json) {
+    fabric.addFault(Params.bind(LinkFault.class, json.replace('\'', '"')));
+    return this;
+  }
+
+  /** A flow of full packets that starts at time 0; its fields may be set until then. */
+  Flow flow(int source, int destination, long packets) {
+    Flow flow = new Flow(hosts.get(source), destination, packets);
+    flow.pacer.startAt(0);
+    return flow;
+  }
+
+  List<String> findings(Finding.Kind kind) {
+    return fabric.findings().stream().filter(finding -> finding.kind() == kind).map(Finding::text).toList();
+  }
+
+  final class Flow {
+    int payloadBytes = spec.mtuBytes();
+    int serviceLevel;
+    int label;
+
+    /** Packets that may be unacknowledged; 0 asks for no ACKs. */
+    int window;
+
+    long unsent;
+    long delivered;
+    long dropped;
+    long lastDeliveryPs;
+    boolean reordered;
+
+    private final Host host;
+    private final int destination;
+    private final RateLimiter limiter;
+    private final Timer pacer = new Timer(scheduler, this::pump);
+    private boolean queued;
+    private int unacknowledged;
+    private long nextNumber;
+    private long highestNumber = -1;
+    private long nextNoticePs;
+
+    private Flow(Host host, int destination, long packets) {
+      this.host = host;
+      this.destination = destination;
+      unsent = packets;
+      limiter = host.port.newRateLimiter();
+    }
+
+    double gbps() {
+      return 8.0 * delivered * payloadBytes / Time.toNs(lastDeliveryPs);
+    }
+
+    private void pump() {
+      if (queued || unsent == 0 || (window > 0 && unacknowledged == window)) {
+        return;
+      }
+      if (limiter != null && limiter.nextSendPs() > scheduler.nowPs()) {
+        pacer.startAt(limiter.nextSendPs());
+        return;
+      }
+      queued = true;
+      unsent--;
+      unacknowledged++;
+      Frame frame = frame(Packet.Kind.DATA, host.port.address(), destination);
+      frame.payloadBytes = payloadBytes;
+      frame.number = nextNumber++;
+      if (limiter != null) {
+        limiter.sent(frame);
+      }
+      host.port.send(frame);
+    }
+
+    private void deliver(Frame data, Port port) {
+      delivered++;
+      lastDeliveryPs = scheduler.nowPs();
+      reordered |= data.number < highestNumber;
+      highestNumber = data.number;
+      if (window > 0) {
+        port.sendAhead(frame(Packet.Kind.ACK, destination, data.source));
+      }
+      if (data.congestionMarked && lastDeliveryPs >= nextNoticePs) {
+        nextNoticePs = lastDeliveryPs + port.congestionNoticeIntervalPs();
+        port.sendAhead(frame(Packet.Kind.CONGESTION_NOTICE, destination, data.source));
+      }
+    }
+
+    private Frame frame(Packet.Kind kind, int from, int to) {
+      Frame frame = spare.isEmpty() ? new Frame() : spare.pop();
+      frame.flow = this;
+      frame.kind = kind;
+      frame.source = from;
+      frame.destination = to;
+      frame.flowLabel = label;
+      frame.serviceLevel = serviceLevel;
+      frame.extensionBytes = kind == Packet.Kind.DATA ? 0 : 4;
+      frame.payloadBytes = 0;
+      frame.congestionMarked = false;
+      return frame;
+    }
+  }
+
+  final class Host implements Endpoint {
+    final Port port;
+
+    /** How fast received packets leave the buffer; 0 is at once. */
+    double drainBitsPerSecond;
+
+    private final Server drain = new Server();
+
+    private Host(Port port) {
+      this.port = port;
+      port.attach(this, 128 << 10);
+    }
+
+    @Override
+    public void departing(Packet packet, long lastBitPs) {
+      if (packet.kind == Packet.Kind.DATA) {
+        Flow flow = ((Frame) packet).flow;
+        flow.queued = false;
+        flow.pump();
+      }
+    }
+
+    @Override
+    public void receive(Packet packet) {
+      Frame frame = (Frame) packet;
+      switch (frame.kind) {
+        case DATA -> frame.flow.deliver(frame, port);
+        case ACK -> {
+          frame.flow.unacknowledged--;
+          frame.flow.pump();
+        }
+        case CONGESTION_NOTICE -> frame.flow.limiter.congestionNoticed();
+      }
+      if (drainBitsPerSecond == 0) {
+        frame.dueAtEndpoint();
+      } else {
+        long durationPs = Time.round(frame.payloadBytes * Time.psPerByte(drainBitsPerSecond));
+        scheduler.schedule(frame, drain.reserve(scheduler.nowPs(), durationPs));
+      }
+    }
+  }
+
+  private final class Frame extends Packet {
+    Flow flow;
+    long number;
+
+    @Override
+    protected void dueAtEndpoint() {
+      hosts.get(destination).port.release(this);
+      spare.push(this);
+    }
+
+    @Override
+    public void dropped() {
+      flow.dropped += kind == Kind.DATA ? 1 : 0;
+      spare.push(this);
+    }
+  }
+}
