@@ -30,7 +30,10 @@ final class Buffers {
     return (long) CreditLane.blocks(frameBytes) * CreditLane.BLOCK_BYTES;
   }
 
-  Lane newLane(Link link, int index) {
+  /** A switch port's transmit FIFO takes a packet that will start within one full frame's time. */
+int fifoBytes() { return largestFrameBytes; }
+
+Lane newLane(Link link, int index) {
     return switch (flowControl) {
       case CREDIT ->
           new CreditLane(

@@ -35,8 +35,8 @@ final class Cable {
   void setRate(double dataBitsPerSecond) {
     double overhead =
         network.layer == Layer.IB ? requireNonNullElse(network.spec.linkOverhead(), 0.0) : 0;
-    forward.psPerByte = Time.psPerByte(dataBitsPerSecond * (1 - overhead));
-    backward.psPerByte = forward.psPerByte;
+    forward.setRate(dataBitsPerSecond * (1 - overhead));
+backward.setRate(dataBitsPerSecond * (1 - overhead));
   }
 
   void setDown(boolean isDown) {

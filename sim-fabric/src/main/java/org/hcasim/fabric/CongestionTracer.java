@@ -14,7 +14,10 @@ final class CongestionTracer {
   /** A link counts as held back once it was blocked for this share of its active time. */
   private static final double BLOCKED_SHARE = 0.03;
 
-  /** A later link must be this much more active than an earlier one to take its place. */
+  /** Without flow control, a buffer that drops this share of its packets is the same sign. */
+private static final double OVERFLOW_SHARE = 0.001;
+
+/** A later link must be this much more active than an earlier one to take its place. */
   private static final double MARGIN = 1.02;
 
   /** Packets that wait less than this share of the credit loop are not why credits run out. */
@@ -34,7 +37,8 @@ final class CongestionTracer {
     Cause cause = Cause.BANDWIDTH;
     while (visited.add(link)) {
       Lane lane = link.lane(laneIndex);
-      if (lane.blockedPs(nowPs) <= BLOCKED_SHARE * activePs(link, laneIndex, nowPs)) {
+      boolean blocked = lane.blockedPs(nowPs) > BLOCKED_SHARE * activePs(link, laneIndex, nowPs);
+if (!blocked && lane.overflows <= OVERFLOW_SHARE * link.packets) {
         break;
       }
       if (link.network.credited && isShortOfCredits(lane, nowPs)) {

@@ -30,6 +30,7 @@ class Lane {
   double waitedBytePs;
 
   long heldBytes;
+long overflows;
 
   /** The sum of the times for which packets waited in the buffer. */
   long heldPs;
@@ -76,7 +77,8 @@ class Lane {
   /** Takes the packet into the buffer, if it fits. */
   boolean admit(Packet packet, long nowPs) {
     if (heldBytes + packet.frameBytes > capacityBytes) {
-      return false;
+overflows++;
+return false;
     }
     heldBytes += packet.frameBytes;
     packet.queuedPs = nowPs;

@@ -14,10 +14,17 @@ import org.jspecify.annotations.Nullable;
  * One direction of a cable. A packet that finds it idle costs one event, its own arrival at the far
  * end, and touches no {@link Lane} unless credits are counted. While packets wait, the link is a
  * second event, due when the wire is free. Lanes take turns, a packet each.
+ *
+ * <p>A switch port has a short transmit FIFO, beyond the reach of pauses and of the buffer's
+ * accounts. A packet's departure is fixed as it enters, so a short wait costs nothing more than an
+ * idle hop, and one event starts several waiting packets. A port that has seen a second lane does
+ * without it, so that no lane waits behind more than one packet of another.
  */
 final class Link extends Event {
-  final Network network;
-  final Cable cable;
+  private static final int FRACTION_BITS = 24;
+
+final Network network;
+final Cable cable;
   final Node from;
   final Node to;
 
@@ -26,7 +33,11 @@ final class Link extends Event {
 
   private final boolean cutThrough;
 
-  double psPerByte;
+  /** With {@link #FRACTION_BITS} binary places, so that a packet's time is rounded once, last. */
+private long psPerByte;
+
+/** How far ahead of the wire the transmit FIFO takes packets. */
+private long fifoPs;
 
   /** Whether the link is down, lossy or traced. */
   boolean watched;
@@ -41,6 +52,7 @@ final class Link extends Event {
   private long reservedPs;
   private long freePs;
   private int lastServedLane;
+private int offeredLanes;
 
   /** Lanes exist once used, in a list that seldom has a second entry. */
   private @Nullable Lane firstLane;
@@ -80,8 +92,15 @@ final class Link extends Event {
   }
 
   long durationPs(Packet packet) {
-    return Time.round((packet.frameBytes + network.gapBytes) * psPerByte);
-  }
+    long wirePs = (packet.frameBytes + network.gapBytes) * psPerByte;
+return (wirePs + (1L << (FRACTION_BITS - 1))) >>> FRACTION_BITS;
+}
+
+void setRate(double bitsPerSecond) {
+  psPerByte = Time.round(Time.psPerByte(bitsPerSecond) * (1L << FRACTION_BITS));
+  boolean hasFifo = from instanceof Switch && Integer.bitCount(offeredLanes) <= 1;
+  fifoPs = hasFifo ? (network.buffers.fifoBytes() * psPerByte) >>> FRACTION_BITS : 0;
+}
 
   long busyPs(long nowPs) {
     return reservedPs - Math.max(0, freePs - nowPs);
@@ -98,24 +117,29 @@ final class Link extends Event {
     return mostPs;
   }
 
-  /** Whether the packet may start at once, without queueing. */
+  /** Whether the packet may go to the wire or its FIFO at once, without queueing. */
   boolean isClearFor(Packet packet, long nowPs) {
-    return nowPs >= freePs
-        && (waitingLanes | pausedLanes) == 0
+    int laneBit = 1 << packet.lane;
+if (offeredLanes != laneBit) {
+  offeredLanes |= laneBit;
+  fifoPs = offeredLanes == laneBit ? fifoPs : 0;
+}
+return freePs - nowPs <= fifoPs && (waitingLanes | pausedLanes) == 0
         && (!network.credited || lane(packet.lane).mayStart(packet, nowPs));
   }
 
   /** Puts the packet on the wire, and returns when its last bit leaves. */
   long transmit(Packet packet, long nowPs) {
     long durationPs = durationPs(packet);
-    long lastBitPs = nowPs + durationPs;
+    long startPs = Math.max(nowPs, freePs);
+long lastBitPs = startPs + durationPs;
     freePs = lastBitPs;
     reservedPs += durationPs;
     packets++;
     wireBytes += packet.frameBytes + network.gapBytes;
     Node destination = to;
     if (watched || packet.payloadBytes > network.mtuBytes) {
-      destination = watch(packet, nowPs, lastBitPs);
+      destination = watch(packet, startPs, lastBitPs);
     }
     // Credits are absolute counts on the wire, so a lost packet's come back by themselves.
     if (network.credited && destination == to) {
@@ -124,7 +148,7 @@ final class Link extends Event {
     packet.link = this;
     packet.nextNode = destination;
     packet.tailPs = lastBitPs + flightPs;
-    network.scheduler.schedule(packet, cutThrough ? nowPs + flightPs : packet.tailPs);
+    network.scheduler.schedule(packet, cutThrough ? startPs + flightPs : packet.tailPs);
     return lastBitPs;
   }
 
@@ -135,12 +159,9 @@ final class Link extends Event {
     }
     long nowPs = network.scheduler.nowPs();
     if (nowPs >= freePs) {
-      Lane lane = nextReadyLane(nowPs);
-      if (lane == null) {
-        return;
-      }
-      startHeadOf(lane, nowPs);
-    }
+ Lane lane = nextReadyLane(nowPs); if (lane == null) { return; }
+ do { startHeadOf(lane, nowPs); } while (freePs - nowPs <= fifoPs && lane.head != null && lane.mayStart(lane.head, nowPs));
+}
     if (unpausedLanes() != 0 && !isPending()) {
       network.scheduler.schedule(this, freePs);
     }

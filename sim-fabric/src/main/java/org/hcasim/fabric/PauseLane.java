@@ -29,12 +29,12 @@ final class PauseLane extends Lane {
 
   /**
    * What can still come once a buffer has passed xoff: a round trip's worth, and the frames that
-   * crossed the threshold, was being received, and had just started.
+   * crossed the threshold, was being received, had just started, and was in the sender's FIFO.
    */
   static long headroomBytes(double bitsPerSecond, long roundTripPs, int largestFrameBytes) {
     return (long) Math.ceil(roundTripPs / Time.psPerByte(bitsPerSecond))
         + PAUSE_WIRE_BYTES
-        + 3L * largestFrameBytes;
+        + 4L * largestFrameBytes;
   }
 
   @Override
