@@ -31,9 +31,11 @@ final class Buffers {
   }
 
   /** A switch port's transmit FIFO takes a packet that will start within one full frame's time. */
-int fifoBytes() { return largestFrameBytes; }
+  int fifoBytes() {
+    return largestFrameBytes;
+  }
 
-Lane newLane(Link link, int index) {
+  Lane newLane(Link link, int index) {
     return switch (flowControl) {
       case CREDIT ->
           new CreditLane(

@@ -2,8 +2,6 @@ package org.hcasim.fabric;
 
 import static java.util.Objects.requireNonNullElse;
 
-import org.hcasim.core.Time;
-
 /** A full-duplex cable: what its two {@link Link}s share, kept off their hot path. */
 final class Cable {
   final Network network;
@@ -36,7 +34,7 @@ final class Cable {
     double overhead =
         network.layer == Layer.IB ? requireNonNullElse(network.spec.linkOverhead(), 0.0) : 0;
     forward.setRate(dataBitsPerSecond * (1 - overhead));
-backward.setRate(dataBitsPerSecond * (1 - overhead));
+    backward.setRate(dataBitsPerSecond * (1 - overhead));
   }
 
   void setDown(boolean isDown) {

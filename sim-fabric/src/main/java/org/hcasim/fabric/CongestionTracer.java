@@ -15,9 +15,9 @@ final class CongestionTracer {
   private static final double BLOCKED_SHARE = 0.03;
 
   /** Without flow control, a buffer that drops this share of its packets is the same sign. */
-private static final double OVERFLOW_SHARE = 0.001;
+  private static final double OVERFLOW_SHARE = 0.001;
 
-/** A later link must be this much more active than an earlier one to take its place. */
+  /** A later link must be this much more active than an earlier one to take its place. */
   private static final double MARGIN = 1.02;
 
   /** Packets that wait less than this share of the credit loop are not why credits run out. */
@@ -38,7 +38,7 @@ private static final double OVERFLOW_SHARE = 0.001;
     while (visited.add(link)) {
       Lane lane = link.lane(laneIndex);
       boolean blocked = lane.blockedPs(nowPs) > BLOCKED_SHARE * activePs(link, laneIndex, nowPs);
-if (!blocked && lane.overflows <= OVERFLOW_SHARE * link.packets) {
+      if (!blocked && lane.overflows <= OVERFLOW_SHARE * link.packets) {
         break;
       }
       if (link.network.credited && isShortOfCredits(lane, nowPs)) {

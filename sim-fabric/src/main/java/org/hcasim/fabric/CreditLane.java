@@ -93,7 +93,8 @@ final class CreditLane extends Lane {
     // With nothing on its way in either direction, all that is not stuck is the sender's already.
     return head != null
         && stuckBytes > 0
-        && stuckBytes == heldBytes && !link.hasPacketOnItsWay(link.network.scheduler.nowPs())
+        && stuckBytes == heldBytes
+        && !link.hasPacketOnItsWay(link.network.scheduler.nowPs())
         && whenCreditsSuffice(head) == Time.NEVER;
   }
 

@@ -30,7 +30,7 @@ class Lane {
   double waitedBytePs;
 
   long heldBytes;
-long overflows;
+  long overflows;
 
   /** The sum of the times for which packets waited in the buffer. */
   long heldPs;
@@ -77,8 +77,8 @@ long overflows;
   /** Takes the packet into the buffer, if it fits. */
   boolean admit(Packet packet, long nowPs) {
     if (heldBytes + packet.frameBytes > capacityBytes) {
-overflows++;
-return false;
+      overflows++;
+      return false;
     }
     heldBytes += packet.frameBytes;
     packet.queuedPs = nowPs;

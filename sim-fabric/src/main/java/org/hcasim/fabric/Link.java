@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class Link extends Event {
   private static final int FRACTION_BITS = 24;
 
-final Network network;
-final Cable cable;
+  final Network network;
+  final Cable cable;
   final Node from;
   final Node to;
 
@@ -34,10 +34,10 @@ final Cable cable;
   private final boolean cutThrough;
 
   /** With {@link #FRACTION_BITS} binary places, so that a packet's time is rounded once, last. */
-private long psPerByte;
+  private long psPerByte;
 
-/** How far ahead of the wire the transmit FIFO takes packets. */
-private long fifoPs;
+  /** How far ahead of the wire the transmit FIFO takes packets. */
+  private long fifoPs;
 
   /** Whether the link is down, lossy or traced. */
   boolean watched;
@@ -52,7 +52,7 @@ private long fifoPs;
   private long reservedPs;
   private long freePs;
   private int lastServedLane;
-private int offeredLanes;
+  private int offeredLanes;
 
   /** Lanes exist once used, in a list that seldom has a second entry. */
   private @Nullable Lane firstLane;
@@ -93,22 +93,24 @@ private int offeredLanes;
 
   long durationPs(Packet packet) {
     long wirePs = (packet.frameBytes + network.gapBytes) * psPerByte;
-return (wirePs + (1L << (FRACTION_BITS - 1))) >>> FRACTION_BITS;
-}
+    return (wirePs + (1L << (FRACTION_BITS - 1))) >>> FRACTION_BITS;
+  }
 
-void setRate(double bitsPerSecond) {
-  psPerByte = Time.round(Time.psPerByte(bitsPerSecond) * (1L << FRACTION_BITS));
-  boolean hasFifo = from instanceof Switch && Integer.bitCount(offeredLanes) <= 1;
-  fifoPs = hasFifo ? (network.buffers.fifoBytes() * psPerByte) >>> FRACTION_BITS : 0;
-}
+  void setRate(double bitsPerSecond) {
+    psPerByte = Time.round(Time.psPerByte(bitsPerSecond) * (1L << FRACTION_BITS));
+    boolean hasFifo = from instanceof Switch && Integer.bitCount(offeredLanes) <= 1;
+    fifoPs = hasFifo ? (network.buffers.fifoBytes() * psPerByte) >>> FRACTION_BITS : 0;
+  }
 
   long busyPs(long nowPs) {
     return reservedPs - Math.max(0, freePs - nowPs);
   }
 
-  boolean hasPacketOnItsWay(long nowPs) { return nowPs <= freePs + flightPs; }
+  boolean hasPacketOnItsWay(long nowPs) {
+    return nowPs <= freePs + flightPs;
+  }
 
-/** How long flow control held its worst lane back. */
+  /** How long flow control held its worst lane back. */
   long blockedPs(long nowPs) {
     long mostPs = 0;
     for (Lane lane = firstLane; lane != null; lane = lane.sibling) {
@@ -120,11 +122,12 @@ void setRate(double bitsPerSecond) {
   /** Whether the packet may go to the wire or its FIFO at once, without queueing. */
   boolean isClearFor(Packet packet, long nowPs) {
     int laneBit = 1 << packet.lane;
-if (offeredLanes != laneBit) {
-  offeredLanes |= laneBit;
-  fifoPs = offeredLanes == laneBit ? fifoPs : 0;
-}
-return freePs - nowPs <= fifoPs && (waitingLanes | pausedLanes) == 0
+    if (offeredLanes != laneBit) {
+      offeredLanes |= laneBit;
+      fifoPs = offeredLanes == laneBit ? fifoPs : 0;
+    }
+    return freePs - nowPs <= fifoPs
+        && (waitingLanes | pausedLanes) == 0
         && (!network.credited || lane(packet.lane).mayStart(packet, nowPs));
   }
 
@@ -132,7 +135,7 @@ return freePs - nowPs <= fifoPs && (waitingLanes | pausedLanes) == 0
   long transmit(Packet packet, long nowPs) {
     long durationPs = durationPs(packet);
     long startPs = Math.max(nowPs, freePs);
-long lastBitPs = startPs + durationPs;
+    long lastBitPs = startPs + durationPs;
     freePs = lastBitPs;
     reservedPs += durationPs;
     packets++;
@@ -159,9 +162,14 @@ long lastBitPs = startPs + durationPs;
     }
     long nowPs = network.scheduler.nowPs();
     if (nowPs >= freePs) {
- Lane lane = nextReadyLane(nowPs); if (lane == null) { return; }
- do { startHeadOf(lane, nowPs); } while (freePs - nowPs <= fifoPs && lane.head != null && lane.mayStart(lane.head, nowPs));
-}
+      Lane lane = nextReadyLane(nowPs);
+      if (lane == null) {
+        return;
+      }
+      do {
+        startHeadOf(lane, nowPs);
+      } while (freePs - nowPs <= fifoPs && lane.head != null && lane.mayStart(lane.head, nowPs));
+    }
     if (unpausedLanes() != 0 && !isPending()) {
       network.scheduler.schedule(this, freePs);
     }

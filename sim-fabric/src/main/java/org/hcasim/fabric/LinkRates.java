@@ -1,6 +1,5 @@
 package org.hcasim.fabric;
 
-import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
@@ -9,11 +8,10 @@ public final class LinkRates {
   private static final long G = 1_000_000_000;
   private static final long FDR10 = 41_250_000_000L;
 
-  /** The nominal rate of four InfiniBand lanes. FDR10 goes by its signalling, since 40 is QDR. */
-  public static final ImmutableMap<String, Long> NAMES =
-      ImmutableMap.of(
-          "SDR", 10 * G, "DDR", 20 * G, "QDR", 40 * G, "FDR10", FDR10, "FDR", 56 * G, "EDR",
-          100 * G, "HDR", 200 * G, "NDR", 400 * G, "XDR", 800 * G);
+  /** The nominal rates of four lanes, SDR to XDR. FDR10 goes by its signalling, as 40 is QDR. */
+  private static final long[] FOUR_LANES = {
+    10 * G, 20 * G, 40 * G, FDR10, 56 * G, 100 * G, 200 * G, 400 * G, 800 * G
+  };
 
   private static final double UNKNOWN = 0;
   private static final int[] WIDTHS = {4, 1, 2, 8, 12};
@@ -39,7 +37,7 @@ public final class LinkRates {
 
   private static double infiniBandDataRate(long nominal) {
     for (int width : WIDTHS) {
-      for (long fourLanes : NAMES.values()) {
+      for (long fourLanes : FOUR_LANES) {
         if (fourLanes / 4 * width == nominal) {
           return fourLaneDataRate(fourLanes) * width / 4;
         }

@@ -16,7 +16,8 @@ class FabricSpecTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
-      textBlock = """
+      textBlock =
+          """
           3  | 'topology': 'direct'                                       | node[2] is a third
           17 | 'topology': 'fat_tree', 'k': 4                             | no port is left for node[16]
           4  | 'topology': 'fat_tree', 'k': 5                             | must be even
@@ -41,7 +42,8 @@ class FabricSpecTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
-      textBlock = """
+      textBlock =
+          """
           node[0-2]=a                                | no link reaches node[3]
           node[0-1]=a node[2-3]=b                    | no path leads from node[0] to node[2]
           node[0]=node[1] node[2]=node[3]            | no path leads from node[0] to node[2]
@@ -62,7 +64,8 @@ class FabricSpecTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
-      textBlock = """
+      textBlock =
+          """
           'k': 4                                              | k
           'spines': 4                                         | spines
           'links': []                                         | links
@@ -76,7 +79,10 @@ class FabricSpecTest {
           'dcqcn': {}                                         | dcqcn
           """)
   void aKeyThatDoesNotApplyIsReported(String keys, String key) {
-    assertThat(new Rig(2, "{" + keys + "}").findings(Kind.NO_EFFECT)).singleElement().asString().startsWith("fabric." + key + " has no effect");
+    assertThat(new Rig(2, "{" + keys + "}").findings(Kind.NO_EFFECT))
+        .singleElement()
+        .asString()
+        .startsWith("fabric." + key + " has no effect");
   }
 
   @ParameterizedTest
@@ -98,6 +104,8 @@ class FabricSpecTest {
   }
 
   private static void assertRefused(int hosts, String json, String message) {
-    assertThatThrownBy(() -> new Rig(hosts, json)).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> new Rig(hosts, json))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(message);
   }
 }

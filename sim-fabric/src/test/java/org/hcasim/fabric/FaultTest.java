@@ -37,24 +37,34 @@ class FaultTest {
 
   @Test
   void aFailureMovesOnlyTheFlowsThatCrossedIt() {
-    Rig rig = new Rig(8, "{'topology': 'leaf_spine', 'reroute_delay': '0ns'}").fault("{'at': '0ns', 'action': 'down', 'link': 'spine2 <-> leaf1'}");
+    Rig rig =
+        new Rig(8, "{'topology': 'leaf_spine', 'reroute_delay': '0ns'}")
+            .fault("{'at': '0ns', 'action': 'down', 'link': 'spine2 <-> leaf1'}");
     List<String> before = uplinks(rig);
     rig.flow(0, 7, 1);
     rig.scheduler.run();
     List<String> after = uplinks(rig);
-    List<String> moved = IntStream.range(0, before.size()).filter(i -> !before.get(i).equals(after.get(i))).mapToObj(before::get).toList();
+    List<String> moved =
+        IntStream.range(0, before.size())
+            .filter(i -> !before.get(i).equals(after.get(i)))
+            .mapToObj(before::get)
+            .toList();
     assertThat(moved).containsOnly("leaf0 -> spine2");
     assertThat(after).containsOnly("leaf0 -> spine0", "leaf0 -> spine1", "leaf0 -> spine3");
   }
 
   @Test
   void listedLinksFallBackOnALongerPathAndThenHaveNone() {
-    Rig rig = new Rig(2, """
+    Rig rig =
+        new Rig(
+            2,
+            """
         {'topology': 'links', 'reroute_delay': '0ns', 'links': [
           {'from': 'node[0]', 'to': 'a'}, {'from': 'node[1]', 'to': 'b'},
           {'from': 'a', 'to': 'b'}, {'from': 'a', 'to': 'c'}, {'from': 'c', 'to': 'b'}]}
         """);
-    rig.fault("{'at': '100us', 'action': 'down', 'link': 'a <-> b'}").fault("{'at': '200us', 'action': 'down', 'link': 'c->b'}");
+    rig.fault("{'at': '100us', 'action': 'down', 'link': 'a <-> b'}")
+        .fault("{'at': '200us', 'action': 'down', 'link': 'c->b'}");
     Flow flow = rig.flow(0, 1, 1000);
     rig.scheduler.run();
     assertThat((double) flow.delivered).isCloseTo(200 * PACKETS_PER_US, within(5.0));
@@ -63,7 +73,9 @@ class FaultTest {
 
   @Test
   void aSlowedLinkSetsTheRateAndIsNamed() {
-    Rig rig = new Rig(2, "{}").fault("{'at': '0ns', 'action': 'slow', 'link': 'node[1]', 'rate': '10Gbps'}");
+    Rig rig =
+        new Rig(2, "{}")
+            .fault("{'at': '0ns', 'action': 'slow', 'link': 'node[1]', 'rate': '10Gbps'}");
     Flow flow = rig.flow(0, 1, 3000);
     rig.scheduler.run();
     assertThat(flow.gbps()).isCloseTo(9.804, withinPercentage(0.1));
@@ -85,7 +97,8 @@ class FaultTest {
     Rig rig = new Rig(16, "{'layer': 'ib', 'topology': 'fat_tree', 'loss': '2%'}");
     Flow flow = rig.flow(0, 15, 100_000);
     rig.scheduler.run();
-    assertThat((double) flow.dropped).isCloseTo(100_000 * (1 - Math.pow(0.98, 6)), withinPercentage(3));
+    assertThat((double) flow.dropped)
+        .isCloseTo(100_000 * (1 - Math.pow(0.98, 6)), withinPercentage(3));
     assertThat(rig.fabric.leaks()).isEmpty();
   }
 
@@ -94,14 +107,18 @@ class FaultTest {
     Rig rig = new Rig(2, "{'layer': 'ib', 'mtu': 1024, 'buffer': 2048}");
     rig.flow(0, 1, 3).payloadBytes = 4096;
     rig.scheduler.run();
-    assertThat(rig.findings(Kind.WARNING)).singleElement().asString().contains("3 packets", "MTU of 1024", "node[0] -> switch", "path_mtu");
+    assertThat(rig.findings(Kind.WARNING))
+        .singleElement()
+        .asString()
+        .contains("3 packets", "MTU of 1024", "node[0] -> switch", "path_mtu");
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
-      textBlock = """
+      textBlock =
+          """
           'action': 'down', 'link': 'leaf0 <-> spine9'           | leaf0 <-> spine1
           'action': 'down', 'link': 'leaf0 <-> leaf0'            | has no link
           'action': 'down', 'link': 'leaf0'                      | neither a host nor two ends
@@ -113,7 +130,9 @@ class FaultTest {
           """)
   void aWrongFaultIsRefused(String keys, String message) {
     Rig rig = new Rig(4, "{'topology': 'leaf_spine'}");
-    assertThatThrownBy(() -> rig.fault("{'at': '1ms', " + keys + "}")).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> rig.fault("{'at': '1ms', " + keys + "}"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(message);
   }
 
   private static List<String> uplinks(Rig rig) {

@@ -19,13 +19,23 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FlowControlTest {
   @ParameterizedTest
   @CsvSource({"131072, 50, 31", "131072, 500, 31", "65536, 10, 15", "8320, 1, 2", "8319, 1, 1"})
-  void aLongLinkCarriesTheWholePacketsThatFitItsCreditsEachRoundTrip(int bufferBytes, int delayUs, int packets) {
-    Rig rig = new Rig(2, "{'layer': 'ib', 'link_overhead': 0, 'topology': 'direct', 'buffer': " + bufferBytes + ", 'link_delay': '" + delayUs + "us'}");
+  void aLongLinkCarriesTheWholePacketsThatFitItsCreditsEachRoundTrip(
+      int bufferBytes, int delayUs, int packets) {
+    Rig rig =
+        new Rig(
+            2,
+            "{'layer': 'ib', 'link_overhead': 0, 'topology': 'direct', 'buffer': "
+                + bufferBytes
+                + ", 'link_delay': '"
+                + delayUs
+                + "us'}");
     Flow flow = rig.flow(0, 1, 31_000);
     rig.scheduler.run();
-    assertThat(flow.gbps()).isCloseTo(packets * 4096 * 8 / (2000.0 * delayUs + 4122 * 0.08), withinPercentage(0.2));
+    assertThat(flow.gbps())
+        .isCloseTo(packets * 4096 * 8 / (2000.0 * delayUs + 4122 * 0.08), withinPercentage(0.2));
     assertThat(rig.fabric.congestion(0, 1, 0, 0).cause()).isEqualTo(Cause.CREDITS);
-    assertThat(rig.fabric.counters().creditStallNs() + rig.fabric.portLoad(0).out().busyNs()).isCloseTo(Time.toNs(flow.lastDeliveryPs), withinPercentage(0.2));
+    assertThat(rig.fabric.counters().creditStallNs() + rig.fabric.portLoad(0).out().busyNs())
+        .isCloseTo(Time.toNs(flow.lastDeliveryPs), withinPercentage(0.2));
   }
 
   @Test
@@ -46,14 +56,20 @@ class FlowControlTest {
     rig.scheduler.run();
     assertThat(flow.gbps()).isCloseTo(25, withinPercentage(0.5));
     assertThat(flow.dropped).isZero();
-    assertThat(rig.fabric.portLoad(0).out().blockedNs() / Time.toNs(flow.lastDeliveryPs)).isCloseTo(0.75, withinPercentage(3));
+    assertThat(rig.fabric.portLoad(0).out().blockedNs() / Time.toNs(flow.lastDeliveryPs))
+        .isCloseTo(0.75, withinPercentage(3));
     Congestion congestion = rig.fabric.congestion(0, 1, 0, 0);
     assertThat(congestion.cause()).isEqualTo(Cause.RECEIVER);
     assertThat(congestion.root().link()).isEqualTo("switch -> node[1]");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"'link_delay': '500us'", "'buffer': '64KiB', 'link_delay': '1us'", "'buffer': '16KiB', 'link_delay': '5us'"})
+  @ValueSource(
+      strings = {
+        "'link_delay': '500us'",
+        "'buffer': '64KiB', 'link_delay': '1us'",
+        "'buffer': '16KiB', 'link_delay': '5us'"
+      })
   void theDefaultHeadroomIsEnoughForTheCable(String keys) {
     Rig rig = incast("{" + keys + "}");
     assertThat(rig.fabric.counters().pauses()).isPositive();
@@ -73,7 +89,9 @@ class FlowControlTest {
     Rig rig = incast("{'flow_control': 'none', 'buffer': '32KiB'}");
     assertThat(rig.fabric.counters().pauses()).isZero();
     assertThat((double) rig.fabric.counters().drops()).isCloseTo(7 * 4000, withinPercentage(1));
-    assertThat(rig.fabric.report().deepestQueues().get(0).peakBytes()).as("seven frames from each of eight ports").isEqualTo(8 * 7 * 4158);
+    assertThat(rig.fabric.report().deepestQueues().get(0).peakBytes())
+        .as("seven frames from each of eight ports")
+        .isEqualTo(8 * 7 * 4158);
     assertThat(rig.fabric.congestion(1, 0, 0, 0).shared()).isTrue();
   }
 
@@ -82,18 +100,26 @@ class FlowControlTest {
   void aVictimIsTracedToALinkThatItDoesNotUseAndEscapesOnAnotherLane(String layer) {
     double[] gbps = new double[2];
     for (int serviceLevel = 0; serviceLevel < 2; serviceLevel++) {
-      Rig rig = new Rig(12, "{'layer': '" + layer + "', 'topology': 'leaf_spine', 'hosts_per_leaf': 6, 'spines': 1, 'uplink_rate': '400Gbps'}");
+      Rig rig =
+          new Rig(
+              12,
+              "{'layer': '"
+                  + layer
+                  + "', 'topology': 'leaf_spine', 'hosts_per_leaf': 6, 'spines': 1, 'uplink_rate': '400Gbps'}");
       IntStream.rangeClosed(1, 5).forEach(source -> rig.flow(source, 6, 100_000));
       Flow victim = rig.flow(0, 7, 100_000);
       victim.serviceLevel = serviceLevel;
       rig.scheduler.runUntil(4 * Time.MS);
       gbps[serviceLevel] = victim.gbps();
       Congestion congestion = rig.fabric.congestion(0, 7, 0, serviceLevel);
-      assertThat(congestion.root().link()).isEqualTo(serviceLevel == 0 ? "leaf1 -> node[6]" : "node[0] -> leaf0");
+      assertThat(congestion.root().link())
+          .isEqualTo(serviceLevel == 0 ? "leaf1 -> node[6]" : "node[0] -> leaf0");
       assertThat(congestion.onPath()).isEqualTo(serviceLevel == 1);
       assertThat(rig.fabric.deadlock()).isEmpty();
     }
-    assertThat(gbps[0]).as("held to the rate of each of the five").isCloseTo(98 / 5.0, withinPercentage(10));
+    assertThat(gbps[0])
+        .as("held to the rate of each of the five")
+        .isCloseTo(98 / 5.0, withinPercentage(10));
     assertThat(gbps[1]).isGreaterThan(95);
   }
 
@@ -101,8 +127,12 @@ class FlowControlTest {
   @ValueSource(strings = {"ib", "roce"})
   void aRingDeadlocksAndItsCycleIsNamed(String layer) {
     Rig rig = ring(layer, List.of(0, 0, 0, 0, 0));
-    assertThat(rig.fabric.deadlock().orElseThrow().switches()).containsExactly("s0", "s1", "s2", "s3", "s4");
-    assertThat(rig.findings(Kind.STALL)).singleElement().asString().contains("s0 -> s1 -> s2 -> s3 -> s4 -> s0");
+    assertThat(rig.fabric.deadlock().orElseThrow().switches())
+        .containsExactly("s0", "s1", "s2", "s3", "s4");
+    assertThat(rig.findings(Kind.STALL))
+        .singleElement()
+        .asString()
+        .contains("s0 -> s1 -> s2 -> s3 -> s4 -> s0");
     assertThat(rig.fabric.leaks()).isNotEmpty();
   }
 
@@ -126,9 +156,13 @@ class FlowControlTest {
   private static Rig ring(String layer, List<Integer> serviceLevels) {
     String links =
         IntStream.range(0, 5)
-            .mapToObj(i -> "{'from': 'node[%d]', 'to': 's%d'}, {'from': 's%d', 'to': 's%d', 'rate': '25Gbps'}".formatted(i, i, i, (i + 1) % 5))
+            .mapToObj(
+                i ->
+                    "{'from': 'node[%d]', 'to': 's%d'}, {'from': 's%d', 'to': 's%d', 'rate': '25Gbps'}"
+                        .formatted(i, i, i, (i + 1) % 5))
             .collect(Collectors.joining(", "));
-    Rig rig = new Rig(5, "{'layer': '" + layer + "', 'topology': 'links', 'links': [" + links + "]}");
+    Rig rig =
+        new Rig(5, "{'layer': '" + layer + "', 'topology': 'links', 'links': [" + links + "]}");
     for (int i = 0; i < 5; i++) {
       rig.flow(i, (i + 2) % 5, 5000).serviceLevel = serviceLevels.get(i);
     }

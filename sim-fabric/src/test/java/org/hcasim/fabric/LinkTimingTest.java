@@ -20,7 +20,8 @@ class LinkTimingTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
-      textBlock = """
+      textBlock =
+          """
           'mtu': 1024                                          | 100    | 1106
           'ethernet_mtu': 1500                                 | 100    | 1106
           'ethernet_mtu': 4191                                 | 100    | 2130
@@ -37,7 +38,8 @@ class LinkTimingTest {
     Rig rig = new Rig(2, "{'topology': 'direct', " + keys + "}");
     Flow flow = rig.flow(0, 1, 5000);
     rig.scheduler.run();
-    assertThat(flow.gbps()).isCloseTo(dataGbps * flow.payloadBytes / wireBytes, withinPercentage(0.01));
+    assertThat(flow.gbps())
+        .isCloseTo(dataGbps * flow.payloadBytes / wireBytes, withinPercentage(0.01));
   }
 
   @ParameterizedTest
@@ -52,16 +54,26 @@ class LinkTimingTest {
   @ParameterizedTest
   @CsvSource({"cut_through, 1", "store_and_forward, 6"})
   void crossingAFatTreeCostsSixCablesAndFiveSwitches(String forwarding, int serialisations) {
-    Rig rig = new Rig(16, "{'topology': 'fat_tree', 'link_delay': '1us', 'switch_delay': '200ns', 'forwarding': '" + forwarding + "'}");
+    Rig rig =
+        new Rig(
+            16,
+            "{'topology': 'fat_tree', 'link_delay': '1us', 'switch_delay': '200ns', 'forwarding': '"
+                + forwarding
+                + "'}");
     Flow flow = rig.flow(0, 15, 1);
     rig.scheduler.run();
     assertThat(flow.lastDeliveryPs).isEqualTo(7 * Time.US + serialisations * PACKET_PS);
-    assertThat(rig.scheduler.firedEvents()).as("the flow's start, and one event a hop").isEqualTo(7);
+    assertThat(rig.scheduler.firedEvents())
+        .as("the flow's start, and one event a hop")
+        .isEqualTo(7);
   }
 
   @Test
   void cuttingThroughToAFasterLinkWaitsForTheTail() {
-    Rig rig = new Rig(2, "{'topology': 'links', 'link_delay': '0ns', 'switch_delay': '0ns', 'links': [{'from': 'node[0]', 'to': 's', 'rate': '25Gbps'}, {'from': 'node[1]', 'to': 's'}]}");
+    Rig rig =
+        new Rig(
+            2,
+            "{'topology': 'links', 'link_delay': '0ns', 'switch_delay': '0ns', 'links': [{'from': 'node[0]', 'to': 's', 'rate': '25Gbps'}, {'from': 'node[1]', 'to': 's'}]}");
     Flow flow = rig.flow(0, 1, 1);
     rig.scheduler.run();
     assertThat(flow.lastDeliveryPs).isEqualTo(4 * PACKET_PS);
@@ -72,7 +84,9 @@ class LinkTimingTest {
     Rig rig = new Rig(2, "{'layer': 'ib'}");
     rig.flow(0, 1, 1000);
     rig.scheduler.run();
-    assertThat(rig.scheduler.firedEvents()).as("two on the backlogged first hop, one on the second").isEqualTo(3000);
+    assertThat(rig.scheduler.firedEvents())
+        .as("two on the backlogged first hop, one on the second")
+        .isEqualTo(3000);
   }
 
   @Test
@@ -102,16 +116,23 @@ class LinkTimingTest {
     }
     assertThat(timeline).hasSizeBetween(64, 128);
     assertThat(bits).isCloseTo(21_000 * 4096 * 8.0, withinPercentage(1e-6));
-    assertThat(timeline.get(3).deepestQueueBytes()).as("two ingress ports near xoff").isBetween(400L << 10, 550L << 10);
+    assertThat(timeline.get(3).deepestQueueBytes())
+        .as("two ingress ports near xoff")
+        .isBetween(400L << 10, 550L << 10);
   }
 
   @Test
   void aTraceHasASpanForEachPacketOnEachLink() {
     Rig rig = new Rig(2, "{'link_delay': '0ns', 'switch_delay': '1ns'}");
     List<String> spans = new ArrayList<>();
-    rig.fabric.trace((owner, track, name, startPs, endPs, request) -> spans.add(owner + ", " + track + ", " + name + ", " + startPs + ", " + endPs));
+    rig.fabric.trace(
+        (owner, track, name, startPs, endPs, request) ->
+            spans.add(owner + ", " + track + ", " + name + ", " + startPs + ", " + endPs));
     rig.flow(0, 1, 1);
     rig.scheduler.run();
-    assertThat(spans).containsExactly("node[0], link to switch, data, 0, 334240", "switch, link to node[1], data, 1000, 335240");
+    assertThat(spans)
+        .containsExactly(
+            "node[0], link to switch, data, 0, 334240",
+            "switch, link to node[1], data, 1000, 335240");
   }
 }

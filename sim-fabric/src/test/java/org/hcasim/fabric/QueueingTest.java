@@ -33,7 +33,8 @@ class QueueingTest {
       scheduler.runUntil(arrivalPs);
     }
     scheduler.run();
-    assertThat((double) waitedPs / packets).isCloseTo(load * servicePs / (2 * (1 - load)), withinPercentage(5));
+    assertThat((double) waitedPs / packets)
+        .isCloseTo(load * servicePs / (2 * (1 - load)), withinPercentage(5));
   }
 
   @Test
@@ -56,7 +57,8 @@ class QueueingTest {
 
   private List<Port> cable() {
     List<PortName> names = Rig.names(2, 1);
-    FabricSpec spec = Params.bind(FabricSpec.class, "{\"topology\": \"direct\"}").resolve(Rig.DEFAULTS, names);
+    FabricSpec spec =
+        Params.bind(FabricSpec.class, "{\"topology\": \"direct\"}").resolve(Rig.DEFAULTS, names);
     List<Port> ends = new Fabric(spec, names, scheduler, new RandomStreams(1)).ports();
     ends.forEach(port -> port.attach(new Recorder(port), 1 << 20));
     return ends;

@@ -14,7 +14,8 @@ import org.hcasim.core.param.Params;
 
 /** A fabric whose hosts are ideal: no bus, no pipeline and no retries. JSON takes single quotes. */
 final class Rig {
-  static final FabricSpec.Defaults DEFAULTS = new FabricSpec.Defaults(Layer.ROCE, 100_000_000_000L, 4096);
+  static final FabricSpec.Defaults DEFAULTS =
+      new FabricSpec.Defaults(Layer.ROCE, 100_000_000_000L, 4096);
 
   final Scheduler scheduler = new Scheduler();
   final FabricSpec spec;
@@ -33,7 +34,9 @@ final class Rig {
   }
 
   static List<PortName> names(int hostCount, int portsEach) {
-    return IntStream.range(0, hostCount * portsEach).mapToObj(i -> new PortName("node[" + i / portsEach + "]", 0, i % portsEach)).toList();
+    return IntStream.range(0, hostCount * portsEach)
+        .mapToObj(i -> new PortName("node[" + i / portsEach + "]", 0, i % portsEach))
+        .toList();
   }
 
   Rig fault(String json) {
@@ -49,7 +52,10 @@ final class Rig {
   }
 
   List<String> findings(Finding.Kind kind) {
-    return fabric.findings().stream().filter(finding -> finding.kind() == kind).map(Finding::text).toList();
+    return fabric.findings().stream()
+        .filter(finding -> finding.kind() == kind)
+        .map(Finding::text)
+        .toList();
   }
 
   final class Flow {

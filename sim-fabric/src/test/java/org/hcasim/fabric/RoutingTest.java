@@ -17,12 +17,18 @@ class RoutingTest {
   @ParameterizedTest
   @CsvSource({"6, 54, ecmp", "6, 54, destination", "8, 37, ecmp", "10, 51, destination"})
   void everyPairOfAFatTreeIsJoinedByAShortestPath(int k, int hosts, String routing) {
-    Fabric fabric = new Rig(hosts, "{'topology': 'fat_tree', 'k': " + k + ", 'routing': '" + routing + "'}").fabric;
+    Fabric fabric =
+        new Rig(hosts, "{'topology': 'fat_tree', 'k': " + k + ", 'routing': '" + routing + "'}")
+            .fabric;
     int half = k / 2;
     for (int a = 0; a < hosts; a++) {
       for (int b = 0; b < hosts; b++) {
         int links = a / half == b / half ? 2 : a / (half * half) == b / (half * half) ? 4 : 6;
-        assertThat(fabric.route(a, b, a)).hasSize(links).last().asString().endsWith("node[" + b + "]");
+        assertThat(fabric.route(a, b, a))
+            .hasSize(links)
+            .last()
+            .asString()
+            .endsWith("node[" + b + "]");
       }
     }
   }
@@ -44,14 +50,17 @@ class RoutingTest {
     Fabric fabric = new Rig(128, "{'topology': 'fat_tree'}").fabric;
     Multiset<String> cores = HashMultiset.create();
     IntStream.range(0, 16_000).forEach(label -> cores.add(fabric.route(0, 127, label).get(2)));
-    assertThat(cores.entrySet()).hasSize(16).allMatch(core -> Math.abs(core.getCount() - 1000) < 130);
+    assertThat(cores.entrySet())
+        .hasSize(16)
+        .allMatch(core -> Math.abs(core.getCount() - 1000) < 130);
   }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
-      textBlock = """
+      textBlock =
+          """
           'oversubscription': 1                 | 800
           'oversubscription': 4                 | 200
           'oversubscription': 2.5, 'spines': 2  | 320
@@ -60,28 +69,39 @@ class RoutingTest {
           """)
   void aLeafSendsWhatItsUplinksCarry(String keys, double uplinkGbps) {
     Rig rig = new Rig(16, "{'topology': 'leaf_spine', 'routing': 'destination', " + keys + "}");
-    List<Flow> flows = IntStream.range(0, 8).mapToObj(source -> rig.flow(source, source + 8, 3000)).toList();
+    List<Flow> flows =
+        IntStream.range(0, 8).mapToObj(source -> rig.flow(source, source + 8, 3000)).toList();
     rig.scheduler.run();
-    assertThat(flows.stream().mapToDouble(Flow::gbps).sum()).isCloseTo(uplinkGbps * 4096 / 4178, withinPercentage(1));
+    assertThat(flows.stream().mapToDouble(Flow::gbps).sum())
+        .isCloseTo(uplinkGbps * 4096 / 4178, withinPercentage(1));
   }
 
   @Test
   void listedLinksTakeTheFewestHopsAndShareParallelCables() {
     Fabric fabric =
-        new Rig(2, """
+        new Rig(
+                2,
+                """
             {'topology': 'links', 'links': [
               {'from': 'node[0]', 'to': 'a'}, {'from': 'node[1]', 'to': 'b'},
               {'from': 'a', 'to': 'far'}, {'from': 'far', 'to': 'b'},
               {'from': 'a', 'to': 'b'}, {'from': 'b', 'to': 'a'}]}
-            """).fabric;
-    assertThat(IntStream.range(0, 50).mapToObj(label -> fabric.route(0, 1, label).get(1)).distinct()).containsExactlyInAnyOrder("a -> b", "a -> b #2");
+            """)
+            .fabric;
+    assertThat(
+            IntStream.range(0, 50).mapToObj(label -> fabric.route(0, 1, label).get(1)).distinct())
+        .containsExactlyInAnyOrder("a -> b", "a -> b #2");
   }
 
   @Test
   void separateRailsJoinLikePortsOnly() {
-    for (String json : List.of("{'topology': 'direct'}", "{'topology': 'links', 'links': [{'from': 'node', 'to': 'a'}, {'from': 'node', 'to': 'b'}]}")) {
+    for (String json :
+        List.of(
+            "{'topology': 'direct'}",
+            "{'topology': 'links', 'links': [{'from': 'node', 'to': 'a'}, {'from': 'node', 'to': 'b'}]}")) {
       Fabric fabric = new Rig(Rig.names(2, 2), json, 1).fabric;
-      assertThat(List.of(fabric.connects(0, 2), fabric.connects(1, 3), fabric.connects(0, 3))).containsExactly(true, true, false);
+      assertThat(List.of(fabric.connects(0, 2), fabric.connects(1, 3), fabric.connects(0, 3)))
+          .containsExactly(true, true, false);
       assertThat(fabric.portLoad(3).port()).isEqualTo("node[1]:1");
     }
   }

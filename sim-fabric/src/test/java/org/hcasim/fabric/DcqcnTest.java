@@ -1,0 +1,118 @@
+package org.hcasim.fabric;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.hcasim.core.RandomStreams;
+import org.hcasim.core.Time;
+import org.hcasim.fabric.Rig.Flow;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DcqcnTest {
+  private static final double WIRE_BITS = 4178 * 8;
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 5, 16})
+  void longFlowsShareALinkFairlyAndFillIt(int senders) {
+    Rig rig = new Rig(senders + 1, "{'congestion_control': 'dcqcn', 'link_delay': '1us'}");
+    List<Flow> flows =
+        IntStream.rangeClosed(1, senders)
+            .mapToObj(source -> rig.flow(source, 0, Long.MAX_VALUE))
+            .toList();
+    rig.scheduler.runUntil(2 * Time.MS);
+    long earlyPauses = rig.fabric.counters().pauses();
+    rig.scheduler.runUntil(30 * Time.MS);
+    double sum = flows.stream().mapToDouble(Flow::gbps).sum();
+    double squares = flows.stream().mapToDouble(flow -> flow.gbps() * flow.gbps()).sum();
+    assertThat(sum * sum / (senders * squares)).isGreaterThanOrEqualTo(0.95);
+    assertThat(sum).isGreaterThan(90);
+    assertThat(rig.fabric.counters().pauses())
+        .as("marks, not pauses, hold the senders back")
+        .isEqualTo(earlyPauses);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10000, 0", "20000, 0.05", "50000, 0.2", "50001, 1"})
+  void marksFollowTheRamp(long queuedBytes, double share) {
+    EcnMarker marker =
+        new EcnMarker(new EcnSpec(10_000L, 50_000L, 0.2), new RandomStreams(1).stream("marks"));
+    for (int i = 0; i < 100_000; i++) {
+      marker.consider(new Probe(0, 4096), queuedBytes);
+    }
+    assertThat(marker.marks / 1e5).isCloseTo(share, withinPercentage(4));
+  }
+
+  @Test
+  void aGapThatSpansAnIncreaseEndsWithIt() {
+    Rig rig = new Rig(2, "{'congestion_control': 'dcqcn'}");
+    RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();
+    for (int i = 0; i < 40; i++) {
+      rig.scheduler.schedule(unused -> limiter.congestionNoticed(), 0, 4L * i * Time.US);
+    }
+    rig.scheduler.schedule(unused -> limiter.sent(new Probe(1, 4096)), 0, 200 * Time.US);
+    rig.scheduler.run();
+    assertThat(limiter.nextSendPs())
+        .as("300 us after the last cut, not 33 ms at 1 Mb/s")
+        .isEqualTo(460 * Time.US);
+  }
+
+  /** Steps the three timers of the published algorithm a microsecond at a time, for comparison. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void catchingUpGivesTheRatesThatPeriodicTimersWould(boolean clamp) {
+    Rig rig =
+        new Rig(
+            2,
+            "{'congestion_control': 'dcqcn', 'dcqcn': {'min_rate': '1Gbps', 'clamp_target': "
+                + clamp
+                + "}}");
+    RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();
+    Random random = new Random(3);
+    double gain = 5.0 / 1024;
+    double alpha = 1023.0 / 1024;
+    double rate = 100e9;
+    double target = rate;
+    int increases = 0;
+    int increaseUs = -1;
+    boolean noticedForAlpha = false;
+    boolean noticedForCut = true;
+    int hyperIncreases = 0;
+    limiter.congestionNoticed();
+    for (int us = 1; us < 40_000; us++) {
+      alpha = (1 - gain) * alpha + (noticedForAlpha ? gain : 0);
+      noticedForAlpha = false;
+      if (us % 4 == 0 && noticedForCut) {
+        target = clamp || increases > 0 ? rate : target;
+        rate = Math.max(1e9, rate * (1 - alpha / 2));
+        increases = 0;
+        increaseUs = us + 300;
+        noticedForCut = false;
+      } else if (us == increaseUs) {
+        hyperIncreases += increases > 1 ? 1 : 0;
+        target = Math.min(100e9, target + (increases == 0 ? 0 : increases == 1 ? 5e6 : 50e6));
+        rate = (rate + target) / 2;
+        increases++;
+        increaseUs += 300;
+      }
+      rig.scheduler.schedule(unused -> {}, 0, us * Time.US);
+      rig.scheduler.run();
+      if (random.nextInt(us % 5000 < 100 ? 10 : 900) == 0) {
+        limiter.congestionNoticed();
+        noticedForAlpha = true;
+        noticedForCut = true;
+      }
+      if (us % 97 == 0 && increaseUs - us > WIRE_BITS / rate * 1e6) {
+        limiter.sent(new Probe(1, 4096));
+        assertThat((double) (limiter.nextSendPs() - us * Time.US))
+            .isCloseTo(WIRE_BITS / rate * Time.S, withinPercentage(0.001));
+      }
+    }
+    assertThat(hyperIncreases).isGreaterThan(10);
+  }
+}
