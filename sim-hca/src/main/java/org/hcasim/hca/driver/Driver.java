@@ -3,11 +3,14 @@ package org.hcasim.hca.driver;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.AddressHandle;
 import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.hcasim.hca.verbs.SignatureFailure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,4 +33,9 @@ public interface Driver {
    * Whether this driver on this adapter can post the opcode, so that a run can be refused early.
    */
   boolean supports(Opcode opcode);
+
+  /** Takes the status of a signature key; null if every block matched. */
+  default @Nullable SignatureFailure checkSignature(int key) {
+    throw new RefusedException(Errno.EOPNOTSUPP, "this adapter has no signature offload");
+  }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.family.mlx5.Mlx5Family;
+import org.hcasim.hca.family.mlx5.Mlx5Inspector;
 import org.hcasim.hca.inspect.Inspector;
 
 /** Every family of adapters. This is the one class that names them. */
@@ -16,7 +17,7 @@ public final class Families {
 
   /** One for each of {@link #all}. */
   public static List<Inspector<?>> inspectors() {
-    return List.of();
+    return List.of(new Mlx5Inspector());
   }
 
   public static Optional<Family<?>> named(String name) {

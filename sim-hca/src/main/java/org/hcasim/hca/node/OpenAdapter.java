@@ -17,6 +17,7 @@ import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QueuePair;
 import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.hcasim.hca.verbs.SignatureFailure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +84,11 @@ record OpenAdapter(Adapter adapter, Platform platform, Driver driver, AsyncEvent
   @Override
   public int nextKey(int key) {
     return keys().layout().nextKey(key);
+  }
+
+  @Override
+  public @Nullable SignatureFailure checkSignature(int key) {
+    return driver.checkSignature(key);
   }
 
   @Override

@@ -35,6 +35,13 @@ public interface Context {
   /** The same key with its tag advanced, for its next bind or registration. */
   int nextKey(int key);
 
+  /**
+   * Takes the status of a {@link KeyKind#SIGNATURE} key: its first bad block, or null. A bad block
+   * does not fail its transfer, and is known once the send CQ of the QP that registered the key has
+   * been polled. The key cannot be registered again until this is called.
+   */
+  @Nullable SignatureFailure checkSignature(int key);
+
   /** A local key for all of memory by bus address, as kernel code has. */
   int dmaLkey();
 

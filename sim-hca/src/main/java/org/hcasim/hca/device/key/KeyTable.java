@@ -27,6 +27,7 @@ public final class KeyTable {
   private final KeyLayout layout;
   private final SignatureError.Listener signatureListener;
   private final List<Entry> entries = new ArrayList<>();
+  private final List<SignatureState> signatureStates = new ArrayList<>();
   private final int dmaKey;
 
   public KeyTable(HostMemory memory, KeyLayout layout, SignatureError.Listener signatureListener) {
@@ -93,6 +94,22 @@ public final class KeyTable {
   public boolean invalidate(int key) {
     Entry entry = entry(key);
     return entry != null && entry.key == key && redefine(key, null);
+  }
+
+  /** What the key's place in the table means now, or null if it is free. */
+  public @Nullable KeyView viewWithAnyTag(int key) {
+    Entry entry = entry(key);
+    return entry == null ? null : entry.view;
+  }
+
+  /** Returns the index of a new signature state, from 1. */
+  public int allocateSignatureState() {
+    signatureStates.add(new SignatureState());
+    return signatureStates.size();
+  }
+
+  @Nullable SignatureState signatureState(int index) {
+    return index < 1 || index > signatureStates.size() ? null : signatureStates.get(index - 1);
   }
 
   private int define(long address, long lengthBytes, int access, int pageShift) {

@@ -35,6 +35,7 @@ final class CqeReader {
   Outcome read(WorkCompletion into) {
     int opcode = opcode();
     if (opcode == Cqe.SIGNATURE_ERROR) {
+      driver.kernelKeys.recordFailure(entry, at);
       return Outcome.ABSORBED;
     }
     if (userIndex() >= driver.owners.size()) {

@@ -5,6 +5,7 @@ import java.util.List;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.family.mlx5.device.RingReaders;
 import org.hcasim.hca.family.mlx5.layout.Control;
+import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Opcode;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class DriverState {
   final Platform platform;
   final DoorbellRegisters registers;
   final KernelKeys kernelKeys;
+  final KernelUmr kernelUmr;
   final RingReaders readers = new RingReaders();
   final List<Owner> owners = new ArrayList<>();
 
@@ -32,6 +34,7 @@ final class DriverState {
     this.platform = platform;
     this.registers = new DoorbellRegisters(platform, options, kernel);
     this.kernelKeys = new KernelKeys(platform);
+    this.kernelUmr = new KernelUmr(this, scratch);
   }
 
   boolean supports(Opcode opcode) {
@@ -43,8 +46,9 @@ final class DriverState {
     };
   }
 
-  /** Zeroed, page-aligned room for rings. */
+  /** Zeroed room for rings, which spans as few pages as it can. */
   long allocateRing(long bytes) {
-    return platform.memory().allocateQueue(bytes, 1);
+    long alignment = Math.min(Bytes.powerOfTwo(bytes), platform.memory().pageBytes());
+    return platform.memory().allocateQueue(bytes, alignment);
   }
 }

@@ -36,6 +36,10 @@ final class Mlx5CompletionQueue extends BaseCompletionQueue {
             this::interrupted);
   }
 
+  Placement placement() {
+    return Placement.alone(ring, entry.length, recordAddress);
+  }
+
   @Override
   public int grantedEntries() {
     return entries - 1;

@@ -18,6 +18,7 @@ import org.hcasim.hca.verbs.QpType;
 import org.hcasim.hca.verbs.QueuePair;
 import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.hcasim.hca.verbs.SignatureFailure;
 import org.jspecify.annotations.Nullable;
 
 /** One process's use of an mlx5 adapter: as rdma-core's provider, or as Linux's mlx5_ib. */
@@ -85,7 +86,22 @@ public final class Mlx5Driver implements Driver {
 
   @Override
   public int allocateKey(KeyKind kind, int maxEntries) {
+    if (kind == KeyKind.FAST_REGISTER || kind == KeyKind.SIGNATURE) {
+      requireKernel("registration by work request");
+      return kind == KeyKind.SIGNATURE
+          ? state.kernelKeys.allocateSignature()
+          : state.kernelKeys.allocateFastRegister(maxEntries);
+    }
+    if (state.kernel) {
+      throw new RefusedException(
+          Errno.EOPNOTSUPP, "the kernel driver does not offer memory windows; set driver to user");
+    }
     return state.platform.firmware().keys().allocate(kind);
+  }
+
+  @Override
+  public @Nullable SignatureFailure checkSignature(int key) {
+    return state.kernelKeys.takeFailure(key);
   }
 
   @Override

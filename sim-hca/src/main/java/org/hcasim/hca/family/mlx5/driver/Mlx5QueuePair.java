@@ -8,7 +8,9 @@ import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.driver.BaseQueuePair;
 import org.hcasim.hca.family.mlx5.device.Mlx5ReceiveReader;
 import org.hcasim.hca.family.mlx5.device.SendFormat;
+import org.hcasim.hca.family.mlx5.layout.Control;
 import org.hcasim.hca.family.mlx5.layout.Cqe;
+import org.hcasim.hca.family.mlx5.layout.Doorbells;
 import org.hcasim.hca.family.mlx5.layout.Ring;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.QpAttributes;
@@ -99,6 +101,30 @@ final class Mlx5QueuePair extends BaseQueuePair {
                 /* signalAll= */ false,
                 init.type == QpType.RC || init.type == QpType.UC ? scatterBytes : 0,
                 init.type == QpType.RC && init.signalAll ? scatterBytes : 0));
+  }
+
+  Placement sendPlacement() {
+    int blocks = sendSizing.ringBytes() / Control.BLOCK_BYTES;
+    return new Placement(
+        bufferAddress,
+        ringBytes(),
+        receiveSizing.ringBytes(),
+        blocks,
+        blocks == 0 ? 0 : Control.BLOCK_BYTES,
+        sendSizing.reservedBytes(),
+        recordAddress + Doorbells.SEND_COUNT);
+  }
+
+  Placement receivePlacement() {
+    int stride = receiveSizing.strideBytes();
+    return new Placement(
+        bufferAddress,
+        ringBytes(),
+        0,
+        receiveSizing.entries(),
+        stride,
+        stride,
+        recordAddress + Doorbells.RECEIVE_COUNT);
   }
 
   @Override

@@ -56,6 +56,10 @@ final class Mlx5SharedReceiveQueue extends BaseSharedReceiveQueue implements Rec
     platform.firmware().createSrq(number(), reader, xrcCqn);
   }
 
+  Placement placement() {
+    return Placement.alone(ring, sizing.strideBytes(), recordAddress);
+  }
+
   @Override
   public int grantedMaxWr() {
     return sizing.entries() - 1;

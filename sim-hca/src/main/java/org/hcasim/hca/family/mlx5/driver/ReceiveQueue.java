@@ -13,7 +13,6 @@ import org.hcasim.hca.verbs.SgList;
 
 /** The driver's side of a QP's own receive ring. Posting stores the record and rings nothing. */
 final class ReceiveQueue implements Receives {
-  private static final int SIGNATURE = 4;
 
   private final DriverState driver;
   private final Ring ring;
@@ -79,7 +78,8 @@ final class ReceiveQueue implements Receives {
     if (signed) {
       int bytes = (sges.size() + 1) * SEGMENT_BYTES;
       ring.read(start, driver.scratch, bytes);
-      ring.putByte(start + SIGNATURE, Checksum.of(driver.scratch, bytes, qpn ^ head));
+      ring.putByte(
+          start + DataSegment.RECEIVE_SIGNATURE, Checksum.of(driver.scratch, bytes, qpn ^ head));
       driver.platform.cpu().chargeCopy(bytes);
     }
   }

@@ -15,6 +15,7 @@ import org.hcasim.hca.family.mlx5.layout.Ring;
 import org.hcasim.hca.family.mlx5.layout.WqeOpcode;
 import org.hcasim.hca.verbs.CompletionOpcode;
 import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.KeyOperation;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.SendFlags;
@@ -35,6 +36,7 @@ final class SendQueue {
   private final DoorbellRegister register;
   private final long recordAddress;
   private final int flagsOfAll;
+  private final boolean signatureOffload;
   private final @Nullable Set<Opcode> listedOpcodes;
 
   /** Each note is the request's opcode above the block counter of its WQE. */
@@ -61,6 +63,7 @@ final class SendQueue {
     this.writer = new SendWqeWriter(driver, ring, format, sizing);
     this.register = driver.registers.take();
     this.recordAddress = recordAddress;
+    this.signatureOffload = init.signatureOffload;
     this.flagsOfAll = init.signalAll ? Control.COMPLETION : 0;
     if (init.sendOps == null || driver.kernel) {
       this.listedOpcodes = null;
@@ -106,6 +109,7 @@ final class SendQueue {
     Opcode opcode = request.opcode;
     if ((!opcode.isAtomic() && !driver.supports(opcode))
         || (listedOpcodes != null && !listedOpcodes.contains(opcode))
+        || (opcode == Opcode.REG_SIG_MR && !signatureOffload)
         || !DataSegment.canDescribe(request.sges)) {
       return Errno.EINVAL;
     }
@@ -136,7 +140,18 @@ final class SendQueue {
     }
     outstanding.add(request.wrId, opcode.ordinal() << Short.SIZE | (producedBlocks & COUNTER_MASK));
     finish(WqeOpcode.of(opcode), writer.wqeBytes());
+    if (opcode == Opcode.REG_SIG_MR
+        && request.keyOperation instanceof KeyOperation.RegisterSignature signed) {
+      appendPsv(signed, false, flags & Control.FENCE_MASK);
+      appendPsv(signed, true, flags & Control.FENCE_MASK);
+    }
     return null;
+  }
+
+  /** It shares the request slot of the UMR before it, and makes no completion. */
+  private void appendPsv(KeyOperation.RegisterSignature request, boolean wire, int fence) {
+    writer.writePsv(request, wire, begin(fence | Control.SOLICITED, 0));
+    finish(WqeOpcode.SET_PSV, writer.wqeBytes());
   }
 
   /** A bind or an invalidation fences the one WQE after it. */

@@ -11,6 +11,7 @@ import org.hcasim.hca.family.mlx5.layout.Ring;
 import org.hcasim.hca.family.mlx5.layout.WqeOpcode;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.KeyOperation;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.hca.verbs.Segmentation;
@@ -55,7 +56,7 @@ final class SendWqeWriter {
     inlined = false;
     Opcode opcode = request.opcode;
     if (opcode.isLocal()) {
-      return Errno.EOPNOTSUPP;
+      return driver.kernel ? putKernelUmr(request) : putUserUmr(request);
     }
     Errno refusal = putTransport(request);
     if (refusal != null) {
@@ -74,6 +75,43 @@ final class SendWqeWriter {
     }
     putPointers(request.sges, opcode.isAtomic());
     return null;
+  }
+
+  /** Fills one of the two WQEs that follow a signature UMR. */
+  void writePsv(KeyOperation.RegisterSignature request, boolean wire, int offset) {
+    start = offset;
+    copyBuilt(driver.kernelUmr.buildPsv(request, wire));
+  }
+
+  private @Nullable Errno putUserUmr(SendRequest request) {
+    KeyOperation operation =
+        request.opcode == Opcode.LOCAL_INV
+            ? UserUmr.invalidation(request.invalidateKey)
+            : request.keyOperation;
+    if (!(operation instanceof KeyOperation.Bind bind) || format.type().isDatagram()) {
+      return Errno.EINVAL;
+    }
+    ring.putInt(start + Control.IMMEDIATE, bind.rkey());
+    if (Long.compareUnsigned(bind.lengthBytes(), DataSegment.MAX_LENGTH_BYTES) > 0) {
+      return Errno.EOPNOTSUPP;
+    }
+    at = start + UserUmr.write(bind, format.qpn(), ring, start);
+    return null;
+  }
+
+  private @Nullable Errno putKernelUmr(SendRequest request) {
+    int bytes = format.type().isReliable() ? driver.kernelUmr.build(request) : KernelUmr.INVALID;
+    if (bytes == KernelUmr.INVALID) {
+      return Errno.EINVAL;
+    }
+    copyBuilt(bytes);
+    return null;
+  }
+
+  private void copyBuilt(int wqeBytes) {
+    ring.write(
+        start + Control.IMMEDIATE, driver.scratch, Control.IMMEDIATE, wqeBytes - Control.IMMEDIATE);
+    at = start + wqeBytes;
   }
 
   private @Nullable Errno putTransport(SendRequest request) {

@@ -54,6 +54,8 @@ public final class Cqe {
   public static final int SEND = 2;
   public static final int SEND_WITH_IMM = 3;
   public static final int SEND_WITH_INV = 4;
+  public static final int RESIZE = 5;
+  public static final int NO_PACKET = 6;
   public static final int SIGNATURE_ERROR = 12;
   public static final int REQUESTER_ERROR = 13;
   public static final int RESPONDER_ERROR = 14;

@@ -20,6 +20,9 @@ public final class DataSegment {
   /** The first word of the pointer that ends a short receive list. */
   public static final long TERMINATOR = 0x100;
 
+  /** In the segment that a signed receive WQE has before its pointers. */
+  public static final int RECEIVE_SIGNATURE = 4;
+
   private DataSegment() {}
 
   /** A pointer's first word. */

@@ -38,9 +38,13 @@ public record Ring(HostMemory memory, long address, int bytes) {
   }
 
   public void write(int offset, byte[] from, int lengthBytes) {
+    write(offset, from, 0, lengthBytes);
+  }
+
+  public void write(int offset, byte[] from, int at, int lengthBytes) {
     int first = beforeEnd(offset, lengthBytes);
-    memory.write(addressOf(offset), from, 0, first);
-    memory.write(address, from, first, lengthBytes - first);
+    memory.write(addressOf(offset), from, at, first);
+    memory.write(address, from, at + first, lengthBytes - first);
   }
 
   public void clear(int offset, int lengthBytes) {

@@ -1,0 +1,106 @@
+package org.hcasim.hca.family.mlx5;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Ints;
+import java.util.Set;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Params;
+import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.family.mlx5.annotate.Mlx5Annotator;
+import org.hcasim.hca.family.mlx5.driver.BufferPages;
+import org.hcasim.hca.family.mlx5.driver.Mlx5Options;
+import org.hcasim.hca.family.mlx5.driver.Placement;
+import org.hcasim.hca.family.mlx5.layout.Control;
+import org.hcasim.hca.inspect.Annotator;
+import org.hcasim.hca.inspect.Bench;
+import org.hcasim.hca.inspect.Inspector;
+import org.hcasim.hca.inspect.Queue;
+import org.hcasim.hca.inspect.QueueBuffer;
+import org.hcasim.hca.inspect.Ring;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Shows mlx5 queues to {@code inspect}. */
+public final class Mlx5Inspector implements Inspector<Mlx5Options> {
+  @Override
+  public Family<Mlx5Options> family() {
+    return new Mlx5Family();
+  }
+
+  @Override
+  public Annotator annotator() {
+    return new Mlx5Annotator();
+  }
+
+  @Override
+  public Set<String> keys(Part part) {
+    return switch (part) {
+      case SCRIPT -> Set.of("env");
+      case REQUEST -> Set.of("reg_mr", "sig_mr");
+      case STEP, ADDRESS -> Set.of();
+    };
+  }
+
+  @Override
+  public Mlx5Options options(Input device, Input script) {
+    Input env = script.get("env");
+    return Params.bind(
+        Mlx5Options.class, env == null ? device : device.overlaidWith(Environment.toOptions(env)));
+  }
+
+  @Override
+  public Ring ring(Bench<Mlx5Options> bench, Queue queue) {
+    Placement place = placement(bench, queue);
+    String name = queue == Queue.SEND || queue == Queue.RECV ? "qp" : queue.ringName();
+    BufferPages pages =
+        BufferPages.onHost(place.bufferAddress(), place.bufferBytes(), bench.subject().pageBytes());
+    ImmutableMap.Builder<String, Long> details = ImmutableMap.builder();
+    if (queue == Queue.SEND && place.entries() > 0) {
+      details.put("reserved_wqe_bytes", (long) place.requestBytes());
+    }
+    if (place.entries() > 0) {
+      details.put("buffer_page_shift", (long) pages.pageShift()).put("buffer_pages", pages.pages());
+    }
+    return new Ring(
+        place.entries(),
+        place.strideBytes(),
+        place.offset(),
+        QueueBuffer.contiguous(name, place.bufferAddress(), place.bufferBytes()),
+        details.buildOrThrow());
+  }
+
+  @Override
+  public long wqeOffset(Bench<Mlx5Options> bench, Queue queue, long position) {
+    Placement place = placement(bench, queue);
+    return (position & Control.COUNTER_MASK) % place.entries() * place.strideBytes();
+  }
+
+  @Override
+  public byte @Nullable [] doorbellRecord(Bench<Mlx5Options> bench, Queue queue, int posted) {
+    return posted == 0
+        ? null
+        : Ints.toByteArray(bench.memory().readInt(placement(bench, queue).countAddress()));
+  }
+
+  @Override
+  public void completeRequest(Bench<Mlx5Options> bench, SendRequest request, Input wr) {
+    if (request.opcode == Opcode.REG_MR || wr.get("reg_mr") != null) {
+      request.keyOperation =
+          ScriptRegistrations.fastRegister(wr.require("reg_mr"), request.sges, bench.driver());
+    }
+    if (request.opcode == Opcode.REG_SIG_MR || wr.get("sig_mr") != null) {
+      request.keyOperation =
+          ScriptRegistrations.signature(wr.require("sig_mr"), request.sges, bench.driver());
+    }
+  }
+
+  private static Placement placement(Bench<Mlx5Options> bench, Queue queue) {
+    return switch (queue) {
+      case SEND -> Placement.ofSends(bench.qp());
+      case RECV -> Placement.ofReceives(bench.qp());
+      case SRQ -> Placement.of(bench.srq());
+      case CQ -> Placement.of(bench.cq());
+    };
+  }
+}

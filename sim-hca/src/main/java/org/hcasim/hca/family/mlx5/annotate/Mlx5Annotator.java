@@ -1,0 +1,77 @@
+package org.hcasim.hca.family.mlx5.annotate;
+
+import static org.hcasim.hca.family.mlx5.layout.Control.SEGMENT_BYTES;
+
+import java.nio.ByteOrder;
+import java.util.List;
+import org.hcasim.hca.family.mlx5.layout.Cqe;
+import org.hcasim.hca.family.mlx5.layout.DataSegment;
+import org.hcasim.hca.family.mlx5.layout.Doorbells;
+import org.hcasim.hca.inspect.Annotation;
+import org.hcasim.hca.inspect.Annotator;
+
+/** Annotates mlx5 descriptors, with the layouts that a run uses. */
+public final class Mlx5Annotator implements Annotator {
+  @Override
+  public ByteOrder byteOrder() {
+    return ByteOrder.BIG_ENDIAN;
+  }
+
+  @Override
+  public List<Integer> cqeSizes() {
+    return List.of(Cqe.BYTES, 2 * Cqe.BYTES);
+  }
+
+  @Override
+  public void completion(Annotation cqe) {
+    new CqeFields(cqe).annotate();
+  }
+
+  @Override
+  public void send(Annotation wqe, Hints hints) {
+    new SendFields(wqe).annotate(hints.qpType());
+  }
+
+  @Override
+  public void receive(Annotation wqe, Hints hints) {
+    int at = 0;
+    if (hints.shared()) {
+      wqe.segment("link");
+      wqe.decimal(2, 2, "next slot");
+      at = SEGMENT_BYTES;
+    } else if (wqe.read(0, 4) == 0 && wqe.read(5, 3) == 0 && wqe.read(8, 8) == 0) {
+      wqe.segment("signature");
+      wqe.hex(DataSegment.RECEIVE_SIGNATURE, 1, "signature");
+      at = SEGMENT_BYTES;
+    }
+    for (int index = 0; at < wqe.lengthBytes(); at += SEGMENT_BYTES) {
+      if (wqe.read(at, Long.BYTES) == DataSegment.TERMINATOR) {
+        wqe.segment("terminator");
+        wqe.hex(at + DataSegment.KEY, 4, "lkey");
+        return;
+      }
+      SendFields.pointer(wqe, at, "data " + index++);
+    }
+  }
+
+  @Override
+  public void store(Annotation store, int offset) {
+    if (offset == Doorbells.ARM_CQ) {
+      long armWord = store.read(0, 4);
+      store.segment("arm CQ");
+      store.field(0, 1, "events taken", (armWord >>> 28 & 3) + " modulo 4");
+      store.field(
+          0,
+          1,
+          "event for",
+          (armWord & Doorbells.SOLICITED_ONLY) == 0 ? "any CQE" : "a solicited CQE");
+      store.decimal(1, 3, "consumer count");
+      store.hex(5, 3, "CQ number");
+    } else if (store.lengthBytes() > Long.BYTES) {
+      store.note("BlueFlame: a copy of the whole WQE, which saves an idle adapter the fetch.");
+    } else {
+      store.segment("doorbell");
+      SendFields.header(store);
+    }
+  }
+}
