@@ -46,7 +46,7 @@ final class UserUmr {
     }
     ring.putInt(
         start + Umr.TRANSLATION_SEGMENTS,
-        Umr.TRANSLATION_BLOCK_BYTES / SEGMENT_BYTES << Short.SIZE);
+        (Umr.TRANSLATION_BLOCK_BYTES / SEGMENT_BYTES) << Short.SIZE);
     ring.putByte(start + Umr.ACCESS, Umr.accessBits(bind.access()));
     ring.putLong(start + Umr.START, (bind.access() & Access.ZERO_BASED) != 0 ? 0 : bind.address());
     ring.putLong(start + Umr.LENGTH, bind.lengthBytes());
