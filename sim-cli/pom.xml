@@ -71,7 +71,7 @@
                 <filter>
                   <artifact>org.webjars.npm:echarts</artifact>
                   <includes>
-                    <include>META-INF/resources/webjars/echarts/*/dist/echarts.min.js</include>
+                    <include>META-INF/resources/webjars/echarts/*/dist/echarts.common.min.js</include>
                     <include>META-INF/resources/webjars/echarts/*/LICENSE</include>
                     <include>META-INF/resources/webjars/echarts/*/NOTICE</include>
                   </includes>

@@ -1,0 +1,101 @@
+package org.hcasim.lab.study;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.Names;
+
+/** The single values of one run's result, by path; or why there is no result. */
+public record Row(Map<String, JsonNode> values) {
+  public static final String OUTCOME = "outcome";
+
+  /** Why the run did not complete. */
+  public static final String REASON = "reason";
+
+  public static final String COMPLETED = "completed";
+  public static final String REFUSED = "refused";
+  public static final String CRASHED = "error";
+
+  private static final Set<String> FATAL_FINDINGS = Set.of("failure", "stall");
+
+  public static Row of(JsonNode result) {
+    Map<String, JsonNode> values = Leaves.ofResult(result, JsonNode::isArray);
+    values.values().removeIf(JsonNode::isArray);
+    for (JsonNode finding : result.path("findings")) {
+      if (FATAL_FINDINGS.contains(finding.path("kind").asText())) {
+        values.putIfAbsent(REASON, finding.path("text"));
+      }
+    }
+    return new Row(values);
+  }
+
+  /** With a value that lies in a list, or is 0 by its absence. */
+  public Row with(Metric metric, JsonNode value) {
+    Map<String, JsonNode> more = new LinkedHashMap<>(values);
+    more.put(metric.path(), value);
+    return new Row(more);
+  }
+
+  /** A setting that the scenario's rules or the adapter do not allow. */
+  public static Row refused(String reason) {
+    return without(REFUSED, reason);
+  }
+
+  /** A run that the simulator itself could not finish. */
+  public static Row crashed(RuntimeException bug) {
+    return without(CRASHED, "a bug in hcasim: " + bug);
+  }
+
+  private static Row without(String outcome, String reason) {
+    Map<String, JsonNode> values = new LinkedHashMap<>();
+    values.put(OUTCOME, TextNode.valueOf(outcome));
+    values.put(REASON, TextNode.valueOf(reason));
+    return new Row(values);
+  }
+
+  public String outcome() {
+    return text(OUTCOME);
+  }
+
+  public boolean completed() {
+    return outcome().equals(COMPLETED);
+  }
+
+  /** Empty if there is no such value. */
+  public String text(String path) {
+    JsonNode value = values.get(path);
+    return value == null ? "" : JsonText.bare(value);
+  }
+
+  /** NaN if there is no such number. */
+  public double number(Metric metric) {
+    JsonNode value = values.get(metric.path());
+    if (value == null) {
+      String spelt = Names.match(metric.path(), values.keySet());
+      value = spelt == null ? null : values.get(spelt);
+    }
+    return value != null && value.isNumber() ? value.doubleValue() : Double.NaN;
+  }
+
+  public List<String> numberPaths() {
+    return values.keySet().stream()
+        .filter(path -> !Double.isNaN(number(new Metric(path))))
+        .toList();
+  }
+
+  public List<String> workloads() {
+    return values.keySet().stream()
+        .filter(path -> path.startsWith("workloads."))
+        .map(path -> path.split("\\.", 3)[1])
+        .distinct()
+        .toList();
+  }
+
+  public String bottleneck(String workload) {
+    return text(Metric.of(workload, "bottleneck.resource").path());
+  }
+}

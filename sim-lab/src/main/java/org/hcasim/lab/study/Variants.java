@@ -1,0 +1,128 @@
+package org.hcasim.lab.study;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.run.RefusedQueueException;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.scenario.ScenarioSource;
+
+/** A scenario at each setting of a grid. Its own sweep and expectations are left aside. */
+public final class Variants {
+  private static final int MAX_PROBES = 200;
+
+  private final ScenarioSource asTyped;
+  private final ScenarioSource portable;
+  private final Grid grid;
+
+  public Variants(ScenarioSource source, Grid grid) {
+    for (Axis axis : grid.axes()) {
+      if (List.of("sweep", "expect").contains(axis.path().split("\\.", 2)[0])) {
+        throw new BadInputException(axis.path() + " is left aside here, so it cannot be varied");
+      }
+    }
+    this.asTyped = source.without("sweep", "expect");
+    this.portable =
+        new ScenarioSource(
+            Input.of(asTyped.input().toJson(), "scenario"),
+            source.folder().toAbsolutePath(),
+            source.defaultName());
+    this.grid = grid;
+  }
+
+  public Grid grid() {
+    return grid;
+  }
+
+  /** The scenario without its file and lines, so that a row reads the same wherever it was run. */
+  public ScenarioSource portable() {
+    return portable;
+  }
+
+  /**
+   * The scenario at a setting.
+   *
+   * @throws BadInputException if the scenario's rules do not allow the setting
+   */
+  public Scenario at(List<Integer> setting) {
+    return at(portable, setting);
+  }
+
+  private Scenario at(ScenarioSource base, List<Integer> setting) {
+    ScenarioSource source = base;
+    for (int a = 0; a < setting.size(); a++) {
+      Axis axis = grid.axes().get(a);
+      source = source.with(axis.path(), grid.value(setting, a), axis.origin());
+    }
+    return source.check();
+  }
+
+  /** Runs a setting. Whatever goes wrong, short of the machine, is a row too. */
+  public Row run(List<Integer> setting, Function<Result, Row> toRow) {
+    try {
+      return toRow.apply(Runner.run(at(setting)));
+    } catch (BadInputException refusal) {
+      return Row.refused(String.valueOf(refusal.getMessage()));
+    } catch (RuntimeException bug) {
+      return Row.crashed(bug);
+    }
+  }
+
+  /**
+   * Catches slips of the hand before anything runs: a grid in which no setting can be read, and a
+   * name that can be read in none. An amount that is out of range only makes a refused row.
+   *
+   * @return a scenario that can be read, for its name and description
+   */
+  public Scenario probe() {
+    List<List<Integer>> sample = spread();
+    Scenario readable = firstReadable(sample);
+    for (int a = 0; a < grid.axes().size(); a++) {
+      for (int index = 0;
+          grid.axes().get(a).unit() == null && index < grid.axes().get(a).size();
+          index++) {
+        int axis = a;
+        int value = index;
+        firstReadable(sample.stream().map(s -> Grid.moved(s, axis, value)).distinct().toList());
+      }
+    }
+    return readable;
+  }
+
+  /** The first setting, the last, and a fixed random sample of the rest. */
+  private List<List<Integer>> spread() {
+    SplittableRandom random = new SplittableRandom(1);
+    List<List<Integer>> settings = new ArrayList<>();
+    settings.add(grid.axes().stream().map(axis -> 0).toList());
+    settings.add(grid.axes().stream().map(axis -> axis.size() - 1).toList());
+    while (settings.size() < MAX_PROBES) {
+      settings.add(grid.axes().stream().map(axis -> random.nextInt(axis.size())).toList());
+    }
+    return settings.stream().distinct().toList();
+  }
+
+  private Scenario firstReadable(List<List<Integer>> settings) {
+    for (List<Integer> setting : settings) {
+      try {
+        return at(asTyped, setting);
+      } catch (BadInputException tryTheNext) {
+        continue;
+      }
+    }
+    return at(asTyped, settings.get(0));
+  }
+
+  /** For when every setting was refused: throws the cause, unless that is the adapter's answer. */
+  public void blameTheInput(List<Integer> refused) {
+    try {
+      Runner.run(at(asTyped, refused));
+    } catch (RefusedQueueException theAdaptersAnswer) {
+      return;
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package org.hcasim.lab.study.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.Params;
+import org.hcasim.lab.study.Leaves;
+
+/**
+ * A result without its scenario, short enough to read in a code review: a long list, such as a
+ * timeline, is stood for by its length, its means and a digest.
+ */
+record Baseline(ObjectNode values, List<Tolerance> tolerances) {
+  static final String DIGEST = "crc32";
+
+  private static final int FORMAT = 1;
+  private static final String TOLERANCES = "tolerances";
+  private static final int LONGEST_LIST = 12;
+  private static final MathContext MEAN_DIGITS = new MathContext(7);
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  static Baseline of(JsonNode result, List<Tolerance> tolerances) {
+    ObjectNode values = (ObjectNode) condensed(result);
+    values.remove(List.of("format", "scenario", TOLERANCES));
+    return new Baseline(values, tolerances);
+  }
+
+  /** A {@code result.json} serves as well. */
+  static Baseline read(Path file) {
+    Input stored = JsonReader.read(file);
+    Params.checkFormat(stored, FORMAT);
+    stored.require("outcome");
+    List<Tolerance> tolerances = new ArrayList<>();
+    Input written = stored.get(TOLERANCES);
+    if (written != null) {
+      written
+          .members()
+          .forEach((path, m) -> tolerances.add(m.placing(() -> new Tolerance(path, m.text()))));
+    }
+    return of(stored.toJson(), tolerances);
+  }
+
+  Map<String, JsonNode> leaves() {
+    return Leaves.of(values, node -> false);
+  }
+
+  private static JsonNode condensed(JsonNode node) {
+    if (node.isObject()) {
+      ObjectNode object = NODES.objectNode();
+      node.properties()
+          .forEach(member -> object.set(member.getKey(), condensed(member.getValue())));
+      return object;
+    }
+    return node.size() > LONGEST_LIST ? summary(node) : node;
+  }
+
+  private static ObjectNode summary(JsonNode list) {
+    Map<String, DoubleSummaryStatistics> fields = new LinkedHashMap<>();
+    for (JsonNode item : list) {
+      Map<String, JsonNode> parts = item.isObject() ? Leaves.of(item) : Map.of("", item);
+      parts.forEach(
+          (field, value) -> {
+            if (value.isNumber()) {
+              fields
+                  .computeIfAbsent(field, f -> new DoubleSummaryStatistics())
+                  .accept(value.asDouble());
+            }
+          });
+    }
+    ObjectNode summary = NODES.objectNode().put("count", list.size());
+    fields.forEach(
+        (field, numbers) ->
+            summary.put(
+                field.isEmpty() ? "mean" : "mean_" + field,
+                BigDecimal.valueOf(numbers.getAverage()).round(MEAN_DIGITS)));
+    String digest =
+        Hashing.crc32().hashString(JsonText.compact(list), StandardCharsets.UTF_8).toString();
+    return summary.put(DIGEST, digest);
+  }
+
+  /** A value a line, but an item of a list or the summary of one takes a single line. */
+  String text() {
+    ObjectNode json = NODES.objectNode().put("format", FORMAT);
+    // A later tolerance outranks an earlier one, so one that is given again moves to the end.
+    tolerances.forEach(
+        each ->
+            json.withObjectProperty(TOLERANCES)
+                .<ObjectNode>without(each.path())
+                .put(each.path(), each.margin()));
+    json.setAll(values);
+    return layOut(json, "") + "\n";
+  }
+
+  private static String layOut(JsonNode node, String indent) {
+    if (node.isEmpty() || node.has(DIGEST)) {
+      return JsonText.compact(node);
+    }
+    String inner = indent + "  ";
+    if (node instanceof ArrayNode list) {
+      return list.valueStream()
+          .map(item -> inner + JsonText.compact(item))
+          .collect(Collectors.joining(",\n", "[\n", "\n" + indent + "]"));
+    }
+    return node.properties().stream()
+        .map(
+            m ->
+                inner
+                    + JsonText.compact(NODES.textNode(m.getKey()))
+                    + ": "
+                    + layOut(m.getValue(), inner))
+        .collect(Collectors.joining(",\n", "{\n", "\n" + indent + "}"));
+  }
+}

@@ -1,0 +1,186 @@
+package org.hcasim.lab.study.check;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.lab.result.Judgement;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.Row;
+import org.hcasim.lab.study.Workers;
+import org.hcasim.lab.study.check.Verdict.Status;
+import org.hcasim.lab.study.compare.Change;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scenarios, and holds each to its expectations and to its baseline. */
+public final class Checker {
+  private final @Nullable Path baselines;
+  private final boolean update;
+  private final List<Tolerance> tolerances;
+  private final Set<Tolerance> applied = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Without a folder of baselines, only expectations are checked.
+   *
+   * @param tolerances outrank those in a baseline, and are stored in it by an update
+   */
+  public Checker(@Nullable Path baselines, boolean update, List<Tolerance> tolerances) {
+    if (baselines == null && (update || !tolerances.isEmpty())) {
+      throw new BadInputException(
+          (update ? "--update" : "--tolerance") + " needs --baseline DIR, the folder of baselines");
+    }
+    if (baselines != null && update) {
+      OutputFiles.checkFolder(baselines);
+    }
+    this.baselines = baselines;
+    this.update = update;
+    this.tolerances = tolerances;
+  }
+
+  public List<Verdict> check(List<Path> paths, Workers workers, DoubleConsumer progress) {
+    List<Path> files = ScenarioFiles.find(paths, baselines);
+    AtomicInteger done = new AtomicInteger();
+    List<Verdict> verdicts =
+        workers.map(
+            files,
+            file -> {
+              Verdict verdict = verdictOn(file, paths.contains(file));
+              progress.accept(done.incrementAndGet() / (double) files.size());
+              return verdict;
+            });
+    if (verdicts.stream().allMatch(verdict -> verdict.status() == Status.SKIPPED)) {
+      throw new BadInputException(paths.get(0) + ": none of the JSON files here is a scenario");
+    }
+    return verdicts;
+  }
+
+  /** The tolerances given that covered no value of any result so far. */
+  public List<Tolerance> unusedTolerances() {
+    return tolerances.stream().filter(tolerance -> !applied.contains(tolerance)).toList();
+  }
+
+  private Verdict verdictOn(Path file, boolean named) {
+    try {
+      if (!named && !looksLikeScenario(JsonReader.read(file))) {
+        return new Verdict(file, Status.SKIPPED, "not a scenario", List.of());
+      }
+      Scenario scenario = ScenarioSource.read(file).check();
+      Result result = Runner.run(scenario);
+      return judge(file, result, Judgement.of(result, scenario.expectations()));
+    } catch (BadInputException e) {
+      return new Verdict(
+          file, Status.INVALID, "bad input", List.of(String.valueOf(e.getMessage())));
+    } catch (UncheckedIOException e) {
+      throw e;
+    } catch (RuntimeException bug) {
+      List<String> trace = Throwables.getStackTraceAsString(bug).lines().toList();
+      return new Verdict(file, Status.CRASHED, "a bug in hcasim; please report it", trace);
+    }
+  }
+
+  private static boolean looksLikeScenario(Input file) {
+    return Stream.of("hosts", "workloads", "expect").anyMatch(key -> file.get(key) != null)
+        && file.get("outcome") == null;
+  }
+
+  private Verdict judge(Path file, Result result, Judgement judgement) {
+    List<String> summary = new ArrayList<>();
+    List<String> details = new ArrayList<>();
+    Status status = Status.PASSED;
+    if (judgement.failedUnexpectedly()) {
+      Row row = Row.of(result.json());
+      status = Status.FAILED;
+      summary.add("the outcome is " + row.outcome());
+      Stream.of(row.text(Row.REASON)).filter(text -> !text.isEmpty()).forEach(details::add);
+    } else if (!judgement.missed().isEmpty()) {
+      status = Status.MISSED;
+    }
+    judgement.missed().forEach(check -> details.add(check.text()));
+    summary.add(
+        judgement.missed().isEmpty()
+            ? count(judgement.checks().size(), "expectation") + " met"
+            : count(judgement.missed().size(), "expectation") + " missed");
+    if (baselines != null) {
+      Verdict compared = againstBaseline(ScenarioFiles.baselineOf(file, baselines), result, status);
+      status = status == Status.PASSED ? compared.status() : status;
+      summary.add(compared.summary());
+      details.addAll(compared.details());
+    }
+    return new Verdict(file, status, String.join("; ", summary), details);
+  }
+
+  private Verdict againstBaseline(Path file, Result result, Status soFar) {
+    Baseline old = Files.exists(file) ? Baseline.read(file) : null;
+    List<Tolerance> rules = new ArrayList<>(old == null ? List.of() : old.tolerances());
+    rules.addAll(tolerances);
+    Baseline now = Baseline.of(result.json(), rules);
+    Set<String> fields = now.leaves().keySet();
+    tolerances.stream().filter(t -> fields.stream().anyMatch(t::covers)).forEach(applied::add);
+    List<Change> changes = old == null ? List.of() : Change.between(old.leaves(), now.leaves());
+    if (update && soFar == Status.PASSED && (old == null || !old.text().equals(now.text()))) {
+      OutputFiles.write(file, now.text());
+      List<String> lines = changes.stream().map(c -> line(c, Tolerance.EXACT)).toList();
+      return new Verdict(file, Status.UPDATED, "wrote " + file, lines);
+    }
+    if (update && soFar != Status.PASSED) {
+      return new Verdict(file, soFar, "so the baseline is not written", List.of());
+    }
+    if (old == null) {
+      return new Verdict(
+          file, Status.MISSED, "no baseline", List.of(file + " is missing; --update writes it"));
+    }
+    List<String> lines = new ArrayList<>();
+    for (Change change : changes) {
+      Tolerance rule =
+          Lists.reverse(rules).stream()
+              .filter(r -> r.covers(change.path()))
+              .findFirst()
+              .orElse(Tolerance.EXACT);
+      if (!rule.allows(change)) {
+        lines.add(line(change, rule));
+      }
+    }
+    if (!lines.isEmpty()) {
+      return new Verdict(
+          file, Status.MISSED, count(lines.size(), "value") + " off the baseline", lines);
+    }
+    String summary =
+        changes.isEmpty() ? "same as the baseline" : "within tolerance of the baseline";
+    return new Verdict(file, Status.PASSED, summary, lines);
+  }
+
+  private static String line(Change change, Tolerance rule) {
+    List<String> notes = new ArrayList<>();
+    if (change.isNumeric()) {
+      notes.add(Metric.change(change.before().asDouble(), change.after().asDouble()));
+      notes.add(rule.equals(Tolerance.EXACT) ? "" : "allowed " + rule.margin());
+      notes.removeIf(String::isEmpty);
+    }
+    return change.path()
+        + ": "
+        + change.beforeText()
+        + " -> "
+        + change.afterText()
+        + (notes.isEmpty() ? "" : " (" + String.join(", ", notes) + ")");
+  }
+
+  private static String count(int count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,85 @@
+package org.hcasim.lab.study.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
+import java.math.BigDecimal;
+import java.util.List;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.KeyPath;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.result.Expectation;
+import org.hcasim.lab.study.compare.Change;
+
+/**
+ * How far the values under a path may move from their baseline.
+ *
+ * @param path covers all that lies below it; a step of {@code *} stands for any key
+ * @param margin a percentage, an amount in the value's unit, or {@code any}
+ */
+public record Tolerance(String path, String margin) {
+  /** Runs repeat exactly, so by default every difference is a change. */
+  static final Tolerance EXACT = new Tolerance("*", "0%");
+
+  private static final String ANY = "any";
+
+  public Tolerance {
+    path = path.strip();
+    margin = margin.strip();
+    if (KeyPath.steps(path).isEmpty()) {
+      throw new BadInputException("a tolerance needs a path, such as workloads.*.gbps");
+    }
+    if (!margin.equalsIgnoreCase(ANY) && Expectation.amount(path, margin).signum() < 0) {
+      throw new BadInputException("a tolerance cannot be negative");
+    }
+  }
+
+  /** Reads {@code 2%} or {@code PATH=2%}. */
+  public static Tolerance parse(String argument) {
+    int equals = argument.lastIndexOf('=');
+    try {
+      if (equals < 0 && !argument.strip().endsWith("%")) {
+        throw new BadInputException("write a percentage such as 2%, or PATH=MARGIN");
+      }
+      return new Tolerance(
+          equals < 0 ? "*" : argument.substring(0, equals), argument.substring(equals + 1));
+    } catch (BadInputException e) {
+      throw new BadInputException(
+          "--tolerance " + Names.quote(argument) + ": " + e.getMessage(), e);
+    }
+  }
+
+  boolean covers(String field) {
+    List<String> wanted = KeyPath.steps(path);
+    List<String> steps = KeyPath.steps(field);
+    boolean covers = wanted.size() <= steps.size();
+    for (int i = 0; covers && i < wanted.size(); i++) {
+      covers =
+          wanted.get(i).equals("*") || Names.match(wanted.get(i), List.of(steps.get(i))) != null;
+    }
+    return covers;
+  }
+
+  /** Where numbers may move, so may those quoted in a sentence, and the digest of a series. */
+  boolean allows(Change change) {
+    if (margin.equalsIgnoreCase(ANY)) {
+      return true;
+    }
+    BigDecimal amount = Expectation.amount(path, margin);
+    if (change.isNumeric()) {
+      BigDecimal before = change.before().decimalValue();
+      BigDecimal allowed = margin.endsWith("%") ? amount.multiply(before.abs()) : amount;
+      return change.after().decimalValue().subtract(before).abs().compareTo(allowed) <= 0;
+    }
+    String field = change.path().substring(change.path().lastIndexOf('.') + 1);
+    return amount.signum() > 0
+        && change.before().isTextual()
+        && change.after().isTextual()
+        && (field.equals(Baseline.DIGEST)
+            || (List.of("explanation", "text").contains(field)
+                && words(change.before()).equals(words(change.after()))));
+  }
+
+  private static List<String> words(JsonNode sentence) {
+    return Splitter.onPattern("\\d[\\d.,]*").splitToList(sentence.asText());
+  }
+}

@@ -1,0 +1,36 @@
+package org.hcasim.lab.study.check;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.hcasim.lab.result.ExitStatus;
+
+/**
+ * How one scenario fared.
+ *
+ * @param summary a few words, such as {@code 3 values differ from the baseline}
+ * @param details a line for each miss or difference
+ */
+public record Verdict(Path file, Status status, String summary, List<String> details) {
+  /** From the mildest to the gravest. */
+  public enum Status {
+    PASSED(ExitStatus.DONE),
+    UPDATED(ExitStatus.DONE),
+    /** A JSON file in a folder that is no scenario, such as a profile. */
+    SKIPPED(ExitStatus.DONE),
+    MISSED(ExitStatus.MISSED),
+    /** The simulated system failed, and the scenario did not expect that. */
+    FAILED(ExitStatus.SYSTEM_FAILED),
+    INVALID(ExitStatus.BAD_INPUT),
+    CRASHED(ExitStatus.COULD_NOT_FINISH);
+
+    private final int exitStatus;
+
+    Status(int exitStatus) {
+      this.exitStatus = exitStatus;
+    }
+
+    public int exitStatus() {
+      return exitStatus;
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package org.hcasim.lab.study.compare;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.scenario.ScenarioSource;
+
+/** One side of a comparison. */
+public final class Side {
+  private Side() {}
+
+  /**
+   * Reads and checks a scenario, a result, or a folder with a {@code result.json}. A scenario runs
+   * when its result is asked for, so both sides can be checked first.
+   */
+  public static Supplier<Result> read(Path path, List<String> assignments) {
+    Path file = Files.isDirectory(path) ? path.resolve("result.json") : path;
+    Input input = JsonReader.read(file);
+    if (!Result.isResult(input)) {
+      Scenario scenario = ScenarioSource.read(file).withAll(assignments).without("sweep").check();
+      return () -> Runner.run(scenario);
+    }
+    if (!assignments.isEmpty()) {
+      throw new BadInputException(
+          file + ": this is a result, so its keys cannot be changed; name its scenario instead");
+    }
+    Result stored = Result.read(input);
+    return () -> stored;
+  }
+}

@@ -1,0 +1,105 @@
+package org.hcasim.lab.study.sweep;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.Params;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.study.Row;
+
+/**
+ * The finished points of a sweep folder, a file each. A file's name is a digest of all that decides
+ * its content, and it appears whole or not at all; so any number of processes may share the folder,
+ * and be killed at any time, with no lock.
+ */
+final class PointStore {
+  static final int FORMAT = 1;
+  private static final int KEY_DIGITS = 32;
+
+  private final Path points;
+  private final String build;
+  private final Map<Path, HashCode> traceDigests = new ConcurrentHashMap<>();
+
+  PointStore(Path sweepFolder, String build) {
+    this.points = sweepFolder.resolve("points");
+    this.build = build;
+    OutputFiles.checkFolder(points);
+    Path version = points.resolve("format.json");
+    if (Files.exists(version)) {
+      Params.checkFormat(JsonReader.read(version), FORMAT);
+    } else {
+      OutputFiles.write(version, "{\"format\": " + FORMAT + "}\n");
+    }
+  }
+
+  String build() {
+    return build;
+  }
+
+  /** Covers the simulator's build, the filled-in scenario and the traces that it replays. */
+  String keyOf(Scenario scenario) {
+    Hasher hasher = Hashing.sha256().newHasher().putString(build, StandardCharsets.UTF_8);
+    ObjectNode json = scenario.toJson();
+    hasher.putString(JsonText.compact(json), StandardCharsets.UTF_8);
+    for (JsonNode workload : json.path("workloads")) {
+      if (workload.path("trace").isTextual()) {
+        Path trace = scenario.source().folder().resolve(workload.path("trace").asText());
+        hasher.putBytes(traceDigests.computeIfAbsent(trace, PointStore::digest).asBytes());
+      }
+    }
+    return hasher.hash().toString().substring(0, KEY_DIGITS);
+  }
+
+  private static HashCode digest(Path file) {
+    try {
+      return MoreFiles.asByteSource(file).hash(Hashing.sha256());
+    } catch (IOException e) {
+      throw new BadInputException(file + ": the trace cannot be read", e);
+    }
+  }
+
+  void save(String key, Row row) {
+    OutputFiles.write(
+        fileOf(key), JsonText.compact(JsonNodeFactory.instance.objectNode().setAll(row.values())));
+  }
+
+  boolean exists(String key) {
+    return Files.exists(fileOf(key));
+  }
+
+  /** Empty if the point is missing, or was damaged, as a power cut can do. */
+  Optional<Row> load(String key) {
+    Map<String, JsonNode> values = new LinkedHashMap<>();
+    try {
+      JsonReader.read(fileOf(key)).members().forEach((path, v) -> values.put(path, v.toJson()));
+    } catch (BadInputException unreadable) {
+      return Optional.empty();
+    }
+    return values.containsKey(Row.OUTCOME) ? Optional.of(new Row(values)) : Optional.empty();
+  }
+
+  /** Removes a file that {@link #load} cannot read. */
+  void discard(String key) {
+    fileOf(key).toFile().delete();
+  }
+
+  private Path fileOf(String key) {
+    return points.resolve(key.substring(0, 2)).resolve(key + ".json");
+  }
+}

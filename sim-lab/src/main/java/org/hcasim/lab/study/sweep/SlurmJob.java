@@ -1,0 +1,75 @@
+package org.hcasim.lab.study.sweep;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.hcasim.core.BadInputException;
+
+/**
+ * A job in Slurm's queue. Slurm's programs are started with a list of arguments, and no shell.
+ *
+ * @param handle as {@code sbatch --parsable} prints it: {@code ID} or {@code ID;CLUSTER}
+ */
+record SlurmJob(String handle) {
+  private static final Pattern HANDLE = Pattern.compile("\\d+(;\\S+)?");
+
+  private record Reply(int status, String text) {}
+
+  static boolean isHandle(String text) {
+    return HANDLE.matcher(text).matches();
+  }
+
+  static SlurmJob submit(List<String> arguments) {
+    List<String> command = new ArrayList<>(List.of("sbatch", "--parsable"));
+    command.addAll(arguments);
+    Reply reply = call(command);
+    return reply
+        .text()
+        .lines()
+        .filter(line -> reply.status() == 0 && isHandle(line))
+        .map(SlurmJob::new)
+        .findFirst()
+        .orElseThrow(() -> new BadInputException("sbatch did not take the job:\n" + reply.text()));
+  }
+
+  String id() {
+    return parts().get(0);
+  }
+
+  /** Whether any of its tasks waits or runs. */
+  boolean isActive() {
+    List<String> command =
+        new ArrayList<>(List.of("squeue", "--noheader", "--format=%F", "--jobs=" + id()));
+    parts().stream().skip(1).forEach(cluster -> command.add("--clusters=" + cluster));
+    Reply reply = call(command);
+    // Slurm forgets a job some minutes after its end.
+    if (reply.status() != 0 && !reply.text().contains("Invalid job id")) {
+      throw Sweep.couldNotFinish(
+          "squeue cannot tell how job "
+              + id()
+              + " is doing; the same command takes it up again.\n"
+              + reply.text());
+    }
+    return reply.text().lines().anyMatch(line -> line.strip().equals(id()));
+  }
+
+  private List<String> parts() {
+    return Splitter.on(';').splitToList(handle);
+  }
+
+  private static Reply call(List<String> command) {
+    try {
+      Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+      process.getOutputStream().close();
+      String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+      return new Reply(process.onExit().join().exitValue(), text.strip());
+    } catch (IOException e) {
+      throw new BadInputException(
+          "--slurm needs " + command.get(0) + " on the PATH; run this on a cluster's login node",
+          e);
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package org.hcasim.lab.study.sweep;
+
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.study.Axis;
+import org.hcasim.lab.study.Grid;
+import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished sweep. Whole rows are streamed from its folder each time that they are needed; only
+ * the few numbers that the summary follows stay in memory.
+ */
+public final class SweepResults {
+  private static final int MAX_WORKLOADS = 4;
+  private static final List<String> FIELDS = List.of("gbps", "latency_ns.p99");
+
+  private final Sweep sweep;
+  private final int seedAxis;
+  private final Grid grid;
+  private final Estimate.Estimator estimator = new Estimate.Estimator();
+  private final Set<String> columns = new LinkedHashSet<>(List.of(Row.OUTCOME));
+  private final Set<String> numberColumns = new LinkedHashSet<>();
+  private final Multiset<String> outcomes = LinkedHashMultiset.create();
+  private final List<Reading> readings;
+  private final List<Point> points = new ArrayList<>();
+
+  /** Reads a sweep that lacks no point; the summary leads with {@code lead}, or else throughput. */
+  public SweepResults(Sweep sweep, @Nullable Metric lead) {
+    this.sweep = sweep;
+    List<Axis> axes = sweep.grid().axes();
+    seedAxis =
+        IntStream.range(0, axes.size()).filter(a -> axes.get(a).isSeed()).findFirst().orElse(-1);
+    grid = new Grid(axes.stream().filter(axis -> !axis.isSeed()).toList());
+    readings = readings(sweep, lead);
+    for (List<Integer> setting : grid.settings()) {
+      points.add(summarise(setting));
+    }
+    columns.remove(Row.REASON);
+    columns.add(Row.REASON);
+    if (outcomes.count(Row.REFUSED) == sweep.size()) {
+      sweep.variants().blameTheInput(sweep.grid().settings().get(0));
+    }
+    if (lead != null
+        && outcomes.contains(Row.COMPLETED)
+        && Names.match(lead.path(), numberColumns) == null) {
+      throw new BadInputException(
+          "--metric: " + Names.unknown("result field", lead.path(), numberColumns));
+    }
+  }
+
+  private static List<Reading> readings(Sweep sweep, @Nullable Metric lead) {
+    List<String> workloads = List.copyOf(sweep.variants().probe().spec().workloads().keySet());
+    List<Reading> readings = new ArrayList<>();
+    if (lead != null) {
+      Stream<String> owners =
+          workloads.stream().filter(name -> lead.path().startsWith(Metric.of(name, "").path()));
+      readings.add(
+          new Reading(Stream.concat(owners, workloads.stream()).findFirst().orElse(""), lead));
+    }
+    for (String workload : workloads.stream().limit(MAX_WORKLOADS).toList()) {
+      FIELDS.forEach(field -> readings.add(new Reading(workload, Metric.of(workload, field))));
+    }
+    return readings.stream().distinct().toList();
+  }
+
+  private Point summarise(List<Integer> setting) {
+    List<double[]> samples = readings.stream().map(unused -> notANumber(seeds())).toList();
+    List<List<String>> bottlenecks = new ArrayList<>();
+    readings.forEach(unused -> bottlenecks.add(new ArrayList<>()));
+    String outcome = Row.COMPLETED;
+    String reason = "";
+    int seed = 0;
+    for (Row row : rowsAt(setting)) {
+      outcomes.add(row.outcome());
+      columns.addAll(row.values().keySet());
+      numberColumns.addAll(row.numberPaths());
+      if (row.completed()) {
+        for (int r = 0; r < readings.size(); r++) {
+          samples.get(r)[seed] = row.number(readings.get(r).metric());
+          bottlenecks.get(r).add(row.bottleneck(readings.get(r).workload()));
+        }
+      } else if (outcome.equals(Row.COMPLETED)) {
+        outcome = row.outcome();
+        reason = row.text(Row.REASON);
+      }
+      seed++;
+    }
+    return new Point(
+        setting,
+        outcome,
+        reason,
+        samples.stream().map(estimator::of).toList(),
+        bottlenecks.stream().map(SweepResults::commonest).toList());
+  }
+
+  private static double[] notANumber(int count) {
+    return IntStream.range(0, count).mapToDouble(unused -> Double.NaN).toArray();
+  }
+
+  /** The first of those that are commonest; empty if there are none. */
+  static String commonest(List<String> names) {
+    return Multisets.copyHighestCountFirst(ImmutableMultiset.copyOf(names)).stream()
+        .findFirst()
+        .orElse("");
+  }
+
+  private Iterable<Row> rowsAt(List<Integer> setting) {
+    if (seedAxis < 0) {
+      return List.of(sweep.row(setting));
+    }
+    List<List<Integer>> seeded = new ArrayList<>();
+    for (int seed = 0; seed < seeds(); seed++) {
+      seeded.add(new ArrayList<>(setting));
+      seeded.get(seed).add(seedAxis, seed);
+    }
+    return () -> seeded.stream().map(sweep::row).iterator();
+  }
+
+  /** The axes but the seed's. */
+  public Grid grid() {
+    return grid;
+  }
+
+  public int seeds() {
+    return seedAxis < 0 ? 1 : sweep.grid().axes().get(seedAxis).size();
+  }
+
+  /** The first is the one that the summary leads with. */
+  public List<Reading> readings() {
+    return readings;
+  }
+
+  /** In the order of {@link #grid}. */
+  public List<Point> points() {
+    return points;
+  }
+
+  /** How many runs had each outcome. */
+  public Multiset<String> outcomes() {
+    return outcomes;
+  }
+
+  /** A row for each run: the varied keys, then every single value of its result. */
+  public void writeRuns(Writer writer) throws IOException {
+    try (CsvRows csv = new CsvRows(writer)) {
+      csv.write(Stream.concat(sweep.grid().paths().stream(), columns.stream()).toList());
+      for (List<String> cells : sweep.workers().mapLazily(sweep.grid().settings(), this::cells)) {
+        csv.write(cells);
+      }
+    }
+  }
+
+  private List<String> cells(List<Integer> setting) {
+    Row row = sweep.row(setting);
+    return Stream.concat(sweep.grid().values(setting).stream(), columns.stream().map(row::text))
+        .toList();
+  }
+
+  /** A row for each setting: the mean of every number over its seeds, and its interval. */
+  public void writeMeans(Writer writer) throws IOException {
+    List<Metric> metrics = numberColumns.stream().map(Metric::new).toList();
+    try (CsvRows csv = new CsvRows(writer)) {
+      List<String> header = new ArrayList<>(grid.paths());
+      header.add("completed_runs");
+      numberColumns.forEach(path -> header.addAll(List.of(path, path + ".ci95")));
+      csv.write(header);
+      for (List<Integer> setting : grid.settings()) {
+        List<double[]> runs = new ArrayList<>();
+        for (Row row : rowsAt(setting)) {
+          if (row.completed()) {
+            runs.add(metrics.stream().mapToDouble(row::number).toArray());
+          }
+        }
+        List<String> cells = new ArrayList<>(grid.values(setting));
+        cells.add(Integer.toString(runs.size()));
+        for (int m = 0; m < metrics.size(); m++) {
+          int column = m;
+          cells.addAll(
+              estimator.of(runs.stream().mapToDouble(run -> run[column]).toArray()).cells());
+        }
+        csv.write(cells);
+      }
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package org.hcasim.lab.study.tune;
+
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.hcasim.lab.study.Axis;
+import org.hcasim.lab.study.Grid;
+import org.hcasim.lab.study.Row;
+
+/**
+ * Chooses the settings to run. Throughput is not monotonic in depth, so plain bisection can miss
+ * the answer: the search first scans each key geometrically, then bisects beside the leader, one
+ * key at a time, until the leader stays. The choice never depends on how many runs go in parallel.
+ */
+final class Search {
+  /** The first scan is thinned to about this many runs for each varied key. */
+  private static final int SCAN_RUNS_PER_KEY = 24;
+
+  /** How many values on the cheap side of the answer are all tried, in case of a ripple. */
+  private static final int LOOK_BEHIND = 3;
+
+  private static final int LINES_REFINED = 8;
+  private static final int PEAK_ROUNDS = 3;
+
+  /** A best value that stands this far above both its neighbours may hide a better one. */
+  private static final double PEAK_PROMINENCE = 0.002;
+
+  private final Goal goal;
+  private final List<Axis> axes;
+  private final int maxRuns;
+  private final Function<List<List<Integer>>, List<Row>> runAll;
+  private final Map<List<Integer>, Trial> trials = new LinkedHashMap<>();
+  private boolean cutShort;
+
+  Search(Goal goal, int maxRuns, Function<List<List<Integer>>, List<Row>> runAll) {
+    this.goal = goal;
+    this.axes = goal.grid().axes();
+    this.maxRuns = maxRuns;
+    this.runAll = runAll;
+  }
+
+  Standings run() {
+    run(Lists.cartesianProduct(scanLadders()).stream());
+    List<Row> completed = trials.values().stream().map(Trial::row).filter(Row::completed).toList();
+    if (completed.isEmpty()) {
+      return standings();
+    }
+    goal.checkPaths(completed);
+    goal.requirements().stream().filter(Requirement::relative).forEach(this::climbPeak);
+    refineScan();
+    for (int before = 0; before != trials.size(); ) {
+      before = trials.size();
+      for (int axis = 0; axis < axes.size(); axis++) {
+        searchLine(standings().leader().setting(), axis);
+      }
+      if (before == trials.size()) {
+        lookAround();
+      }
+    }
+    return standings();
+  }
+
+  /** Whether the limit on runs ended the search. */
+  boolean wasCutShort() {
+    return cutShort;
+  }
+
+  private Standings standings() {
+    return new Standings(goal, trials.values());
+  }
+
+  /** Runs those that are new; false if there were none. */
+  private boolean run(Stream<List<Integer>> settings) {
+    int room = maxRuns - trials.size();
+    List<List<Integer>> fresh =
+        settings.filter(s -> !trials.containsKey(s)).distinct().limit(room + 1L).toList();
+    if (fresh.size() > room) {
+      cutShort = true;
+      fresh = fresh.subList(0, room);
+    }
+    List<Row> rows = runAll.apply(fresh);
+    for (int i = 0; i < fresh.size(); i++) {
+      trials.put(fresh.get(i), new Trial(fresh.get(i), rows.get(i)));
+    }
+    return !fresh.isEmpty();
+  }
+
+  /** The indices of both ends and of values that double; for names, of all. */
+  private static List<Integer> ladder(Axis axis) {
+    if (!axis.isOrdered()) {
+      return IntStream.range(0, axis.size()).boxed().toList();
+    }
+    TreeSet<Integer> rungs = new TreeSet<>(List.of(0, axis.size() - 1));
+    double rung = axis.amount(0);
+    for (int i = 1; i < axis.size(); i++) {
+      // In a narrow range such as 100..150 no value doubles, so the distance from the start does.
+      if (axis.amount(i) >= 2 * rung || i == Math.max(3, 2 * rungs.floor(i - 1) + 1)) {
+        rungs.add(i);
+        rung = axis.amount(i);
+      }
+    }
+    return List.copyOf(rungs);
+  }
+
+  private List<List<Integer>> scanLadders() {
+    List<List<Integer>> ladders = new ArrayList<>(axes.stream().map(Search::ladder).toList());
+    long budget = Math.min((long) SCAN_RUNS_PER_KEY * axes.size(), maxRuns / 2);
+    while (ladders.stream().mapToLong(List::size).reduce(1, LongMath::saturatedMultiply) > budget) {
+      Optional<Integer> longest =
+          orderedAxes()
+              .filter(a -> ladders.get(a).size() > 2)
+              .max(Comparator.comparingInt(a -> ladders.get(a).size()));
+      if (longest.isEmpty()) {
+        break;
+      }
+      List<Integer> rungs = ladders.get(longest.get());
+      ladders.set(
+          longest.get(),
+          IntStream.range(0, rungs.size())
+              .filter(r -> r % 2 == 0 || r == rungs.size() - 1)
+              .mapToObj(rungs::get)
+              .toList());
+    }
+    return ladders;
+  }
+
+  private Stream<Integer> orderedAxes() {
+    return IntStream.range(0, axes.size()).boxed().filter(a -> axes.get(a).isOrdered());
+  }
+
+  /** A relative requirement is only as good as the best seen, so a sharp peak is refined. */
+  private void climbPeak(Requirement requirement) {
+    for (int round = 0; round < PEAK_ROUNDS; round++) {
+      for (int axis : orderedAxes().toList()) {
+        Trial top =
+            trials.values().stream()
+                .filter(t -> t.row().completed() && !Double.isNaN(requirement.merit(t.row())))
+                .max(Comparator.comparingDouble(t -> requirement.merit(t.row())))
+                .orElseThrow();
+        double merit = requirement.merit(top.row());
+        double level = merit - PEAK_PROMINENCE * Math.abs(merit);
+        List<Trial> sides = nearestTried(top.setting(), axis);
+        if (sides.size() == 2
+            && sides.stream()
+                .noneMatch(t -> t.row().completed() && requirement.merit(t.row()) >= level)) {
+          run(midpoints(top.setting(), axis));
+        }
+      }
+    }
+  }
+
+  /**
+   * Bisects the main key on every line of the scan that has a qualifying trial, since the scan is
+   * too coarse to tell which of them holds the answer.
+   */
+  private void refineScan() {
+    int main =
+        goal.objectiveAxis() >= 0
+            ? goal.objectiveAxis()
+            : orderedAxes().max(Comparator.comparingInt(a -> axes.get(a).size())).orElse(0);
+    Standings scanned = standings();
+    scanned.trials().stream()
+        .filter(scanned::qualifies)
+        .sorted(scanned.ranking())
+        .map(trial -> Grid.moved(trial.setting(), main, 0))
+        .distinct()
+        .limit(LINES_REFINED)
+        .forEach(line -> bisect(line, main));
+  }
+
+  /** Scans one key with the others held, and refines what that finds. */
+  private void searchLine(List<Integer> through, int axis) {
+    run(worthRunning(ladder(axes.get(axis)).stream().map(i -> Grid.moved(through, axis, i))));
+    bisect(through, axis);
+  }
+
+  /** Halves the gaps on both sides of a line's leader until they close. */
+  private void bisect(List<Integer> through, int axis) {
+    Stream<List<Integer>> next;
+    do {
+      Trial leader = line(through, axis).min(standings().ranking()).orElseThrow();
+      next = midpoints(leader.setting(), axis);
+    } while (run(worthRunning(next)));
+  }
+
+  /**
+   * Tries the leader's neighbours. Where a cheaper one just fails, another key may make up for it,
+   * which a search of one key at a time would never see.
+   */
+  private void lookAround() {
+    Trial leader = standings().leader();
+    List<Integer> at = leader.setting();
+    for (int axis : orderedAxes().toList()) {
+      int reach = axis == goal.objectiveAxis() ? LOOK_BEHIND : 1;
+      run(
+          worthRunning(
+              IntStream.rangeClosed(at.get(axis) - reach, at.get(axis) + reach)
+                  .filter(i -> i >= 0 && i < axes.get(axis).size())
+                  .mapToObj(i -> Grid.moved(at, axis, i))));
+      for (Trial side : nearestTried(at, axis)) {
+        boolean tempting = goal.cost(side) < goal.cost(leader) && standings().qualifies(leader);
+        for (int other = 0; other < axes.size() && tempting; other++) {
+          if (other != axis && standings().leader().equals(leader)) {
+            searchLine(side.setting(), other);
+          }
+        }
+      }
+    }
+  }
+
+  /** Leaves out the settings that are known to cost more than a trial that qualifies. */
+  private Stream<List<Integer>> worthRunning(Stream<List<Integer>> settings) {
+    int axis = goal.objectiveAxis();
+    Standings now = standings();
+    Optional<Trial> best = now.best();
+    if (axis < 0 || best.isEmpty()) {
+      return settings;
+    }
+    Trial toBeat = best.get();
+    return settings.filter(s -> now.ranking().compare(new Trial(s, toBeat.row()), toBeat) < 0);
+  }
+
+  private Stream<Trial> line(List<Integer> through, int axis) {
+    List<Integer> origin = Grid.moved(through, axis, 0);
+    return trials.values().stream().filter(t -> Grid.moved(t.setting(), axis, 0).equals(origin));
+  }
+
+  /** The closest trial on either side of a setting, along one axis. */
+  private List<Trial> nearestTried(List<Integer> setting, int axis) {
+    int at = setting.get(axis);
+    Comparator<Trial> along = Comparator.comparing(t -> t.setting().get(axis));
+    return Stream.of(
+            line(setting, axis).filter(t -> t.setting().get(axis) < at).max(along),
+            line(setting, axis).filter(t -> t.setting().get(axis) > at).min(along))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Stream<List<Integer>> midpoints(List<Integer> setting, int axis) {
+    return nearestTried(setting, axis).stream()
+        .map(side -> Grid.moved(setting, axis, (side.setting().get(axis) + setting.get(axis)) / 2));
+  }
+}

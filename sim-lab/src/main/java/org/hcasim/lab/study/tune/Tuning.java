@@ -1,0 +1,93 @@
+package org.hcasim.lab.study.tune;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.study.Grid;
+import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.Row;
+import org.hcasim.lab.study.Variants;
+import org.hcasim.lab.study.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A finished search.
+ *
+ * @param cutShort whether the limit on runs ended it
+ * @param result of the best setting or, if none qualifies, of the nearest that ran
+ */
+public record Tuning(Standings standings, boolean cutShort, @Nullable JsonNode result) {
+  public static final int MAX_RUNS = 10_000;
+
+  /** Searches {@code variants}, whose grid is the goal's. */
+  public static Tuning run(
+      Variants variants, Goal goal, int maxRuns, Workers workers, Runnable afterEachRun) {
+    if (maxRuns < 2 || maxRuns > MAX_RUNS) {
+      throw new BadInputException("--max-runs must be from 2 to " + MAX_RUNS);
+    }
+    Map<List<Integer>, JsonNode> results = new ConcurrentHashMap<>();
+    Search search =
+        new Search(
+            goal,
+            maxRuns,
+            settings ->
+                workers.map(
+                    settings,
+                    setting ->
+                        variants.run(
+                            setting,
+                            result -> {
+                              results.put(setting, result.json());
+                              afterEachRun.run();
+                              return rowOf(result, goal);
+                            })));
+    Standings standings = search.run();
+    if (results.isEmpty()) {
+      variants.blameTheInput(standings.leader().setting());
+    }
+    return new Tuning(standings, search.wasCutShort(), results.get(standings.leader().setting()));
+  }
+
+  private static Row rowOf(Result result, Goal goal) {
+    Row row = Row.of(result.json());
+    for (Metric metric : goal.metrics()) {
+      JsonNode value = result.find(metric.path());
+      row = value == null ? row : row.with(metric, value);
+    }
+    return row;
+  }
+
+  /** If nothing qualifies, {@code best} is null and {@code nearest} stands in for it. */
+  public ObjectNode toJson() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().putNull("best");
+    json.set(standings.best().isPresent() ? "best" : "nearest", setting(standings.leader()));
+    json.put("runs", standings.trials().size()).put("cut_short", cutShort);
+    List<Trial> front = standings.front();
+    for (Trial trial : standings.trials()) {
+      ObjectNode tried = json.withArrayProperty("tried").addObject();
+      tried.set("setting", setting(trial));
+      tried.put("outcome", trial.row().outcome()).put("qualifies", standings.qualifies(trial));
+      tried.put("on_front", front.contains(trial));
+      ObjectNode values = tried.putObject("values");
+      standings.goal().metrics().forEach(m -> values.put(m.path(), trial.row().number(m)));
+    }
+    json.set("result", result);
+    return json;
+  }
+
+  private ObjectNode setting(Trial trial) {
+    Grid grid = standings.goal().grid();
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    for (int a = 0; a < grid.axes().size(); a++) {
+      String path = grid.axes().get(a).path();
+      json.set(path, JsonReader.argument(grid.value(trial.setting(), a), "--vary", path).toJson());
+    }
+    return json;
+  }
+}
