@@ -1,6 +1,5 @@
 package org.hcasim.lab.study;
 
-import com.google.common.collect.Iterables;
 import java.util.Comparator;
 import java.util.List;
 import org.hcasim.core.BadInputException;
@@ -57,7 +56,7 @@ public record Axis(String path, List<String> values, @Nullable Unit unit, String
     List<String> values = Ranges.expand(items);
     // 4096 and 100G fit several units, and the key tells which is meant.
     Unit likeliest =
-        switch (Iterables.getLast(KeyPath.steps(path), "")) {
+        switch (keyOf(path)) {
           case "size", "mtu", "path_mtu", "footprint", "buffer", "page_size" -> Unit.SIZE;
           case "rate" -> Unit.RATE;
           default -> Unit.NONE;
@@ -71,7 +70,11 @@ public record Axis(String path, List<String> values, @Nullable Unit unit, String
 
   /** The last key of the path. */
   public String key() {
-    return Iterables.getLast(KeyPath.steps(path), path);
+    return keyOf(path);
+  }
+
+  private static String keyOf(String path) {
+    return path.substring(path.lastIndexOf('.') + 1);
   }
 
   /** Whether {@code other} names this key, however it is spelt. */

@@ -135,7 +135,7 @@ final class Ranges {
         texts.forEach(unit::parse);
         return unit;
       } catch (BadInputException notThisUnit) {
-        continue;
+        // The next may fit.
       }
     }
     return null;

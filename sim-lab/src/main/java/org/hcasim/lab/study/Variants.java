@@ -111,7 +111,7 @@ public final class Variants {
       try {
         return at(asTyped, setting);
       } catch (BadInputException tryTheNext) {
-        continue;
+        // If none can be read, the first is reported below.
       }
     }
     return at(asTyped, settings.get(0));
@@ -122,7 +122,7 @@ public final class Variants {
     try {
       Runner.run(at(asTyped, refused));
     } catch (RefusedQueueException theAdaptersAnswer) {
-      return;
+      // A refusal by the adapter is a result.
     }
   }
 }

@@ -44,9 +44,10 @@ public record CheckReport(List<Verdict> verdicts) {
         text.append(" more, which --junit FILE lists\n");
       }
     }
+    Multiset<Status> counts = counts();
     return text
-        + counts().entrySet().stream()
-            .map(entry -> entry.getCount() + " " + Names.of(entry.getElement()))
+        + counts.elementSet().stream()
+            .map(status -> counts.count(status) + " " + Names.of(status))
             .collect(Collectors.joining(", ", "\n", "\n"));
   }
 

@@ -52,8 +52,7 @@ public record SlurmSweep(
       throw new BadInputException("--points-per-task must be at least 1");
     }
     for (String option : sbatchOptions) {
-      if (!option.matches("(?s)--?[a-zA-Z].*")
-          || option.matches("-[a-zA-Z]") && !option.matches("-[HkOQsv]")) {
+      if (!option.matches("(?s)-(-[a-z]|[a-zA-Z]).+")) {
         throw new BadInputException(
             "--sbatch takes one option with its value, such as --sbatch=--time=30, not "
                 + Names.quote(option));
