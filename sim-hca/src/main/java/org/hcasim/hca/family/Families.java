@@ -5,6 +5,8 @@ import java.util.Optional;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.family.mlx5.Mlx5Family;
 import org.hcasim.hca.family.mlx5.Mlx5Inspector;
+import org.hcasim.hca.family.mthca.ArbelFamily;
+import org.hcasim.hca.family.mthca.TavorFamily;
 import org.hcasim.hca.inspect.Inspector;
 
 /** Every family of adapters. This is the one class that names them. */
@@ -12,12 +14,12 @@ public final class Families {
   private Families() {}
 
   public static List<Family<?>> all() {
-    return List.of(new Mlx5Family());
+    return List.of(new TavorFamily(), new ArbelFamily(), new Mlx5Family());
   }
 
   /** One for each of {@link #all}. */
   public static List<Inspector<?>> inspectors() {
-    return List.of(new Mlx5Inspector());
+    return List.of(new TavorFamily().inspector(), new ArbelFamily().inspector(), new Mlx5Inspector());
   }
 
   public static Optional<Family<?>> named(String name) {

@@ -1,0 +1,62 @@
+package org.hcasim.hca.family.mthca;
+
+import com.google.common.collect.Sets;
+import java.util.Set;
+import org.hcasim.hca.device.format.DoorbellDecoder;
+import org.hcasim.hca.device.format.DoorbellTarget;
+import org.hcasim.hca.device.key.KeyLayout;
+import org.hcasim.hca.driver.Driver;
+import org.hcasim.hca.driver.DriverKind;
+import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.mthca.device.TavorDoorbells;
+import org.hcasim.hca.family.mthca.driver.MthcaDriver;
+import org.hcasim.hca.family.mthca.driver.OpenAdapter;
+import org.hcasim.hca.family.mthca.inspect.MthcaInspector;
+import org.hcasim.hca.family.mthca.layout.Generation;
+import org.hcasim.hca.family.mthca.udapl.UdaplDriver;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.inspect.Inspector;
+
+/**
+ * The first InfiniHost, and later chips in its mode: linked WQEs, and a doorbell for everything.
+ */
+public final class TavorFamily implements Family<TavorOptions> {
+  public Inspector<TavorOptions> inspector() {
+    return new MthcaInspector<>(this, Generation.TAVOR);
+  }
+
+  @Override
+  public String name() {
+    return "tavor";
+  }
+
+  @Override
+  public Class<TavorOptions> optionsType() {
+    return TavorOptions.class;
+  }
+
+  @Override
+  public Set<DriverKind> drivers() {
+    return Sets.immutableEnumSet(DriverKind.USER, DriverKind.KERNEL, DriverKind.UDAPL);
+  }
+
+  @Override
+  public KeyLayout keyLayout(TavorOptions options) {
+    return new KeyLayout(0, options.udapl().keyIndexBits());
+  }
+
+  @Override
+  public Driver open(TavorOptions options, DriverKind kind, Platform platform) {
+    OpenAdapter adapter = InfiniHost.open(options.limits(), kind, platform);
+    return kind == DriverKind.UDAPL
+        ? new UdaplDriver(adapter, options.udapl())
+        : new MthcaDriver(adapter);
+  }
+
+  @Override
+  public DoorbellDecoder doorbellDecoder(
+      TavorOptions options, HostMemory memory, DoorbellTarget target) {
+    return new TavorDoorbells(target);
+  }
+}

@@ -1,0 +1,85 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.device.format.RingCost;
+import org.hcasim.hca.device.format.SendQueueReader;
+import org.hcasim.hca.device.format.SendWqe;
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.RingShape;
+import org.hcasim.hca.family.mthca.layout.Service;
+
+/**
+ * Arbel knows its ring and how many WQEs each doorbell brings, so one read can take many slots. The
+ * link of a doorbell's last WQE may be stale, and the next doorbell stands in for it.
+ */
+final class ArbelSendReader implements SendQueueReader {
+  private final WqeParser parser;
+  private final RingMemory buffer;
+  private final Service service;
+  private final RingShape ring;
+  private final DoorbellQueue doorbells = new DoorbellQueue();
+  private final NextWqe next = new NextWqe();
+  private int slot;
+  private int leftOfDoorbell;
+  private int unfetched;
+  private int planned;
+
+  ArbelSendReader(WqeParser parser, RingMemory buffer, Service service, RingShape ring) {
+    this.parser = parser;
+    this.buffer = buffer;
+    this.service = service;
+    this.ring = ring;
+  }
+
+  void ring(long doorbell) {
+    doorbells.add(doorbell);
+    unfetched += Doorbell.arbelSendCount(doorbell);
+  }
+
+  @Override
+  public boolean hasUnfetched() {
+    return unfetched > 0;
+  }
+
+  @Override
+  public void planFetch(int maxBytes, RingCost cost) {
+    takeDoorbellIfDue();
+    int reachBytes = Math.min(maxBytes, buffer.contiguousBytes(next.offset));
+    int reachSlots = Math.min(reachBytes / ring.strideBytes(), ring.entries() - slot);
+    planned = Math.max(1, Math.min(unfetched, reachSlots));
+    // Only the first WQE's size is known beforehand.
+    cost.read(planned == 1 ? next.bytes() : planned * ring.strideBytes());
+  }
+
+  @Override
+  public void decodeFetched(Sink sink) {
+    for (; planned > 0; planned--) {
+      takeDoorbellIfDue();
+      SendWqe wqe = sink.append();
+      wqe.position = next.offset | next.size;
+      parser.parseSend(buffer, service, next, wqe);
+      next.setFromLink(parser.linkAddressWord(), parser.linkSizeWord());
+      slot = ring.slotAfter(slot);
+      next.offset = ring.offsetOf(slot);
+      leftOfDoorbell--;
+      unfetched--;
+    }
+  }
+
+  @Override
+  public void reset() {
+    doorbells.clear();
+    leftOfDoorbell = 0;
+    unfetched = 0;
+    planned = 0;
+  }
+
+  private void takeDoorbellIfDue() {
+    if (leftOfDoorbell == 0) {
+      long doorbell = doorbells.remove();
+      slot = Doorbell.arbelSendHead(doorbell) & (ring.entries() - 1);
+      leftOfDoorbell = Doorbell.arbelSendCount(doorbell);
+      next.setFromDoorbell(ring.offsetOf(slot), doorbell);
+    }
+  }
+}

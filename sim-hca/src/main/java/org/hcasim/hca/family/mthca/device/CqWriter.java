@@ -1,0 +1,82 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.device.format.Completion;
+import org.hcasim.hca.device.format.CompletionWriter;
+import org.hcasim.hca.device.format.RingCost;
+import org.hcasim.hca.family.mthca.layout.Cqe;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.Service;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.verbs.Status;
+
+/** Writes CQEs. The generations differ only in how they learn what software has consumed. */
+abstract class CqWriter implements CompletionWriter {
+  private final RingMemory buffer;
+  private final int entries;
+  private int produced;
+
+  CqWriter(RingMemory buffer, int entries) {
+    this.buffer = buffer;
+    this.entries = entries;
+  }
+
+  abstract int consumerIndex();
+
+  @Override
+  public final int entryBytes() {
+    return Cqe.BYTES;
+  }
+
+  @Override
+  public final int unconsumed() {
+    return writtenSince(consumerIndex());
+  }
+
+  @Override
+  public final boolean isFull() {
+    return isFullAt(consumerIndex());
+  }
+
+  /** One entry stays empty, so that a full ring differs from an empty one. */
+  final boolean isFullAt(int consumerIndex) {
+    return writtenSince(consumerIndex) >= entries - 1;
+  }
+
+  final int writtenSince(int consumerIndex) {
+    return produced - consumerIndex;
+  }
+
+  @Override
+  public long encode(Completion completion, byte[] entry, RingCost cost) {
+    boolean send = completion.kind == Completion.Kind.SEND;
+    Bytes.putInt(entry, Cqe.QPN, completion.qpn);
+    Bytes.putInt(entry, Cqe.WQE, Cqe.wqeWord(completion.position));
+    entry[Cqe.DIRECTION] = (byte) (send ? Cqe.IS_SEND : 0);
+    if (completion.status != Status.SUCCESS) {
+      entry[Cqe.SYNDROME] = (byte) Cqe.syndrome(completion.status);
+      Bytes.putShort(entry, Cqe.DOORBELL_COUNT, (int) completion.familyData);
+      entry[Cqe.OPCODE] = (byte) (send ? Cqe.SEND_ERROR : Cqe.RECEIVE_ERROR);
+    } else if (send) {
+      Bytes.putInt(entry, Cqe.BYTE_COUNT, (int) completion.byteCount);
+      entry[Cqe.OPCODE] = (byte) Wqe.code(completion.opcode);
+    } else {
+      encodeReceive(completion, entry);
+    }
+    return buffer.address((produced++ & (entries - 1)) * Cqe.BYTES);
+  }
+
+  private static void encodeReceive(Completion completion, byte[] entry) {
+    int path =
+        completion.serviceLevel << Cqe.PATH_LEVEL_SHIFT | (completion.hasGrh ? Cqe.PATH_GRH : 0);
+    Bytes.putInt(entry, Cqe.SOURCE_QPN, completion.sourceQpn);
+    Bytes.putShort(entry, Cqe.PATH, path);
+    Bytes.putShort(entry, Cqe.SOURCE_LID, completion.sourceLid);
+    Bytes.putInt(entry, Cqe.IMMEDIATE, completion.opcode.hasImmediate() ? completion.immediate : 0);
+    Bytes.putInt(entry, Cqe.BYTE_COUNT, (int) completion.byteCount);
+    entry[Cqe.OPCODE] =
+        (byte)
+            Cqe.wireOpcode(
+                Service.of(completion.qpType), completion.opcode, completion.multiPacket);
+  }
+}

@@ -1,0 +1,21 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+
+/** A Tavor CQ, whose consumer index moves by doorbell. */
+final class TavorCqWriter extends CqWriter {
+  private int consumed;
+
+  TavorCqWriter(RingMemory buffer, int entries) {
+    super(buffer, entries);
+  }
+
+  void consume(int count) {
+    consumed += count;
+  }
+
+  @Override
+  int consumerIndex() {
+    return consumed;
+  }
+}

@@ -1,0 +1,65 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.device.format.DoorbellDecoder;
+import org.hcasim.hca.device.format.DoorbellTarget;
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.host.Bytes;
+
+/** Tavor's three doorbell registers. A store for a queue that is gone is dropped. */
+public final class TavorDoorbells implements DoorbellDecoder {
+  private final DoorbellTarget target;
+
+  public TavorDoorbells(DoorbellTarget target) {
+    this.target = target;
+  }
+
+  @Override
+  public void decode(int page, int offset, byte[] bytes, int lengthBytes) {
+    long doorbell = Bytes.getLong(bytes, 0);
+    switch (offset) {
+      case Doorbell.SEND_REGISTER -> send(doorbell);
+      case Doorbell.RECEIVE_REGISTER -> receive(doorbell);
+      case Doorbell.CQ_REGISTER -> completion(doorbell);
+      default -> throw new IllegalArgumentException("Tavor has no doorbell at " + offset);
+    }
+  }
+
+  private void send(long doorbell) {
+    int qpn = Doorbell.queueNumber(doorbell);
+    if (target.sendQueue(qpn) instanceof TavorSendReader reader) {
+      reader.ring(doorbell);
+      target.sendRung(qpn);
+    }
+  }
+
+  /** QPs and SRQs are numbered apart, and only a size of 0 marks an SRQ. */
+  private void receive(long doorbell) {
+    int number = Doorbell.queueNumber(doorbell);
+    if (Doorbell.receiveSize(doorbell) == 0) {
+      if (target.sharedReceiveQueue(number) instanceof TavorReceiveReader reader) {
+        reader.ring(doorbell);
+        target.sharedReceiveRung(number);
+      }
+    } else if (target.receiveQueue(number) instanceof TavorReceiveReader reader) {
+      reader.ring(doorbell);
+      target.receiveRung(number);
+    }
+  }
+
+  private void completion(long doorbell) {
+    int cqn = Doorbell.cqNumber(doorbell);
+    if (!(target.completionQueue(cqn) instanceof TavorCqWriter cq)) {
+      return;
+    }
+    int command = Doorbell.cqCommand(doorbell);
+    int parameter = Doorbell.cqParameter(doorbell);
+    if (command == Doorbell.TAVOR_CONSUME) {
+      cq.consume(parameter + 1);
+      target.consumerRung(cqn);
+      return;
+    }
+    boolean solicitedOnly = command == Doorbell.TAVOR_ARM_SOLICITED;
+    int completions = command == Doorbell.TAVOR_ARM_COUNT ? parameter : 1;
+    target.armRung(cqn, solicitedOnly, completions, cq.unconsumed());
+  }
+}

@@ -1,0 +1,97 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.device.format.Completion;
+import org.hcasim.hca.device.format.ReceiveQueueReader;
+import org.hcasim.hca.device.format.ReceiveWqe;
+import org.hcasim.hca.device.format.RingCost;
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.verbs.Status;
+
+/**
+ * A Tavor receive queue or SRQ. A doorbell gives a count and the first WQE; links give the rest. An
+ * SRQ's links carry no size, so its WQEs are read whole.
+ */
+final class TavorReceiveReader implements ReceiveQueueReader {
+  private static final int NOT_SHARED = 0;
+
+  private final WqeParser parser;
+  private final RingMemory buffer;
+  private final int sharedStrideBytes;
+  private final DoorbellQueue doorbells = new DoorbellQueue();
+  private final ErrorCover wqes = new ErrorCover();
+  private int leftOfDoorbell;
+  private int offset;
+  private int size;
+
+  private TavorReceiveReader(WqeParser parser, RingMemory buffer, int sharedStrideBytes) {
+    this.parser = parser;
+    this.buffer = buffer;
+    this.sharedStrideBytes = sharedStrideBytes;
+  }
+
+  static TavorReceiveReader own(WqeParser parser, RingMemory buffer) {
+    return new TavorReceiveReader(parser, buffer, NOT_SHARED);
+  }
+
+  static TavorReceiveReader shared(WqeParser parser, RingMemory buffer, int strideBytes) {
+    return new TavorReceiveReader(parser, buffer, strideBytes);
+  }
+
+  void ring(long doorbell) {
+    doorbells.add(doorbell);
+    wqes.announce(Doorbell.receiveCount(doorbell));
+  }
+
+  @Override
+  public int available() {
+    return wqes.waiting();
+  }
+
+  @Override
+  public boolean readsRecord() {
+    return false;
+  }
+
+  @Override
+  public void take(ReceiveWqe into, RingCost cost) {
+    if (leftOfDoorbell == 0) {
+      long doorbell = doorbells.remove();
+      leftOfDoorbell = Doorbell.receiveCount(doorbell);
+      offset = Doorbell.offset(doorbell);
+      size = Doorbell.receiveSize(doorbell);
+    }
+    int bytes = sharedStrideBytes == NOT_SHARED ? size * Wqe.UNIT_BYTES : sharedStrideBytes;
+    cost.dependentRead(bytes);
+    wqes.beginItem();
+    into.position = wqes.position(offset, size);
+    parser.parseReceive(buffer, offset, bytes, into);
+    offset = parser.linkAddressWord() & Wqe.OFFSET_MASK;
+    size = parser.linkSizeWord() & Wqe.SIZE_MASK;
+    leftOfDoorbell--;
+  }
+
+  @Override
+  public boolean report(Completion completion) {
+    if (completion.status == Status.SUCCESS || sharedStrideBytes != NOT_SHARED) {
+      return true;
+    }
+    if (wqes.covers(completion)) {
+      return false;
+    }
+    // An unreliable QP may outlive a bad receive; if it does not, its first flush covers the rest.
+    if (completion.status == Status.WR_FLUSH_ERR || completion.qpType.isReliable()) {
+      wqes.cover(completion);
+      reset();
+    }
+    return true;
+  }
+
+  @Override
+  public void reset() {
+    doorbells.clear();
+    wqes.abandonAll();
+    leftOfDoorbell = 0;
+  }
+}

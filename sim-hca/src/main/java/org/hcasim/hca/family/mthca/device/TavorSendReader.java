@@ -1,0 +1,85 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.device.format.Completion;
+import org.hcasim.hca.device.format.RingCost;
+import org.hcasim.hca.device.format.SendQueueReader;
+import org.hcasim.hca.device.format.SendWqe;
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.Service;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.verbs.Status;
+
+/**
+ * Tavor knows neither the size nor the stride of a send ring. A doorbell names the head of a chain,
+ * and each WQE must come back over the bus before the adapter knows where the next one is.
+ */
+final class TavorSendReader implements SendQueueReader {
+  private final WqeParser parser;
+  private final RingMemory buffer;
+  private final Service service;
+  private final DoorbellQueue doorbells = new DoorbellQueue();
+  private final ErrorCover chains = new ErrorCover();
+  private final NextWqe next = new NextWqe();
+  private boolean inChain;
+
+  TavorSendReader(WqeParser parser, RingMemory buffer, Service service) {
+    this.parser = parser;
+    this.buffer = buffer;
+    this.service = service;
+  }
+
+  void ring(long doorbell) {
+    doorbells.add(doorbell);
+    chains.announce(1);
+  }
+
+  @Override
+  public boolean hasUnfetched() {
+    return inChain || !doorbells.isEmpty();
+  }
+
+  @Override
+  public void planFetch(int maxBytes, RingCost cost) {
+    if (!inChain) {
+      long doorbell = doorbells.remove();
+      next.setFromDoorbell(Doorbell.offset(doorbell), doorbell);
+      chains.beginItem();
+      inChain = true;
+    }
+    cost.read(next.bytes());
+  }
+
+  @Override
+  public void decodeFetched(Sink sink) {
+    if (!inChain) {
+      return; // An error CQE gave the chain up while this read was under way.
+    }
+    SendWqe wqe = sink.append();
+    wqe.position = chains.position(next.offset, next.size);
+    parser.parseSend(buffer, service, next, wqe);
+    next.setFromLink(parser.linkAddressWord(), parser.linkSizeWord());
+    inChain = next.size != 0 && (parser.linkSizeWord() & Wqe.LINK_DOORBELL) == 0;
+  }
+
+  @Override
+  public boolean report(Completion completion) {
+    if (completion.status == Status.SUCCESS) {
+      return true;
+    }
+    if (chains.covers(completion)) {
+      return false;
+    }
+    // The driver may reuse the covered slots as soon as it polls, so they must not be read again.
+    chains.cover(completion);
+    reset();
+    return true;
+  }
+
+  @Override
+  public void reset() {
+    doorbells.clear();
+    chains.abandonAll();
+    inChain = false;
+  }
+}

@@ -1,0 +1,150 @@
+package org.hcasim.hca.family.mthca.device;
+
+import org.hcasim.hca.device.format.ReceiveWqe;
+import org.hcasim.hca.device.format.SendWqe;
+import org.hcasim.hca.device.key.KeyUpdate;
+import org.hcasim.hca.family.mthca.layout.AddressVector;
+import org.hcasim.hca.family.mthca.layout.Generation;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.Service;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Access;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.SgList;
+import org.hcasim.hca.verbs.Status;
+
+/** Reads one WQE from memory and makes sense of it. Its link stays readable until the next. */
+final class WqeParser {
+  private final Generation generation;
+  private final HostMemory memory;
+  private final byte[] wqe = new byte[(Wqe.SIZE_MASK + 1) * Wqe.UNIT_BYTES];
+  private final byte[] vector = new byte[AddressVector.BYTES];
+
+  WqeParser(Generation generation, HostMemory memory) {
+    this.generation = generation;
+    this.memory = memory;
+  }
+
+  int linkAddressWord() {
+    return Bytes.getInt(wqe, Wqe.NEXT_ADDRESS);
+  }
+
+  int linkSizeWord() {
+    return Bytes.getInt(wqe, Wqe.NEXT_SIZE);
+  }
+
+  /** Fills in everything but the position. */
+  void parseSend(RingMemory buffer, Service service, NextWqe next, SendWqe into) {
+    int end = next.bytes();
+    memory.read(buffer.address(next.offset), wqe, 0, Math.max(end, Wqe.NEXT_BYTES));
+    int flags = Bytes.getInt(wqe, Wqe.FLAGS);
+    into.wqeBytes = end;
+    into.fenced = next.fenced;
+    into.signaled = (flags & Wqe.FLAG_COMPLETION) != 0;
+    into.forcesEvent = (flags & Wqe.FLAG_EVENT) != 0;
+    into.solicited = (flags & Wqe.FLAG_SOLICITED) != 0;
+    Opcode opcode = Wqe.opcode(next.opcode);
+    into.opcode = opcode == null ? Opcode.SEND : opcode;
+    if (opcode == null || !service.carries(opcode)) {
+      into.fault = Status.LOC_QP_OP_ERR;
+      return;
+    }
+    into.immediate = opcode.hasImmediate() ? Bytes.getInt(wqe, Wqe.IMMEDIATE) : 0;
+    int dataStart = parseHeaders(service, opcode, into);
+    if (dataStart > end || !parseGatherList(dataStart, end, into)) {
+      into.fault = Status.LOC_QP_OP_ERR;
+    }
+  }
+
+  /** Reads a scatter list that ends after {@code bytes}, or at a sentinel. */
+  void parseReceive(RingMemory buffer, int offset, int bytes, ReceiveWqe into) {
+    memory.read(buffer.address(offset), wqe, 0, bytes);
+    into.forcesEvent = (Bytes.getInt(wqe, Wqe.FLAGS) & Wqe.FLAG_EVENT) != 0;
+    for (int at = Wqe.NEXT_BYTES;
+        at < bytes && !Wqe.isSentinel(Bytes.getInt(wqe, at + Wqe.DATA_LKEY));
+        at += Wqe.UNIT_BYTES) {
+      addSegment(at, into.sges);
+    }
+  }
+
+  /** Returns where the data segments start. */
+  private int parseHeaders(Service service, Opcode opcode, SendWqe into) {
+    int at = Wqe.NEXT_BYTES;
+    if (service == Service.UD) {
+      parseDatagram(at, into);
+      return at + Wqe.UD_BYTES;
+    }
+    if (opcode == Opcode.BIND_MW) {
+      into.keyUpdate = parseBind(at);
+      return at + Wqe.BIND_BYTES;
+    }
+    if (service.hasRemoteSegment(opcode)) {
+      into.remoteAddress = Bytes.getLong(wqe, at);
+      into.rkey = Bytes.getInt(wqe, at + Wqe.REMOTE_RKEY);
+      at += Wqe.REMOTE_BYTES;
+    }
+    if (service.hasAtomicSegment(opcode)) {
+      boolean swaps = opcode == Opcode.ATOMIC_CMP_AND_SWP;
+      into.swap = swaps ? Bytes.getLong(wqe, at) : 0;
+      into.compareAdd = Bytes.getLong(wqe, swaps ? at + Wqe.ATOMIC_COMPARE : at);
+      at += Wqe.ATOMIC_BYTES;
+    }
+    return at;
+  }
+
+  private void parseDatagram(int at, SendWqe into) {
+    if (generation == Generation.TAVOR) {
+      memory.read(Bytes.getLong(wqe, at + Wqe.UD_VECTOR_ADDRESS), vector, 0, vector.length);
+      into.indirectBytes = vector.length;
+    } else {
+      System.arraycopy(wqe, at, vector, 0, vector.length);
+    }
+    into.destinationLid = AddressVector.destinationLid(vector, 0);
+    into.serviceLevel = AddressVector.serviceLevel(vector, 0);
+    into.remoteQpn = Bytes.getInt(wqe, at + Wqe.UD_QPN);
+    into.remoteQkey = Bytes.getInt(wqe, at + Wqe.UD_QKEY);
+  }
+
+  private KeyUpdate parseBind(int at) {
+    int rights = Bytes.getInt(wqe, at);
+    int access =
+        ((rights & Wqe.BIND_ATOMIC) != 0 ? Access.REMOTE_ATOMIC : 0)
+            | ((rights & Wqe.BIND_WRITE) != 0 ? Access.REMOTE_WRITE : 0)
+            | ((rights & Wqe.BIND_READ) != 0 ? Access.REMOTE_READ : 0);
+    return new KeyUpdate.Bind(
+        Bytes.getInt(wqe, at + Wqe.BIND_NEW_RKEY),
+        Bytes.getInt(wqe, at + Wqe.BIND_LKEY),
+        Bytes.getLong(wqe, at + Wqe.BIND_ADDRESS),
+        Bytes.getLong(wqe, at + Wqe.BIND_LENGTH),
+        access,
+        /* ownQpOnly= */ false);
+  }
+
+  /** False if inline data runs past the WQE, or stands where a response is to be scattered. */
+  private boolean parseGatherList(int start, int end, SendWqe into) {
+    for (int at = start; at < end; ) {
+      int countWord = Bytes.getInt(wqe, at);
+      if ((countWord & Wqe.INLINE_BIT) == 0) {
+        addSegment(at, into.sges);
+        at += Wqe.UNIT_BYTES;
+        continue;
+      }
+      int payloadBytes = countWord & Wqe.COUNT_MASK;
+      if (into.opcode.isReadOrAtomic() || payloadBytes > end - at - Wqe.INLINE_HEADER_BYTES) {
+        return false;
+      }
+      into.appendInline(wqe, at + Wqe.INLINE_HEADER_BYTES, payloadBytes);
+      at += Wqe.inlineSegmentBytes(payloadBytes);
+    }
+    return true;
+  }
+
+  private void addSegment(int at, SgList sges) {
+    sges.add(
+        Bytes.getLong(wqe, at + Wqe.DATA_ADDRESS),
+        Wqe.segmentBytes(Bytes.getInt(wqe, at)),
+        Bytes.getInt(wqe, at + Wqe.DATA_LKEY));
+  }
+}

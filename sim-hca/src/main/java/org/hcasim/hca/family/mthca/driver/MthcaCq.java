@@ -1,0 +1,135 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.family.mthca.layout.Cqe;
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.family.mthca.layout.RecordType;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.verbs.CompletionOpcode;
+import org.hcasim.hca.verbs.WorkCompletion;
+import org.jspecify.annotations.Nullable;
+
+/** A CQ of the user or kernel driver. */
+public final class MthcaCq extends OwnedCq {
+  /** The QPs that complete here. */
+  final QpTable<MthcaQp> qps = new QpTable<>();
+
+  private final RecordTable.Entry consumerRecord;
+  private final RecordTable.Entry armRecord;
+  private int armSequence = 1;
+
+  MthcaCq(OpenAdapter adapter, RecordTable records, int entries) {
+    super(adapter, entries);
+    consumerRecord = records.allot(RecordType.CQ_CONSUMER, number());
+    armRecord = records.allot(RecordType.CQ_ARM, number());
+    createOnAdapter(consumerRecord.index());
+  }
+
+  /** Where Arbel's record of the consumer index lies. */
+  public long consumerRecordAddress() {
+    return consumerRecord.address();
+  }
+
+  public long armRecordAddress() {
+    return armRecord.address();
+  }
+
+  @Override
+  protected Outcome complete(byte[] cqe, WorkCompletion completion) {
+    MthcaQp qp = qps.get(Bytes.getInt(cqe, Cqe.QPN));
+    if (qp == null) {
+      return Outcome.UNPLACED;
+    }
+    CqeReader.read(cqe, completion);
+    if (Cqe.isSend(cqe)) {
+      if (adapter.isKernel() && !Cqe.isError(cqe) && isAtomic(completion.opcode)) {
+        completion.byteCount = Long.BYTES;
+      }
+      return retire(qp.sends, qp.sends.shape.slotAt(wqeWord(cqe)), cqe, completion);
+    }
+    if (qp.srq != null) {
+      return retireShared(qp.srq, cqe, completion);
+    }
+    // Some firmware reports the final slot as the one before the first.
+    int slot = qp.receives.shape.slotAt(wqeWord(cqe));
+    return retire(qp.receives, slot < 0 ? qp.receives.shape.entries() - 1 : slot, cqe, completion);
+  }
+
+  @Override
+  protected void handBack(long entryAddress) {
+    memory.writeByte(entryAddress + Cqe.OWNER, Cqe.OWNED_BY_ADAPTER);
+  }
+
+  @Override
+  protected void announceConsumed(int count) {
+    if (adapter.isTavor()) {
+      super.announceConsumed(count);
+    } else {
+      memory.writeInt(consumerRecord.address(), consumerIndex());
+    }
+  }
+
+  @Override
+  protected void ringArm(boolean solicitedOnly) {
+    if (adapter.isTavor()) {
+      super.ringArm(solicitedOnly);
+      return;
+    }
+    int command = solicitedOnly ? Doorbell.ARBEL_ARM_SOLICITED : Doorbell.ARBEL_ARM_NEXT;
+    int sequence = armSequence & Doorbell.ARBEL_SEQUENCE_MASK;
+    int label = RecordType.CQ_ARM.label(number()) | sequence << 3 | command;
+    adapter.segments().words(armRecord.address(), consumerIndex(), label);
+    adapter.ring(Doorbell.CQ_REGISTER, Doorbell.cq(sequence, command, number(), consumerIndex()));
+  }
+
+  @Override
+  protected void eventTaken() {
+    armSequence++;
+  }
+
+  /** Drops the waiting entries of a QP that is reset, and gives their slots back to its SRQ. */
+  void clean(int qpn, @Nullable MthcaSrq srq) {
+    dropEntries(
+        cqe -> {
+          boolean ofThisQp = Bytes.getInt(cqe, Cqe.QPN) == qpn;
+          if (ofThisQp && srq != null && !Cqe.isSend(cqe)) {
+            retireShared(srq, cqe, new WorkCompletion());
+          }
+          return ofThisQp;
+        });
+  }
+
+  private Outcome retire(WorkRing ring, int slot, byte[] cqe, WorkCompletion completion) {
+    if (!ring.shape.hasSlot(slot)) {
+      return Outcome.UNPLACED;
+    }
+    completion.wrId = ring.retireThrough(slot);
+    if (!Cqe.isError(cqe) || !adapter.isTavor()) {
+      return Outcome.CONSUMED;
+    }
+    int addressWord = memory.readInt(ring.slotAddress(slot) + Wqe.NEXT_ADDRESS);
+    int sizeWord = memory.readInt(ring.slotAddress(slot) + Wqe.NEXT_SIZE);
+    return recycle(
+        cqe,
+        (addressWord & Wqe.OFFSET_MASK) | (sizeWord & Wqe.SIZE_MASK),
+        (sizeWord & Wqe.LINK_DOORBELL) != 0);
+  }
+
+  private static Outcome retireShared(MthcaSrq srq, byte[] cqe, WorkCompletion completion) {
+    int slot = srq.shape().slotAt(wqeWord(cqe));
+    if (!srq.shape().hasSlot(slot)) {
+      return Outcome.UNPLACED;
+    }
+    completion.wrId = srq.wrId(slot);
+    srq.appendToFreeList(slot);
+    return Outcome.CONSUMED;
+  }
+
+  private static int wqeWord(byte[] cqe) {
+    return Bytes.getInt(cqe, Cqe.WQE);
+  }
+
+  private static boolean isAtomic(CompletionOpcode opcode) {
+    return opcode == CompletionOpcode.COMP_SWAP || opcode == CompletionOpcode.FETCH_ADD;
+  }
+}

@@ -1,0 +1,152 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.driver.BaseSharedReceiveQueue;
+import org.hcasim.hca.family.mthca.layout.RecordType;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.RingShape;
+import org.hcasim.hca.family.mthca.layout.SrqContextBytes;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.ReceiveRequest;
+
+/**
+ * An SRQ of the user or kernel driver. Its WQEs complete in any order, so free slots form a list
+ * through the buffer. The last is never posted, which keeps the adapter's link to it valid.
+ */
+public final class MthcaSrq extends BaseSharedReceiveQueue implements SrqMemory {
+  /** The free list runs through the unused immediate field, in the host's byte order. */
+  private static final int FREE_LINK = Wqe.IMMEDIATE;
+
+  private static final int END_OF_LIST = -1;
+
+  private final OpenAdapter adapter;
+  private final HostMemory memory;
+  private final RingShape shape;
+  private final int maxSge;
+  private final RingMemory buffer;
+  private final RecordTable.Entry record;
+  private final ReceiveAnnouncer announcer;
+  private final byte[] context;
+  private final long[] wrIds;
+  private int firstFree;
+  private int lastFree;
+  private int lastPosted;
+  private int totalPosted;
+
+  MthcaSrq(OpenAdapter adapter, RecordTable records, RingShape shape, int maxSge) {
+    super(adapter.platform(), adapter.platform().firmware().newSrqNumber());
+    this.adapter = adapter;
+    this.memory = adapter.memory();
+    this.shape = shape;
+    this.maxSge = maxSge;
+    buffer = adapter.allocateBuffer(shape.endOffset());
+    record = records.allot(RecordType.SHARED_QUEUE, number());
+    announcer = new ReceiveAnnouncer(adapter, number(), record);
+    wrIds = new long[shape.entries()];
+    lastPosted = shape.entries() - 1;
+    for (int slot = 0; slot < shape.entries(); slot++) {
+      adapter
+          .segments()
+          .fillWithSentinels(slotAddress(slot), 0, shape.strideBytes(), Wqe.SENTINEL_LKEY);
+      if (slot > 0) {
+        appendToFreeList(slot);
+      }
+    }
+    context =
+        adapter.isTavor()
+            ? SrqContextBytes.tavor(shape.strideBytes())
+            : SrqContextBytes.arbel(number(), shape, record.index(), adapter.doorbellPageNumber());
+    adapter.commands().createSrq(number(), adapter.commands().registerBuffer(buffer), context);
+  }
+
+  @Override
+  public int grantedMaxWr() {
+    return shape.entries() - 1;
+  }
+
+  @Override
+  public int grantedMaxSge() {
+    return maxSge;
+  }
+
+  @Override
+  public long ringBytes() {
+    return buffer.lengthBytes();
+  }
+
+  @Override
+  public RingShape shape() {
+    return shape;
+  }
+
+  @Override
+  public RingMemory buffer() {
+    return buffer;
+  }
+
+  @Override
+  public byte[] contextBytes() {
+    return context.clone();
+  }
+
+  /** Where Arbel's record lies. */
+  public long recordAddress() {
+    return record.address();
+  }
+
+  @Override
+  protected int writeReceives(ReceiveRequest[] requests, int count) {
+    int posted = 0;
+    while (posted < count && append(requests[posted])) {
+      posted++;
+    }
+    totalPosted += posted;
+    announcer.finish(totalPosted);
+    return posted;
+  }
+
+  long wrId(int slot) {
+    return wrIds[slot];
+  }
+
+  /** The slot's WQE has completed, or its CQE has been dropped. */
+  void appendToFreeList(int slot) {
+    long tail = slotAddress(lastFree);
+    memory.writeIntLe(tail + FREE_LINK, slot);
+    memory.writeInt(tail + Wqe.NEXT_ADDRESS, shape.offsetOf(slot) | Wqe.NDA0_GUARD);
+    memory.writeIntLe(slotAddress(slot) + FREE_LINK, END_OF_LIST);
+    lastFree = slot;
+  }
+
+  private boolean append(ReceiveRequest request) {
+    int slot = firstFree;
+    long address = slotAddress(slot);
+    int following = memory.readIntLe(address + FREE_LINK);
+    if (following == END_OF_LIST) {
+      refuse(Errno.ENOMEM);
+      return false;
+    }
+    memory.writeInt(address + Wqe.NEXT_SIZE, 0);
+    if (request.sges.size() > maxSge) {
+      refuse(Errno.EINVAL);
+      return false;
+    }
+    long end = adapter.segments().allData(address + Wqe.NEXT_BYTES, request.sges);
+    if (request.sges.size() < maxSge) {
+      adapter.segments().sentinel(end, Wqe.SENTINEL_LKEY);
+    }
+    if (adapter.isTavor()) {
+      memory.writeInt(slotAddress(lastPosted) + Wqe.NEXT_SIZE, Wqe.LINK_DOORBELL);
+      lastPosted = slot;
+    }
+    wrIds[slot] = request.wrId;
+    firstFree = following;
+    announcer.add(shape.offsetOf(slot), 0);
+    return true;
+  }
+
+  private long slotAddress(int slot) {
+    return buffer.address(shape.offsetOf(slot));
+  }
+}

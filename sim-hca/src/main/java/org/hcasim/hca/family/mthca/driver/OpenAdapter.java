@@ -1,0 +1,102 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.mthca.layout.Commands;
+import org.hcasim.hca.family.mthca.layout.Generation;
+import org.hcasim.hca.family.mthca.layout.Limits;
+import org.hcasim.hca.family.mthca.layout.QpContextBytes;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.Service;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+
+/** What all the queues of one process share: its doorbell page, and the way it gets memory. */
+public final class OpenAdapter {
+  /** The kernel asks for contiguous memory up to this many pages, and for single pages beyond. */
+  private static final int KERNEL_DIRECT_PAGES = 4;
+
+  private final Platform platform;
+  private final Limits limits;
+  private final Commands commands;
+  private final boolean kernel;
+  private final MmioPage doorbellPage;
+  private final Segments segments;
+
+  public OpenAdapter(Platform platform, Limits limits, Commands commands, boolean kernel) {
+    this.platform = platform;
+    this.limits = limits;
+    this.commands = commands;
+    this.kernel = kernel;
+    this.doorbellPage = platform.firmware().mapDoorbellPage();
+    this.segments = new Segments(platform.memory(), platform.cpu());
+  }
+
+  public Platform platform() {
+    return platform;
+  }
+
+  public HostMemory memory() {
+    return platform.memory();
+  }
+
+  public Processor cpu() {
+    return platform.cpu();
+  }
+
+  public Limits limits() {
+    return limits;
+  }
+
+  public Commands commands() {
+    return commands;
+  }
+
+  public Segments segments() {
+    return segments;
+  }
+
+  public boolean isKernel() {
+    return kernel;
+  }
+
+  public boolean isTavor() {
+    return limits.generation() == Generation.TAVOR;
+  }
+
+  public int doorbellPageNumber() {
+    return doorbellPage.number();
+  }
+
+  /** Pays for one doorbell, and stores it. */
+  public void ring(int register, long doorbell) {
+    platform.cpu().chargeDoorbell();
+    doorbellPage.write64(register, doorbell);
+  }
+
+  public RingMemory allocateBuffer(int lengthBytes) {
+    int pages = RingMemory.pagesFor(lengthBytes);
+    if (kernel && pages > KERNEL_DIRECT_PAGES) {
+      return RingMemory.pageList(
+          memory().allocateScatteredPages(pages, RingMemory.PAGE_BYTES), lengthBytes);
+    }
+    long wholePagesBytes = (long) pages * RingMemory.PAGE_BYTES;
+    return RingMemory.direct(
+        memory().allocateQueue(wholePagesBytes, RingMemory.PAGE_BYTES), lengthBytes);
+  }
+
+  /** Registers a new QP's buffer, and fills in the fields that every context has. */
+  public QpContextBytes newQpContext(int qpn, QpInit init, RingMemory buffer) {
+    QpContextBytes context =
+        new QpContextBytes(
+            Service.of(init.type), qpn, doorbellPageNumber(), commands.registerBuffer(buffer));
+    context.setCompletions(init.sendCq.number(), init.receiveCq.number(), init.signalAll);
+    SharedReceiveQueue srq = init.srq;
+    if (srq != null) {
+      context.attachSrq(srq.number());
+    }
+    return context;
+  }
+}

@@ -1,0 +1,51 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.family.mthca.layout.RecordType;
+
+/** Tells the adapter of a list of receives: Tavor by doorbells, Arbel by one store to a record. */
+final class ReceiveAnnouncer {
+  private final OpenAdapter adapter;
+  private final int number;
+  private final RecordTable.Entry record;
+  private int pending;
+  private int firstOffset;
+  private int firstSize;
+
+  ReceiveAnnouncer(OpenAdapter adapter, int number, RecordTable.Entry record) {
+    this.adapter = adapter;
+    this.number = number;
+    this.record = record;
+  }
+
+  /** Pays for a WQE that has been written. An SRQ's has the size 0. */
+  void add(int offset, int size) {
+    adapter.cpu().chargeReceiveRequest();
+    if (pending++ == 0) {
+      firstOffset = offset;
+      firstSize = size;
+    }
+    if (pending == Doorbell.TAVOR_MAX_RECEIVES && adapter.isTavor()) {
+      ringDoorbell();
+    }
+  }
+
+  /** Ends the list, after which the queue has had this many WQEs in all. */
+  void finish(int totalPosted) {
+    if (pending == 0) {
+      return;
+    }
+    if (adapter.isTavor()) {
+      ringDoorbell();
+    } else {
+      adapter.cpu().publishInt(record.address(), totalPosted & RecordType.COUNTER_MASK);
+      pending = 0;
+    }
+  }
+
+  private void ringDoorbell() {
+    adapter.ring(
+        Doorbell.RECEIVE_REGISTER, Doorbell.tavorReceive(firstOffset, firstSize, number, pending));
+    pending = 0;
+  }
+}

@@ -1,0 +1,68 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import java.util.BitSet;
+import org.hcasim.hca.family.mthca.layout.Commands;
+import org.hcasim.hca.family.mthca.layout.RecordType;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.RefusedException;
+
+/** A process's doorbell records. Each page serves one end of the table. Tavor has none. */
+final class RecordTable {
+  /** One record: its place in the table, and in memory. */
+  record Entry(int index, long address) {
+    static final Entry NONE = new Entry(Commands.NO_RECORD, 0);
+  }
+
+  private final OpenAdapter adapter;
+  private final long tableAddress;
+  private final BitSet usedFromStart = new BitSet();
+  private final BitSet usedFromEnd = new BitSet();
+
+  RecordTable(OpenAdapter adapter) {
+    this.adapter = adapter;
+    if (adapter.isTavor()) {
+      tableAddress = 0;
+    } else {
+      long tableBytes = (long) RecordType.PER_TABLE * RecordType.BYTES;
+      tableAddress = adapter.memory().allocateQueue(tableBytes, RingMemory.PAGE_BYTES);
+      adapter.commands().mapRecords(tableAddress);
+    }
+  }
+
+  Entry allot(RecordType type, int number) {
+    if (adapter.isTavor()) {
+      return Entry.NONE;
+    }
+    BitSet used = type.allottedUpward() ? usedFromStart : usedFromEnd;
+    int distance = used.nextClearBit(0);
+    used.set(distance);
+    if (pages(usedFromStart) + pages(usedFromEnd) > RecordType.PER_TABLE / RecordType.PER_PAGE) {
+      used.clear(distance);
+      throw new RefusedException(
+          Errno.ENOMEM,
+          "Arbel gives a process "
+              + RecordType.PER_TABLE
+              + " doorbell records, and each QP or CQ takes two: ask for fewer qps");
+    }
+    int index = mirrorUnlessUpward(type, distance);
+    long address = tableAddress + (long) index * RecordType.BYTES;
+    adapter.segments().words(address, 0, type.label(number));
+    return new Entry(index, address);
+  }
+
+  void free(RecordType type, Entry entry) {
+    if (!adapter.isTavor()) {
+      (type.allottedUpward() ? usedFromStart : usedFromEnd)
+          .clear(mirrorUnlessUpward(type, entry.index()));
+    }
+  }
+
+  private static int mirrorUnlessUpward(RecordType type, int index) {
+    return type.allottedUpward() ? index : RecordType.PER_TABLE - 1 - index;
+  }
+
+  private static int pages(BitSet used) {
+    return (used.length() + RecordType.PER_PAGE - 1) / RecordType.PER_PAGE;
+  }
+}

@@ -1,0 +1,90 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.verbs.SgList;
+
+/**
+ * Writes the segments that all three drivers use, and returns the address after each. Nothing else
+ * is touched, so what an earlier WQE left in the slot stays.
+ */
+public final class Segments {
+  private final HostMemory memory;
+  private final Processor cpu;
+  private final byte[] payload = new byte[Wqe.SIZE_MASK * Wqe.UNIT_BYTES];
+
+  Segments(HostMemory memory, Processor cpu) {
+    this.memory = memory;
+    this.cpu = cpu;
+  }
+
+  /** Two words in one store. */
+  public void words(long address, int first, int second) {
+    memory.writeLong(address, (long) first << Integer.SIZE | Integer.toUnsignedLong(second));
+  }
+
+  public long remote(long address, long remoteAddress, int rkey) {
+    memory.writeLong(address, remoteAddress);
+    words(address + Wqe.REMOTE_RKEY, rkey, 0);
+    return address + Wqe.REMOTE_BYTES;
+  }
+
+  public long data(long address, int countWord, int lkey, long dataAddress) {
+    words(address, countWord, lkey);
+    memory.writeLong(address + Wqe.DATA_ADDRESS, dataAddress);
+    return address + Wqe.UNIT_BYTES;
+  }
+
+  /** One data segment for each SGE, empty or not. */
+  long allData(long address, SgList sges) {
+    long at = address;
+    for (int i = 0; i < sges.size(); i++) {
+      at = data(at, (int) sges.lengthBytes(i), sges.lkey(i), sges.address(i));
+    }
+    return at;
+  }
+
+  public void sentinel(long address, int lkey) {
+    words(address, 0, lkey);
+    memory.writeLong(address + Wqe.DATA_ADDRESS, 0);
+  }
+
+  /** Ends the list at every data position of a slot from this one on. */
+  public void fillWithSentinels(long slotAddress, int firstSge, int strideBytes, int lkey) {
+    for (int at = Wqe.NEXT_BYTES + firstSge * Wqe.UNIT_BYTES;
+        at < strideBytes;
+        at += Wqe.UNIT_BYTES) {
+      memory.writeInt(slotAddress + at + Wqe.DATA_LKEY, lkey);
+    }
+  }
+
+  /** The whole list as one inline segment, which must fit a WQE. */
+  public long inline(long address, SgList sges) {
+    int payloadBytes = copyWhatFits(address, sges, payload.length);
+    memory.writeInt(address, Wqe.INLINE_BIT | payloadBytes);
+    return address + Wqe.inlineSegmentBytes(payloadBytes);
+  }
+
+  /** Copies SGEs behind an inline header until one would pass the limit; returns their bytes. */
+  int copyWhatFits(long address, SgList sges, int limitBytes) {
+    int copied = 0;
+    for (int i = 0; i < sges.size() && copied + sges.lengthBytes(i) <= limitBytes; i++) {
+      memory.read(sges.address(i), payload, copied, (int) sges.lengthBytes(i));
+      copied += (int) sges.lengthBytes(i);
+    }
+    memory.write(address + Wqe.INLINE_HEADER_BYTES, payload, 0, copied);
+    cpu.chargeCopy(copied);
+    return copied;
+  }
+
+  /** Whether some SGE is longer than this. */
+  public static boolean exceeds(SgList sges, long mostBytes) {
+    for (int i = 0; sges.totalBytes() > mostBytes && i < sges.size(); i++) {
+      if (sges.lengthBytes(i) > mostBytes) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

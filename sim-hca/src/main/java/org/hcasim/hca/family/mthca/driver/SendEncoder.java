@@ -1,0 +1,101 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.family.mthca.layout.Service;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.SendFlags;
+import org.hcasim.hca.verbs.SendRequest;
+import org.hcasim.hca.verbs.SgList;
+
+/**
+ * Writes a send WQE, all but its link. Like Linux it checks as it goes, so a refused request leaves
+ * some bytes in its slot, and it leaves an opcode that does not suit the transport to the adapter.
+ */
+final class SendEncoder {
+  static final int REFUSED = -1;
+
+  private final HostMemory memory;
+  private final Segments segments;
+  private final Service service;
+  private final QpCaps granted;
+  private final int roomBytes;
+
+  SendEncoder(OpenAdapter adapter, Service service, QpSizing sizing) {
+    this.memory = adapter.memory();
+    this.segments = adapter.segments();
+    this.service = service;
+    this.granted = sizing.granted();
+    this.roomBytes = Math.min(sizing.send().strideBytes(), adapter.limits().maxWqeBytes());
+  }
+
+  static boolean supports(Opcode opcode) {
+    return Wqe.code(opcode) != Wqe.NO_OPCODE && opcode != Opcode.BIND_MW;
+  }
+
+  /** Returns the WQE's size, or {@link #REFUSED}. */
+  int write(long address, SendRequest request) {
+    if (!supports(request.opcode)) {
+      return REFUSED;
+    }
+    memory.writeInt(
+        address + Wqe.FLAGS,
+        Wqe.FLAG_LINUX
+            | (request.has(SendFlags.SIGNALED) ? Wqe.FLAG_COMPLETION : 0)
+            | (request.has(SendFlags.SOLICITED) ? Wqe.FLAG_SOLICITED : 0));
+    if (request.opcode.hasImmediate()) {
+      memory.writeInt(address + Wqe.IMMEDIATE, request.immediate);
+    }
+    long at = address + Wqe.NEXT_BYTES;
+    at = service == Service.UD ? writeDatagram(at, request) : writeRemote(at, request);
+    if (at == REFUSED || request.sges.size() > granted.maxSendSge()) {
+      return REFUSED;
+    }
+    int leftBytes = roomBytes - (int) (at - address);
+    at =
+        request.has(SendFlags.INLINE)
+            ? writeInline(at, request.sges, leftBytes)
+            : writeGather(at, request.sges, leftBytes);
+    return at == REFUSED ? REFUSED : (int) (at - address) / Wqe.UNIT_BYTES;
+  }
+
+  private long writeDatagram(long at, SendRequest request) {
+    if (!(request.addressHandle instanceof MthcaAddress destination)) {
+      return REFUSED;
+    }
+    destination.writeTo(memory, at);
+    segments.words(at + Wqe.UD_QPN, request.remoteQpn, request.remoteQkey);
+    return at + Wqe.UD_BYTES;
+  }
+
+  private long writeRemote(long start, SendRequest request) {
+    if (!service.hasRemoteSegment(request.opcode)) {
+      return start;
+    }
+    long at = segments.remote(start, request.remoteAddress, request.rkey);
+    if (!service.hasAtomicSegment(request.opcode)) {
+      return at;
+    }
+    boolean swaps = request.opcode == Opcode.ATOMIC_CMP_AND_SWP;
+    memory.writeLong(at, swaps ? request.swap : request.compareAdd);
+    memory.writeLong(at + Wqe.ATOMIC_COMPARE, swaps ? request.compareAdd : 0);
+    return at + Wqe.ATOMIC_BYTES;
+  }
+
+  private long writeInline(long at, SgList sges, int leftBytes) {
+    int limitBytes = Math.min(granted.maxInlineData(), leftBytes - Wqe.INLINE_HEADER_BYTES);
+    if (sges.totalBytes() > limitBytes) {
+      segments.copyWhatFits(at, sges, limitBytes);
+      return REFUSED;
+    }
+    return sges.size() == 0 ? at : segments.inline(at, sges);
+  }
+
+  /** A count with its top bit set would pass for an inline segment. */
+  private long writeGather(long at, SgList sges, int leftBytes) {
+    return sges.size() * Wqe.UNIT_BYTES > leftBytes || Segments.exceeds(sges, Wqe.COUNT_MASK)
+        ? REFUSED
+        : segments.allData(at, sges);
+  }
+}

@@ -1,0 +1,97 @@
+package org.hcasim.hca.family.mthca.driver;
+
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.RingShape;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Errno;
+
+/** The driver's books for one ring of a QP. Request ids stay here and never reach the adapter. */
+abstract class WorkRing {
+  final OpenAdapter adapter;
+  final HostMemory memory;
+  final RingShape shape;
+  final int qpn;
+  final RecordTable.Entry record;
+  private final RingMemory buffer;
+  private final long[] wrIds;
+  private int head;
+  private int tail;
+  private int nextSlot;
+  private int lastPosted;
+  private int lastCompleted;
+
+  /** Why the latest post stopped short. */
+  Errno refusal = Errno.EINVAL;
+
+  WorkRing(
+      OpenAdapter adapter, RingMemory buffer, RingShape shape, int qpn, RecordTable.Entry record) {
+    this.adapter = adapter;
+    this.memory = adapter.memory();
+    this.buffer = buffer;
+    this.shape = shape;
+    this.qpn = qpn;
+    this.record = record;
+    this.wrIds = new long[shape.entries()];
+    this.lastPosted = shape.entries() - 1;
+    this.lastCompleted = lastPosted;
+  }
+
+  final long slotAddress(int slot) {
+    return buffer.address(shape.offsetOf(slot));
+  }
+
+  /** WQEs posted since the last reset. */
+  final int head() {
+    return head;
+  }
+
+  final int nextSlot() {
+    return nextSlot;
+  }
+
+  /** The WQE that links to the next. Before any post, that is the ring's final slot. */
+  final long lastPostedAddress() {
+    return slotAddress(lastPosted);
+  }
+
+  final boolean isFull() {
+    return head - tail >= shape.entries();
+  }
+
+  final void push(long wrId) {
+    wrIds[nextSlot] = wrId;
+    lastPosted = nextSlot;
+    nextSlot = shape.slotAfter(nextSlot);
+    head++;
+  }
+
+  /** Frees this slot and the unsignalled ones before it, and returns its request's id. */
+  final long retireThrough(int slot) {
+    tail += slot > lastCompleted ? slot - lastCompleted : slot + shape.entries() - lastCompleted;
+    lastCompleted = slot;
+    return wrIds[slot];
+  }
+
+  /** Closes the ring: each slot's link gets the offset of the one after it, and these bits. */
+  final void linkSlots(int lowBits) {
+    for (int slot = 0; slot < shape.entries(); slot++) {
+      memory.writeInt(
+          slotAddress(slot) + Wqe.NEXT_ADDRESS, shape.offsetOf(shape.slotAfter(slot)) | lowBits);
+    }
+  }
+
+  /** Starts again at slot 0. The ring's bytes stay as they are. */
+  final void reset() {
+    head = 0;
+    tail = 0;
+    nextSlot = 0;
+    lastPosted = shape.entries() - 1;
+    lastCompleted = lastPosted;
+    if (!adapter.isTavor()) {
+      // The second store follows any that this thread has still to make.
+      memory.writeInt(record.address(), 0);
+      adapter.cpu().publishInt(record.address(), 0);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package org.hcasim.hca.family.mthca.inspect;
+
+import java.nio.ByteOrder;
+import java.util.List;
+import org.hcasim.hca.family.mthca.layout.Cqe;
+import org.hcasim.hca.family.mthca.layout.Generation;
+import org.hcasim.hca.inspect.Annotation;
+import org.hcasim.hca.inspect.Annotator;
+
+/** Names the fields of Tavor's and Arbel's descriptors. */
+record MthcaAnnotator(Generation generation) implements Annotator {
+  @Override
+  public ByteOrder byteOrder() {
+    return ByteOrder.BIG_ENDIAN;
+  }
+
+  @Override
+  public List<Integer> cqeSizes() {
+    return List.of(Cqe.BYTES);
+  }
+
+  @Override
+  public void completion(Annotation cqe) {
+    CqeFields.name(cqe, generation);
+  }
+
+  @Override
+  public void send(Annotation wqe, Hints hints) {
+    new WqeFields(wqe, generation).nameSend(hints);
+  }
+
+  @Override
+  public void receive(Annotation wqe, Hints hints) {
+    new WqeFields(wqe, generation).nameReceive();
+  }
+
+  @Override
+  public void store(Annotation store, int offset) {
+    DoorbellFields.name(store, offset, generation);
+  }
+}

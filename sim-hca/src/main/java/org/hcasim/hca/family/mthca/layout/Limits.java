@@ -1,0 +1,15 @@
+package org.hcasim.hca.family.mthca.layout;
+
+/** What an adapter reports of itself. */
+public record Limits(
+    Generation generation,
+    int maxWr,
+    int firmwareMaxSge,
+    int maxSrqSge,
+    int maxWqeBytes,
+    int maxCqe) {
+  /** The longest SGE list that fits a WQE behind the longest header, that of UD. */
+  public int maxSge() {
+    return Math.min(firmwareMaxSge, (maxWqeBytes - Wqe.NEXT_BYTES - Wqe.UD_BYTES) / Wqe.UNIT_BYTES);
+  }
+}

@@ -1,0 +1,194 @@
+package org.hcasim.hca.family.mthca.udapl;
+
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.hcasim.hca.family.mthca.driver.CqeReader;
+import org.hcasim.hca.family.mthca.driver.OpenAdapter;
+import org.hcasim.hca.family.mthca.driver.OwnedCq;
+import org.hcasim.hca.family.mthca.driver.QpTable;
+import org.hcasim.hca.family.mthca.driver.Refusals;
+import org.hcasim.hca.family.mthca.layout.Commands;
+import org.hcasim.hca.family.mthca.layout.Cqe;
+import org.hcasim.hca.family.mthca.layout.Doorbell;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.verbs.Status;
+import org.hcasim.hca.verbs.WorkCompletion;
+import org.jspecify.annotations.Nullable;
+
+/** uDAPL's CQ. It places a CQE by searching a {@link WridList}, not by working out a slot. */
+public final class UdaplCq extends OwnedCq {
+  private final QpTable<WridList> sendLists = new QpTable<>();
+  private final QpTable<WridList> receiveLists = new QpTable<>();
+  private final QpTable<UdaplSrq> srqs = new QpTable<>();
+  private final Queue<WridList> closedLists = new ArrayDeque<>();
+  private final WorkCompletion[] lone = WorkCompletion.array(1);
+
+  UdaplCq(OpenAdapter adapter, int entries) {
+    super(adapter, entries);
+    createOnAdapter(Commands.NO_RECORD);
+  }
+
+  /** How many completions wait, without taking any. An error CQE counts for all that it covers. */
+  public int peek() {
+    adapter.cpu().chargePoll(0);
+    int completions = 0;
+    for (int i = waitingEntries() - 1; i >= 0; i--) {
+      byte[] cqe = entry(consumerIndex() + i);
+      completions += 1 + (Cqe.isError(cqe) ? Bytes.getShort(cqe, Cqe.DOORBELL_COUNT) : 0);
+    }
+    return completions;
+  }
+
+  /** Takes one completion, at the price of a doorbell for each CQE consumed. */
+  public DatReturn pollOne(WorkCompletion completion) {
+    lone[0] = completion;
+    return switch (poll(lone, 1)) {
+      case 1 -> DatReturn.SUCCESS;
+      case 0 -> DatReturn.QUEUE_EMPTY;
+      default -> DatReturn.INTERNAL_ERROR;
+    };
+  }
+
+  public void notifyNext() {
+    arm(/* solicitedOnly= */ false);
+  }
+
+  public void notifySolicited() {
+    arm(/* solicitedOnly= */ true);
+  }
+
+  /** Asks for one event, once this many completions wait. */
+  public void notifyAfter(int completions) {
+    Refusals.checkRange("the count to notify at", completions, 1, grantedEntries(), "this CQ");
+    awaitEvents();
+    ringTavor(Doorbell.TAVOR_ARM_COUNT, completions);
+  }
+
+  /** The lists of reset or destroyed QPs that have not been freed yet. */
+  public int closedLists() {
+    return closedLists.size();
+  }
+
+  @Override
+  protected Outcome complete(byte[] cqe, WorkCompletion completion) {
+    CqeReader.read(cqe, completion);
+    if (!isUnderstood(cqe, completion.status)) {
+      completion.status = Status.LOC_QP_OP_ERR;
+    }
+    boolean send = Cqe.isSend(cqe);
+    WridList list = lists(send).get(completion.qpn);
+    while (list != null && list.isSpent()) {
+      list = list.successor;
+    }
+    UdaplSrq srq = send ? null : srqs.get(completion.qpn);
+    if (srq != null) {
+      return retireShared(srq, cqe, completion);
+    }
+    if (list == null) {
+      return Outcome.UNPLACED;
+    }
+    Outcome outcome = retire(list, cqe, completion);
+    if (outcome != Outcome.RECYCLED) {
+      list.cqeConsumed();
+    }
+    return outcome;
+  }
+
+  @Override
+  protected void handBack(long entryAddress) {
+    memory.writeInt(entryAddress + Cqe.OPCODE, Cqe.OWNED_BY_ADAPTER);
+  }
+
+  @Override
+  protected void foundEmpty() {
+    for (WridList list = closedLists.poll(); list != null; list = closedLists.poll()) {
+      lists(list.sends).put(list.qpn, list.successor);
+    }
+  }
+
+  void enlist(WridList list) {
+    WridList newest = lists(list.sends).get(list.qpn);
+    if (newest == null) {
+      lists(list.sends).put(list.qpn, list);
+      return;
+    }
+    while (newest.successor != null) {
+      newest = newest.successor;
+    }
+    newest.successor = list;
+  }
+
+  void useSrq(int qpn, @Nullable UdaplSrq srq) {
+    srqs.put(qpn, srq);
+  }
+
+  /** The list's QP has been reset. It keeps the CQEs now waiting that no older list is owed. */
+  void close(WridList list) {
+    int waiting = 0;
+    for (int i = waitingEntries() - 1; i >= 0; i--) {
+      byte[] cqe = entry(consumerIndex() + i);
+      waiting += Bytes.getInt(cqe, Cqe.QPN) == list.qpn && Cqe.isSend(cqe) == list.sends ? 1 : 0;
+    }
+    for (WridList old = lists(list.sends).get(list.qpn); old != null; old = old.successor) {
+      waiting -= old.cqesOwed();
+    }
+    list.close(waiting);
+    closedLists.add(list);
+  }
+
+  void flushSrq(int qpn, UdaplSrq srq) {
+    dropEntries(
+        cqe -> {
+          boolean taken = Bytes.getInt(cqe, Cqe.QPN) == qpn && !Cqe.hasSendBit(cqe);
+          if (taken) {
+            retireShared(srq, cqe, new WorkCompletion());
+          }
+          return taken;
+        });
+  }
+
+  private Outcome retire(WridList list, byte[] cqe, WorkCompletion completion) {
+    int slot = list.removeThrough(Bytes.getInt(cqe, Cqe.WQE));
+    if (slot == WridList.NOT_LISTED) {
+      return Outcome.UNPLACED;
+    }
+    completion.wrId = list.wrId(slot);
+    if (!Cqe.isError(cqe)) {
+      return Outcome.CONSUMED;
+    }
+    cqe[Cqe.VENDOR_CODE] = 0;
+    return recycle(cqe, list.oldestWqeWord(), /* nextIsRung= */ true);
+  }
+
+  private static Outcome retireShared(UdaplSrq srq, byte[] cqe, WorkCompletion completion) {
+    int slot = srq.shape().slotAt(Bytes.getInt(cqe, Cqe.WQE));
+    boolean known = srq.shape().hasSlot(slot);
+    if (known) {
+      completion.wrId = srq.wrId(slot);
+      srq.free(slot);
+    }
+    return known ? Outcome.CONSUMED : Outcome.UNPLACED;
+  }
+
+  private QpTable<WridList> lists(boolean send) {
+    return send ? sendLists : receiveLists;
+  }
+
+  /** uDAPL knows no stray opcode or syndrome, nor those of reliable datagrams. */
+  private static boolean isUnderstood(byte[] cqe, Status status) {
+    int opcode = Bytes.getByte(cqe, Cqe.OPCODE);
+    return switch (status) {
+      case SUCCESS -> Cqe.hasSendBit(cqe) ? Wqe.opcode(opcode) != null : Cqe.endsReceive(opcode);
+      case GENERAL_ERR,
+          LOC_EEC_OP_ERR,
+          LOC_RDD_VIOL_ERR,
+          REM_INV_RD_REQ_ERR,
+          REM_ABORT_ERR,
+          INV_EECN_ERR,
+          INV_EEC_STATE_ERR ->
+          false;
+      default -> true;
+    };
+  }
+}

@@ -1,0 +1,228 @@
+package org.hcasim.hca.family.mthca.udapl;
+
+import java.util.OptionalInt;
+import org.hcasim.hca.driver.BaseQueuePair;
+import org.hcasim.hca.family.mthca.driver.OpenAdapter;
+import org.hcasim.hca.family.mthca.driver.QpMemory;
+import org.hcasim.hca.family.mthca.driver.QpSizing;
+import org.hcasim.hca.family.mthca.driver.Refusals;
+import org.hcasim.hca.family.mthca.driver.Segments;
+import org.hcasim.hca.family.mthca.layout.QpContextBytes;
+import org.hcasim.hca.family.mthca.layout.RingMemory;
+import org.hcasim.hca.family.mthca.layout.Wqe;
+import org.hcasim.hca.verbs.KeyKind;
+import org.hcasim.hca.verbs.KeyOperation;
+import org.hcasim.hca.verbs.MemoryRegion;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QpState;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SendFlags;
+import org.hcasim.hca.verbs.SendRequest;
+import org.jspecify.annotations.Nullable;
+
+/** A uDAPL endpoint. It has no lists, so a list posted through verbs is one call a request. */
+public final class UdaplQp extends BaseQueuePair implements QpMemory {
+  /** The remote length of an RDMA posted through verbs, which is always the local one. */
+  private static final long LOCAL_LENGTH = -1;
+
+  private final UdaplSettings settings;
+  private final QpSizing sizing;
+  private final RingMemory buffer;
+  private final QpContextBytes context;
+  private final int portIndex;
+  private final UdaplCq sendCq;
+  private final UdaplCq receiveCq;
+  private final @Nullable UdaplSrq srq;
+  private final UdaplRing sendRing;
+  private final UdaplRing receiveRing;
+  private final UdaplSender sender;
+  private WridList sends;
+  private WridList receives;
+  private QpState lastSetState = QpState.RESET;
+
+  // The arguments that verbs lacks and the result, while one of uDAPL's own calls is under way.
+  private boolean unsignalled;
+  private long remoteLengthBytes = LOCAL_LENGTH;
+  private DatReturn result = DatReturn.SUCCESS;
+
+  UdaplQp(
+      OpenAdapter adapter,
+      UdaplSettings settings,
+      QpInit init,
+      QpSizing sizing,
+      int inlineRoomBytes) {
+    super(adapter.platform(), adapter.platform().firmware().newQpNumber(), init.type);
+    this.settings = settings;
+    this.sizing = sizing;
+    this.portIndex = init.portIndex;
+    sendCq = Refusals.own(UdaplCq.class, init.sendCq);
+    receiveCq = Refusals.own(UdaplCq.class, init.receiveCq);
+    srq = init.srq == null ? null : Refusals.own(UdaplSrq.class, init.srq);
+    buffer = adapter.allocateBuffer(sizing.lengthBytes());
+    sendRing = new UdaplRing(adapter, buffer, sizing.send(), number());
+    receiveRing = new UdaplRing(adapter, buffer, sizing.receive(), number());
+    sender =
+        new UdaplSender(
+            adapter, settings, sendRing, sizing.granted().maxSendSge(), inlineRoomBytes);
+    sends = new WridList(number(), /* sends= */ true, sizing.send().entries());
+    receives = new WridList(number(), /* sends= */ false, sizing.receive().entries());
+    context = adapter.newQpContext(number(), init, buffer);
+    adapter.commands().createQp(context.toBytes(), portIndex);
+  }
+
+  /**
+   * Posts a send, write or read.
+   *
+   * @param remoteBytes the length of an RDMA's remote buffer, which must equal the local total
+   * @param quiet the request's UNSIGNALLED flag, which keeps E clear
+   */
+  public DatReturn post(SendRequest request, long remoteBytes, boolean quiet) {
+    remoteLengthBytes = remoteBytes;
+    unsignalled = quiet;
+    postSend(request);
+    remoteLengthBytes = LOCAL_LENGTH;
+    unsignalled = false;
+    return result;
+  }
+
+  public DatReturn post(ReceiveRequest request, boolean quiet) {
+    unsignalled = quiet;
+    postReceive(request);
+    unsignalled = false;
+    return result;
+  }
+
+  /**
+   * Posts a signalled bind of a window to part of a region. Returns the window's new key, which is
+   * known before the adapter has acted, or nothing if the post is refused.
+   */
+  public OptionalInt bind(
+      long wrId, int rkey, MemoryRegion region, long address, long lengthBytes, int access) {
+    int newRkey = settings.nextRkey(rkey);
+    SendRequest request = new SendRequest();
+    request.wrId = wrId;
+    request.opcode = Opcode.BIND_MW;
+    request.flags = SendFlags.SIGNALED;
+    request.keyOperation =
+        new KeyOperation.Bind(
+            KeyKind.WINDOW_TYPE_1, rkey, newRkey, region.lkey(), address, lengthBytes, access);
+    return postSend(request) ? OptionalInt.of(newRkey) : OptionalInt.empty();
+  }
+
+  /** Drops this endpoint's receives from its CQ and frees their SRQ slots, as teardown does. */
+  public void flushSrq() {
+    if (srq != null) {
+      receiveCq.flushSrq(number(), srq);
+    }
+  }
+
+  @Override
+  public QpCaps granted() {
+    return sizing.granted();
+  }
+
+  @Override
+  public long ringBytes() {
+    return sizing.lengthBytes();
+  }
+
+  @Override
+  public QpSizing sizing() {
+    return sizing;
+  }
+
+  @Override
+  public RingMemory buffer() {
+    return buffer;
+  }
+
+  @Override
+  public byte[] contextBytes() {
+    return context.toBytes();
+  }
+
+  @Override
+  protected int writeSends(SendRequest[] requests, int count) {
+    int posted = 0;
+    while (posted < count && accepts(checkSend(requests[posted]))) {
+      SendRequest request = requests[posted++];
+      sends.add(request.wrId, sender.post(sends.nextSlot(), request, eventFlag()));
+    }
+    return posted;
+  }
+
+  @Override
+  protected int writeReceives(ReceiveRequest[] requests, int count) {
+    int posted = 0;
+    while (posted < count && accepts(checkReceive(requests[posted]))) {
+      ReceiveRequest request = requests[posted++];
+      receives.add(
+          request.wrId, receiveRing.postReceive(receives.nextSlot(), request.sges, eventFlag()));
+    }
+    return posted;
+  }
+
+  /** Unlike Linux, uDAPL leaves a reset QP's completions in the CQ, and keeps their lists. */
+  @Override
+  protected void moved(QpState from, QpState to, QpAttributes attributes) {
+    context.move(from, to, attributes, platform.firmware().mtuBytes(portIndex));
+    lastSetState = to;
+    if (from == QpState.RESET && to != QpState.RESET) {
+      sendCq.enlist(sends);
+      receiveCq.enlist(receives);
+      receiveCq.useSrq(number(), srq);
+    } else if (from != QpState.RESET && to == QpState.RESET) {
+      flushSrq();
+      receiveCq.useSrq(number(), null);
+      sendCq.close(sends);
+      receiveCq.close(receives);
+      sends = new WridList(number(), /* sends= */ true, sizing.send().entries());
+      receives = new WridList(number(), /* sends= */ false, sizing.receive().entries());
+      sendRing.restart();
+      receiveRing.restart();
+    }
+  }
+
+  private DatReturn checkSend(SendRequest request) {
+    if (lastSetState == QpState.RESET
+        || lastSetState == QpState.INIT
+        || lastSetState == QpState.RTR) {
+      return DatReturn.INVALID_STATE;
+    }
+    if (sends.isFull()) {
+      return DatReturn.INSUFFICIENT_RESOURCES;
+    }
+    return sender.check(
+        request, remoteLengthBytes == LOCAL_LENGTH ? request.sges.totalBytes() : remoteLengthBytes);
+  }
+
+  private DatReturn checkReceive(ReceiveRequest request) {
+    if (lastSetState == QpState.RESET) {
+      return DatReturn.INVALID_STATE;
+    }
+    if (receives.isFull()) {
+      return DatReturn.INSUFFICIENT_RESOURCES;
+    }
+    if (request.sges.size() > sizing.granted().maxRecvSge()) {
+      return DatReturn.INTERNAL_ERROR;
+    }
+    return Segments.exceeds(request.sges, Wqe.LONGEST_SEGMENT_BYTES)
+        ? DatReturn.INVALID_PARAMETER
+        : DatReturn.SUCCESS;
+  }
+
+  private boolean accepts(DatReturn checked) {
+    result = checked;
+    if (checked != DatReturn.SUCCESS) {
+      refuse(checked.errno());
+    }
+    return checked == DatReturn.SUCCESS;
+  }
+
+  private int eventFlag() {
+    return settings.eventBit() && !unsignalled ? Wqe.FLAG_EVENT : 0;
+  }
+}

@@ -1,0 +1,27 @@
+package org.hcasim.hca.family.mthca.udapl;
+
+/**
+ * What tunes Sun's provider.
+ *
+ * @param maxInline the variable {@code DAPL_MAX_INLINE}
+ * @param eventBit whether endpoints have UNSIGNALLED among their receive completion flags, which
+ *     makes each request without that flag set E
+ */
+public record UdaplSettings(int maxInline, boolean eventBit, int maxSge, int maxWindows) {
+  /** The value of {@code DAPL_MAX_INLINE} that stands for leaving it unset. */
+  public static final int DEFAULT_INLINE = -1;
+
+  boolean inlines() {
+    return maxInline > 0 || maxInline == DEFAULT_INLINE;
+  }
+
+  /** The low bits of a key that index the adapter's table. */
+  public int keyIndexBits() {
+    return Integer.SIZE - Integer.numberOfLeadingZeros(maxWindows - 1);
+  }
+
+  /** A window's key after its next bind: the same index, under a tag that is one higher. */
+  int nextRkey(int rkey) {
+    return rkey + (1 << keyIndexBits());
+  }
+}
