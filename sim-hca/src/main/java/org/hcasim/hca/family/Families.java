@@ -19,7 +19,8 @@ public final class Families {
 
   /** One for each of {@link #all}. */
   public static List<Inspector<?>> inspectors() {
-    return List.of(new TavorFamily().inspector(), new ArbelFamily().inspector(), new Mlx5Inspector());
+    return List.of(
+        new TavorFamily().inspector(), new ArbelFamily().inspector(), new Mlx5Inspector());
   }
 
   public static Optional<Family<?>> named(String name) {
