@@ -84,7 +84,7 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
 
   @Override
   public long wqeOffset(Bench<O> bench, Queue queue, long position) {
-    int bufferOffset = Cqe.wqeWord(position) & Wqe.OFFSET_MASK;
+    long bufferOffset = Cqe.wqeWord(position) & Wqe.OFFSET_MASK;
     if (queue == Queue.SRQ) {
       return bufferOffset;
     }
