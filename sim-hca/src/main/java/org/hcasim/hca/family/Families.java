@@ -3,6 +3,8 @@ package org.hcasim.hca.family;
 import java.util.List;
 import java.util.Optional;
 import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.family.bnxtre.BnxtFamily;
+import org.hcasim.hca.family.bnxtre.BnxtInspector;
 import org.hcasim.hca.family.mlx5.Mlx5Family;
 import org.hcasim.hca.family.mlx5.Mlx5Inspector;
 import org.hcasim.hca.family.mthca.ArbelFamily;
@@ -14,13 +16,16 @@ public final class Families {
   private Families() {}
 
   public static List<Family<?>> all() {
-    return List.of(new TavorFamily(), new ArbelFamily(), new Mlx5Family());
+    return List.of(new TavorFamily(), new ArbelFamily(), new Mlx5Family(), new BnxtFamily());
   }
 
   /** One for each of {@link #all}. */
   public static List<Inspector<?>> inspectors() {
     return List.of(
-        new TavorFamily().inspector(), new ArbelFamily().inspector(), new Mlx5Inspector());
+        new TavorFamily().inspector(),
+        new ArbelFamily().inspector(),
+        new Mlx5Inspector(),
+        new BnxtInspector());
   }
 
   public static Optional<Family<?>> named(String name) {

@@ -1,0 +1,51 @@
+package org.hcasim.hca.family.bnxtre;
+
+import com.google.common.collect.Sets;
+import java.util.Set;
+import org.hcasim.hca.device.format.DoorbellDecoder;
+import org.hcasim.hca.device.format.DoorbellTarget;
+import org.hcasim.hca.device.key.KeyLayout;
+import org.hcasim.hca.driver.Driver;
+import org.hcasim.hca.driver.DriverKind;
+import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.bnxtre.device.BnxtDoorbells;
+import org.hcasim.hca.family.bnxtre.device.BnxtFirmware;
+import org.hcasim.hca.family.bnxtre.driver.BnxtDriver;
+import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
+import org.hcasim.hca.host.HostMemory;
+
+/** Broadcom NetXtreme: paged rings of 16-byte slots, index doorbells and phase-bit CQEs. */
+public final class BnxtFamily implements Family<BnxtOptions> {
+  @Override
+  public String name() {
+    return "bnxt_re";
+  }
+
+  @Override
+  public Class<BnxtOptions> optionsType() {
+    return BnxtOptions.class;
+  }
+
+  @Override
+  public Set<DriverKind> drivers() {
+    return Sets.immutableEnumSet(DriverKind.USER, DriverKind.KERNEL);
+  }
+
+  @Override
+  public KeyLayout keyLayout(BnxtOptions options) {
+    return KeyLayout.TAG_IN_LOW_BYTE;
+  }
+
+  @Override
+  public Driver open(BnxtOptions options, DriverKind kind, Platform platform) {
+    BnxtFirmware firmware = new BnxtFirmware(platform.memory(), platform.firmware());
+    return new BnxtDriver(options, kind, platform, firmware);
+  }
+
+  @Override
+  public DoorbellDecoder doorbellDecoder(
+      BnxtOptions options, HostMemory memory, DoorbellTarget target) {
+    return new BnxtDoorbells(target);
+  }
+}

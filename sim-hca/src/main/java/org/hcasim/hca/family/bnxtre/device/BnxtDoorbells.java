@@ -1,0 +1,126 @@
+package org.hcasim.hca.family.bnxtre.device;
+
+import java.util.Arrays;
+import org.hcasim.hca.device.format.DoorbellDecoder;
+import org.hcasim.hca.device.format.DoorbellTarget;
+import org.hcasim.hca.family.bnxtre.layout.Doorbell;
+import org.hcasim.hca.host.Bytes;
+import org.jspecify.annotations.Nullable;
+
+/** Takes doorbells to their queues, and gathers pushed WQEs between their two doorbells. */
+public final class BnxtDoorbells implements DoorbellDecoder {
+  /** One buffer of a write-combining page. */
+  private static final class Push {
+    private final byte[] bytes = new byte[Doorbell.PUSH_BUFFER_BYTES];
+    private int lengthBytes;
+    private int startIndex;
+  }
+
+  /** A page that a push doorbell has named as write-combining. */
+  private static final class PushPage {
+    private final Push[] buffers = new Push[Doorbell.PUSH_BUFFERS];
+
+    PushPage() {
+      Arrays.setAll(buffers, i -> new Push());
+    }
+  }
+
+  private final DoorbellTarget target;
+  private final AddressBook addresses;
+  private @Nullable PushPage[] pushPages = new PushPage[0];
+
+  public BnxtDoorbells(DoorbellTarget target) {
+    this.target = target;
+    this.addresses = target::address;
+  }
+
+  @Override
+  public void decode(int page, int offset, byte[] bytes, int lengthBytes) {
+    PushPage pushPage = page < pushPages.length ? pushPages[page] : null;
+    if (pushPage != null) {
+      Push push = pushPage.buffers[offset / Doorbell.PUSH_BUFFER_BYTES];
+      if (offset % Doorbell.PUSH_BUFFER_BYTES == push.lengthBytes
+          && lengthBytes <= push.bytes.length - push.lengthBytes) {
+        System.arraycopy(bytes, 0, push.bytes, push.lengthBytes, lengthBytes);
+        push.lengthBytes += lengthBytes;
+      }
+    } else if (lengthBytes == Long.BYTES && Doorbell.isValid(Bytes.getLongLe(bytes, 0))) {
+      ring(Bytes.getLongLe(bytes, 0), offset);
+    }
+  }
+
+  private void ring(long doorbell, int offset) {
+    int number = Doorbell.number(doorbell);
+    switch (Doorbell.type(doorbell)) {
+      case Doorbell.SQ -> {
+        if (target.sendQueue(number) instanceof SendReader reader) {
+          reader.rung(doorbell, addresses);
+          target.sendRung(number);
+        }
+      }
+      case Doorbell.RQ -> {
+        if (target.receiveQueue(number) instanceof ReceiveReader reader) {
+          reader.rung(doorbell);
+          target.receiveRung(number);
+        }
+      }
+      case Doorbell.SRQ -> {
+        if (target.sharedReceiveQueue(number) instanceof ReceiveReader reader) {
+          reader.rung(doorbell);
+          target.sharedReceiveRung(number);
+        }
+      }
+      case Doorbell.ARM_SRQ -> {
+        if (target.sharedReceiveQueue(number) != null) {
+          target.srqLimitRung(number, Doorbell.index(doorbell));
+        }
+      }
+      case Doorbell.CQ_CONSUMED, Doorbell.ARM_SOLICITED, Doorbell.ARM_ALL -> ringCq(doorbell);
+      case Doorbell.PUSH_START, Doorbell.PUSH_END -> ringPush(doorbell, offset);
+      default -> {} // The null doorbell, and those of the kernel's notification queues.
+    }
+  }
+
+  private void ringCq(long doorbell) {
+    int cqn = Doorbell.number(doorbell);
+    if (target.completionQueue(cqn) instanceof CqeWriter writer) {
+      writer.rung(doorbell);
+      switch (Doorbell.type(doorbell)) {
+        case Doorbell.ARM_ALL -> target.armRung(cqn, false, 1, writer.unconsumed());
+        case Doorbell.ARM_SOLICITED ->
+            target.armRung(cqn, true, 1, writer.holdsSolicited() ? 1 : 0);
+        default -> target.consumerRung(cqn);
+      }
+    }
+  }
+
+  private void ringPush(long doorbell, int offset) {
+    int qpn = Doorbell.number(doorbell);
+    int buffer = Doorbell.pushBuffer(offset);
+    if (buffer < 0
+        || buffer >= Doorbell.PUSH_BUFFERS
+        || !(target.sendQueue(qpn) instanceof SendReader reader)) {
+      return;
+    }
+    Push push = pushPage(Doorbell.pushPage(doorbell)).buffers[buffer];
+    if (Doorbell.type(doorbell) == Doorbell.PUSH_START) {
+      push.startIndex = Doorbell.index(doorbell);
+    } else {
+      reader.pushed(doorbell, push.startIndex, push.bytes, push.lengthBytes, addresses);
+      target.sendRung(qpn);
+    }
+    push.lengthBytes = 0;
+  }
+
+  private PushPage pushPage(int number) {
+    if (number >= pushPages.length) {
+      pushPages = Arrays.copyOf(pushPages, number + 1);
+    }
+    PushPage page = pushPages[number];
+    if (page == null) {
+      page = new PushPage();
+      pushPages[number] = page;
+    }
+    return page;
+  }
+}

@@ -1,0 +1,46 @@
+package org.hcasim.hca.family.bnxtre.device;
+
+import org.hcasim.hca.device.format.RingCost;
+import org.hcasim.hca.family.bnxtre.layout.SendRing;
+import org.hcasim.hca.host.Bytes;
+
+/** The adapter's reading of a send queue's PSN or MSN table, when it must send again. */
+final class RetryTable {
+  private final PagedRing pages;
+  private final SendRing ring;
+  private final byte[] entry = new byte[Long.BYTES];
+
+  RetryTable(PagedRing pages, SendRing ring) {
+    this.pages = pages;
+    this.ring = ring;
+  }
+
+  /**
+   * Declares the reads that find a PSN among the entries from {@code first} on. A PSN table is read
+   * up to the match. With an MSN table the peer's last acknowledgement numbers the entry.
+   */
+  void find(int psn, int first, int count, RingCost cost) {
+    int size = ring.hasMsnTable() ? ring.msnEntries() : ring.entries();
+    int offset = ring.tableOffset(first);
+    int searched = 0;
+    for (boolean found = false; !found && searched < count; searched++) {
+      offset = ring.tableOffset((first + searched) % size);
+      found = pages.read(offset, entry, 0, entry.length) && holds(psn);
+      if (!ring.hasMsnTable()) {
+        pages.walk(offset, entry.length, cost);
+      }
+    }
+    if (ring.hasMsnTable()) {
+      pages.walk(offset, entry.length, cost);
+      searched = 1;
+    }
+    cost.dependentRead(Math.max(1, searched) * ring.tableStride());
+  }
+
+  private boolean holds(int psn) {
+    long word = Bytes.getLongLe(entry, 0);
+    int first = (int) word;
+    int next = (int) (word >>> (ring.hasMsnTable() ? SendRing.PSN_BITS : Integer.SIZE));
+    return ((psn - first) & SendRing.PSN_MASK) < ((next - first) & SendRing.PSN_MASK);
+  }
+}

@@ -1,0 +1,171 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.hcasim.hca.driver.BaseCompletionQueue;
+import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
+import org.hcasim.hca.family.bnxtre.layout.Commands;
+import org.hcasim.hca.family.bnxtre.layout.Cqe;
+import org.hcasim.hca.family.bnxtre.layout.Doorbell;
+import org.hcasim.hca.family.bnxtre.layout.PageList;
+import org.hcasim.hca.family.bnxtre.layout.RingIndex;
+import org.hcasim.hca.family.bnxtre.layout.Wqe;
+import org.hcasim.hca.host.Bytes;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.WorkCompletion;
+
+/**
+ * A completion queue. The user driver makes it twice as large as asked if it can, and then tells
+ * the adapter what it has consumed only once in half a ring.
+ */
+public final class BnxtCq extends BaseCompletionQueue {
+  private final HostMemory memory;
+  private final DoorbellPages doorbells;
+  private final Handles handles;
+  private final int granted;
+  private final boolean deferred;
+  private final int entries;
+  private final HardwareQueue queue;
+  private final RingIndex consumer;
+  private final CqeReader reader;
+  private final byte[] cqe = new byte[Cqe.BYTES];
+
+  /** Failed QPs that may have requests left to report here. */
+  private final Set<BnxtQp> flushing = new LinkedHashSet<>();
+
+  private int unannounced;
+
+  BnxtCq(Session session, Handles handles, int cqn, int asked) {
+    super(session.platform(), cqn);
+    BnxtOptions options = session.options();
+    this.memory = session.memory();
+    this.doorbells = session.doorbells();
+    this.handles = handles;
+    this.granted = asked;
+    this.deferred = !session.kernel() && 2 * asked < options.maxCqe();
+    this.entries =
+        Math.min(options.depth((deferred ? 2 * asked : asked) + 1), options.maxCqe() + 1);
+    this.queue = session.allocate(entries, Cqe.BYTES);
+    this.consumer = new RingIndex(entries);
+    this.reader = new CqeReader(session.kernel());
+    int ringBytes = entries * Cqe.BYTES;
+    for (int offset = 0; offset < ringBytes; offset += queue.pageBytes()) {
+      watchRing(queue.address(offset), Math.min(queue.pageBytes(), ringBytes - offset));
+    }
+    PageList list = queue.list();
+    Commands.Queue ring = new Commands.Queue(list.root(), list.cqEncoding(), entries, Cqe.BYTES);
+    session.commands().createCq(cqn, ring, this::interrupted);
+  }
+
+  @Override
+  protected int readCompletions(WorkCompletion[] completions, int max) {
+    reader.begin(completions, max);
+    boolean unplaced = false;
+    while (!reader.isFull() && !unplaced && load(consumer)) {
+      long handle = Bytes.getLongLe(cqe, handleOffset());
+      BnxtQp qp = handles.find(handle);
+      // A handle of zero marks a CQE whose QP was reset.
+      unplaced = qp == null && handle != 0;
+      if ((unplaced && reader.count() > 0) || (qp != null && !reader.read(cqe, qp))) {
+        break;
+      }
+      clearHandle(consumer);
+      consumer.advance(1);
+      if (++unannounced >= entries / 2 && deferred) {
+        announce();
+      }
+    }
+    if (unannounced > 0 && !deferred) {
+      announce();
+    }
+    if (!flushing.isEmpty() && !unplaced) {
+      reportFlushed();
+    }
+    return unplaced && reader.count() == 0 ? -1 : reader.count();
+  }
+
+  /** Has each poll report the QP's requests as flushed, after the real CQEs, until none is left. */
+  void flush(BnxtQp qp) {
+    flushing.add(qp);
+    wakePollers();
+  }
+
+  /** Voids the CQEs of a QP that is being reset, and frees the SRQ entries that they name. */
+  void forget(BnxtQp qp) {
+    flushing.remove(qp);
+    RingIndex place = new RingIndex(entries);
+    place.advance(consumer.epoch() * entries);
+    place.advance(consumer.index());
+    for (int seen = 0; seen < entries && load(place); seen++, place.advance(1)) {
+      if (Bytes.getLongLe(cqe, handleOffset()) == qp.handle) {
+        clearHandle(place);
+        int tag = Bytes.getIntLe(cqe, Cqe.TAG) & Wqe.ID_MASK;
+        if (qp.isOnSrq() && Cqe.isReceive(type()) && qp.receives().expects(tag)) {
+          qp.receives().retire(tag);
+        }
+      }
+    }
+  }
+
+  private void reportFlushed() {
+    for (Iterator<BnxtQp> qps = flushing.iterator(); qps.hasNext() && !reader.isFull(); ) {
+      BnxtQp qp = qps.next();
+      if ((qp.sendCq != this || !qp.flushesSends || reader.flushSends(qp))
+          && (qp.receiveCq != this || !qp.flushesReceives || reader.flushReceives(qp))) {
+        qps.remove();
+      }
+    }
+  }
+
+  /** Reads the CQE at a place, if its phase shows that the adapter wrote it on this lap. */
+  private boolean load(RingIndex place) {
+    long address = queue.address(place.index() * Cqe.BYTES);
+    if ((memory.readByte(address + Cqe.TYPE_AND_PHASE) & Cqe.PHASE) == place.epoch()) {
+      return false;
+    }
+    memory.read(address, cqe, 0, Cqe.BYTES);
+    return true;
+  }
+
+  private int type() {
+    return Cqe.type(Bytes.getByte(cqe, Cqe.TYPE_AND_PHASE));
+  }
+
+  private int handleOffset() {
+    return Cqe.handleOffset(type());
+  }
+
+  private void clearHandle(RingIndex place) {
+    memory.writeLongLe(queue.address(place.index() * Cqe.BYTES) + handleOffset(), 0);
+  }
+
+  private void announce() {
+    unannounced = 0;
+    doorbells.ring(consumer.doorbell(Doorbell.CQ_CONSUMED, number()));
+  }
+
+  @Override
+  protected void ringArm(boolean solicitedOnly) {
+    doorbells.ring(
+        consumer.doorbell(solicitedOnly ? Doorbell.ARM_SOLICITED : Doorbell.ARM_ALL, number()));
+  }
+
+  @Override
+  public int grantedEntries() {
+    return granted;
+  }
+
+  @Override
+  public long ringBytes() {
+    return queue.lengthBytes();
+  }
+
+  public int entries() {
+    return entries;
+  }
+
+  public HardwareQueue queue() {
+    return queue;
+  }
+}

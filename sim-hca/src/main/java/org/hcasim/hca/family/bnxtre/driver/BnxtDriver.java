@@ -1,0 +1,135 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import org.hcasim.hca.driver.Driver;
+import org.hcasim.hca.driver.DriverKind;
+import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
+import org.hcasim.hca.family.bnxtre.layout.Commands;
+import org.hcasim.hca.family.bnxtre.layout.SendRing;
+import org.hcasim.hca.family.bnxtre.layout.Wqe;
+import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.AddressHandle;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.KeyKind;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.RefusedException;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.jspecify.annotations.Nullable;
+
+/** The user or the kernel driver: checks what is asked for against the adapter's limits. */
+public final class BnxtDriver implements Driver {
+  /** A UD WQE holds only the id under which the adapter has filed the address. */
+  record Address(int id, AddressAttributes attributes) implements AddressHandle {}
+
+  private final Session session;
+  private final BnxtOptions options;
+  private final Handles handles = new Handles();
+
+  public BnxtDriver(BnxtOptions options, DriverKind kind, Platform platform, Commands commands) {
+    boolean kernel = kind == DriverKind.KERNEL;
+    DoorbellPages doorbells = new DoorbellPages(platform, options.push() && !kernel);
+    this.session = new Session(options, kernel, platform, commands, doorbells);
+    this.options = options;
+  }
+
+  @Override
+  public CompletionQueue createCq(int entries) {
+    checkRange("cq.entries", entries, 1, options.maxCqe());
+    int cqn = checkedNumber("CQ", session.platform().firmware().newCqNumber());
+    return new BnxtCq(session, handles, cqn, entries);
+  }
+
+  @Override
+  public SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
+    if (xrcCq != null) {
+      throw refused("bnxt_re has no XRC; its QP types are rc and ud");
+    }
+    checkRange("an SRQ's depth (max_wr)", maxWr, 1, options.maxQpWr());
+    checkRange("an SRQ's max_sge", maxSge, 0, Math.min(options.maxSge(), Wqe.STATIC_SGES));
+    int srqn = checkedNumber("SRQ", session.platform().firmware().newSrqNumber());
+    return new BnxtSrq(session, srqn, maxWr, maxSge);
+  }
+
+  @Override
+  public QueuePair createQp(QpInit init) {
+    if (init.type != QpType.RC && init.type != QpType.UD) {
+      boolean xrc = init.type == QpType.XRC_SEND || init.type == QpType.XRC_RECV;
+      throw refused(
+          "bnxt_re has no " + (xrc ? "XRC" : init.type.name()) + "; its QP types are rc and ud");
+    }
+    if (init.maxTsoHeaderBytes > 0 || init.signatureOffload) {
+      throw refused(
+          "bnxt_re has no " + (init.signatureOffload ? "signature offload" : "TSO on a QP"));
+    }
+    QpCaps caps = init.caps;
+    checkRange("max_send_wr", caps.maxSendWr(), 0, options.maxQpWr());
+    checkRange("max_recv_wr", caps.maxRecvWr(), 0, options.maxQpWr());
+    checkRange("max_send_sge", caps.maxSendSge(), 0, options.maxSge());
+    checkRange("max_recv_sge", caps.maxRecvSge(), 0, options.maxSge());
+    checkRange("max_inline_data", caps.maxInlineData(), 0, options.maxSge() * Wqe.SLOT_BYTES);
+    SendRing ring = SendRing.of(options, caps);
+    if (ring.variable() && ring.slots() > SendRing.MAX_VARIABLE_SLOTS) {
+      throw refused(
+          "max_send_wr "
+              + caps.maxSendWr()
+              + " needs "
+              + ring.slots()
+              + " slots, and a send ring has at most "
+              + SendRing.MAX_VARIABLE_SLOTS
+              + "; with this max_send_sge and max_inline_data, "
+              + deepestVariableQueue(caps)
+              + " would fit");
+    }
+    int qpn = checkedNumber("QP", session.platform().firmware().newQpNumber());
+    BnxtQp qp = new BnxtQp(session, qpn, handles.next(), init, ring);
+    handles.add(qp);
+    return qp;
+  }
+
+  @Override
+  public AddressHandle createAddressHandle(AddressAttributes attributes) {
+    int id = session.platform().firmware().createAddress(attributes);
+    return new Address(checkedNumber("address handle", id), attributes);
+  }
+
+  @Override
+  public int allocateKey(KeyKind kind, int maxEntries) {
+    throw new RefusedException(Errno.EOPNOTSUPP, "bnxt_re has no keys that requests fill");
+  }
+
+  @Override
+  public boolean supports(Opcode opcode) {
+    return session.supports(opcode);
+  }
+
+  private int deepestVariableQueue(QpCaps caps) {
+    for (int depth = caps.maxSendWr(); ; depth--) {
+      QpCaps fewer = new QpCaps(depth, 0, caps.maxSendSge(), 0, caps.maxInlineData());
+      if (SendRing.of(options, fewer).slots() <= SendRing.MAX_VARIABLE_SLOTS) {
+        return depth;
+      }
+    }
+  }
+
+  private static void checkRange(String what, int asked, int min, int max) {
+    if (asked < min || asked > max) {
+      throw refused(what + " is " + asked + ", and this adapter takes " + min + " to " + max);
+    }
+  }
+
+  private static int checkedNumber(String what, int number) {
+    if (number > Wqe.ID_MASK) {
+      throw refused(what + " number " + number + " does not fit in the 20 bits that bnxt_re has");
+    }
+    return number;
+  }
+
+  private static RefusedException refused(String message) {
+    return new RefusedException(Errno.EINVAL, message);
+  }
+}

@@ -1,0 +1,56 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import org.hcasim.hca.driver.BaseSharedReceiveQueue;
+import org.hcasim.hca.family.bnxtre.layout.Doorbell;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.ReceiveRequest;
+
+/** A shared receive queue. */
+public final class BnxtSrq extends BaseSharedReceiveQueue {
+  private final DoorbellPages doorbells;
+  private final int maxWr;
+  private final int maxSge;
+  private final ReceiveRing ring;
+
+  BnxtSrq(Session session, int srqn, int maxWr, int maxSge) {
+    super(session.platform(), srqn);
+    this.doorbells = session.doorbells();
+    this.maxWr = maxWr;
+    this.maxSge = maxSge;
+    this.ring = new ReceiveRing(session, true, srqn, maxWr, maxSge);
+    session.commands().createSrq(srqn, ring.command());
+  }
+
+  @Override
+  protected int writeReceives(ReceiveRequest[] requests, int count) {
+    int posted = ring.post(requests, count);
+    if (posted < count) {
+      refuse(Errno.ENOMEM);
+    }
+    return posted;
+  }
+
+  @Override
+  public void armLimit(int limit) {
+    doorbells.ring(Doorbell.of(Doorbell.ARM_SRQ, number(), limit, 0));
+  }
+
+  @Override
+  public int grantedMaxWr() {
+    return maxWr;
+  }
+
+  @Override
+  public int grantedMaxSge() {
+    return maxSge;
+  }
+
+  @Override
+  public long ringBytes() {
+    return ring.queue().lengthBytes();
+  }
+
+  public ReceiveRing ring() {
+    return ring;
+  }
+}

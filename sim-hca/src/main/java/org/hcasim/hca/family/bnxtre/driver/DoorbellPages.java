@@ -1,0 +1,60 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import java.util.BitSet;
+import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.bnxtre.layout.Doorbell;
+import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.Processor;
+import org.jspecify.annotations.Nullable;
+
+/** A process's doorbell page, and the write-combining page of its push buffers if it has one. */
+final class DoorbellPages {
+  static final int NO_PUSH_BUFFER = 0;
+
+  private final Processor cpu;
+  private final MmioPage doorbells;
+  private final @Nullable MmioPage pushPage;
+  private final BitSet takenBuffers = new BitSet();
+
+  DoorbellPages(Platform platform, boolean push) {
+    cpu = platform.cpu();
+    doorbells = platform.firmware().mapDoorbellPage();
+    MmioPage second = push ? platform.firmware().mapDoorbellPage() : null;
+    pushPage = second != null && second.number() <= Doorbell.MAX_PUSH_PAGE ? second : null;
+  }
+
+  /** One store needs no lock, so all the queues of a process share one address. */
+  void ring(long doorbell) {
+    cpu.chargeDoorbell();
+    doorbells.write64(0, Long.reverseBytes(doorbell));
+  }
+
+  int takePushBuffer() {
+    int buffer = takenBuffers.nextClearBit(NO_PUSH_BUFFER + 1);
+    if (pushPage == null || buffer >= Doorbell.PUSH_BUFFERS) {
+      return NO_PUSH_BUFFER;
+    }
+    takenBuffers.set(buffer);
+    return buffer;
+  }
+
+  void freePushBuffer(int buffer) {
+    takenBuffers.clear(buffer);
+  }
+
+  /** Copies a WQE to a push buffer, between doorbells with the indices before and after it. */
+  void push(int buffer, int qpn, int before, int after, byte[] wqe, int lengthBytes) {
+    if (pushPage == null) {
+      throw new IllegalStateException("a push buffer was taken from no page");
+    }
+    int offset = Doorbell.pushOffset(buffer);
+    long start = Doorbell.push(Doorbell.PUSH_START, qpn, before, pushPage.number());
+    long end = Doorbell.push(Doorbell.PUSH_END, qpn, after, pushPage.number());
+    // The three stores lie between the same two barriers as one ordinary doorbell.
+    cpu.chargeDoorbell();
+    cpu.chargeCopy(lengthBytes + Long.BYTES);
+    doorbells.write64(offset, Long.reverseBytes(start));
+    pushPage.write(buffer * Doorbell.PUSH_BUFFER_BYTES, wqe, 0, lengthBytes);
+    doorbells.write64(offset, Long.reverseBytes(end));
+  }
+}

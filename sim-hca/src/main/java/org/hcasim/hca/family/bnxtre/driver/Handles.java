@@ -1,0 +1,26 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The QPs of one driver, by the handles that CQEs carry in place of a QP number. */
+final class Handles {
+  /** A real handle is the address of the driver's structure. Scripts that write CQEs use this. */
+  private static final long FIRST = 0x1122_3344_5566_7788L;
+
+  private final List<BnxtQp> qps = new ArrayList<>();
+
+  long next() {
+    return FIRST + qps.size();
+  }
+
+  void add(BnxtQp qp) {
+    qps.add(qp);
+  }
+
+  @Nullable BnxtQp find(long handle) {
+    long index = handle - FIRST;
+    return index >= 0 && index < qps.size() ? qps.get((int) index) : null;
+  }
+}

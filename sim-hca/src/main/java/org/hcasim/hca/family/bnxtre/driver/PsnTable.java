@@ -1,0 +1,76 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import org.hcasim.hca.family.bnxtre.layout.SendRing;
+import org.hcasim.hca.family.bnxtre.layout.Wqe;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Opcode;
+
+/** The driver's own count of PSNs, and the PSN or MSN table in which it notes them for each WQE. */
+final class PsnTable {
+  private final HostMemory memory;
+  private final HardwareQueue queue;
+  private final SendRing ring;
+  private final boolean kernel;
+  private final boolean reliable;
+  private int mtuBytes;
+  private int psn;
+  private int msn;
+
+  PsnTable(Session session, HardwareQueue queue, SendRing ring, boolean reliable) {
+    this.memory = session.memory();
+    this.queue = queue;
+    this.ring = ring;
+    this.kernel = session.kernel();
+    this.reliable = reliable;
+  }
+
+  void setMtu(int bytes) {
+    mtuBytes = bytes;
+  }
+
+  void setPsn(int sendPsn) {
+    psn = reliable ? sendPsn & SendRing.PSN_MASK : 0;
+  }
+
+  void reset() {
+    psn = 0;
+    msn = 0;
+  }
+
+  /** Notes the WQE that starts at this doorbell index. A read counts its response's packets. */
+  void add(int index, Opcode opcode, long lengthBytes) {
+    if (!reliable && (kernel || ring.hasMsnTable())) {
+      return;
+    }
+    int first = psn;
+    if (reliable && !opcode.isLocal()) {
+      long packets = opcode.isAtomic() || lengthBytes <= mtuBytes ? 1 : packets(lengthBytes);
+      psn = (int) (psn + packets) & SendRing.PSN_MASK;
+    }
+    if (ring.hasMsnTable()) {
+      memory.writeLongLe(
+          queue.address(ring.tableOffset(msn)),
+          first | (long) psn << SendRing.PSN_BITS | (long) index << SendRing.MSN_INDEX_SHIFT);
+      msn = (msn + 1) & (ring.msnEntries() - 1);
+      return;
+    }
+    long entry = queue.address(ring.tableOffset(index));
+    memory.writeIntLe(entry, first | tableOpcode(opcode) << SendRing.PSN_BITS);
+    memory.writeIntLe(entry + Integer.BYTES, psn);
+    if (ring.tableStride() == SendRing.LONG_PSN_ENTRY_BYTES) {
+      memory.writeByte(entry + Long.BYTES, index);
+      memory.writeByte(entry + Long.BYTES + 1, index >>> Byte.SIZE);
+    }
+  }
+
+  private long packets(long lengthBytes) {
+    // Posting is not refused before the QP has an MTU.
+    return mtuBytes == 0 ? 1 : (lengthBytes + mtuBytes - 1) / mtuBytes;
+  }
+
+  /** The two drivers disagree, so the adapter cannot be reading it. */
+  @SuppressWarnings("EnumOrdinal") // The ordinals are those of libibverbs.
+  private int tableOpcode(Opcode opcode) {
+    return kernel ? Wqe.type(opcode) : opcode.ordinal();
+  }
+}

@@ -1,0 +1,106 @@
+package org.hcasim.hca.family.bnxtre.driver;
+
+import org.hcasim.hca.family.bnxtre.layout.Wqe;
+import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.hca.verbs.SendFlags;
+import org.hcasim.hca.verbs.SendRequest;
+import org.hcasim.hca.verbs.SgList;
+
+/**
+ * Writes the slots of one WQE at a time, which may cross pages and the ring's end. It stores only
+ * the fields that the request has, so the other bytes stay as an earlier lap left them.
+ */
+final class WqeWriter {
+  private final HostMemory memory;
+  private final HardwareQueue queue;
+  private final int ringBytes;
+  private int start;
+
+  WqeWriter(HostMemory memory, HardwareQueue queue, int ringBytes) {
+    this.memory = memory;
+    this.queue = queue;
+    this.ringBytes = ringBytes;
+  }
+
+  void begin(int offset, int type, int flags, int slots) {
+    start = offset;
+    putInt(Wqe.TYPE, type | flags << Byte.SIZE | slots << Short.SIZE);
+  }
+
+  static int flags(SendRequest request, boolean signaled) {
+    return (signaled ? Wqe.SIGNALED : 0)
+        | (request.has(SendFlags.FENCE) ? Wqe.FULL_FENCE : 0)
+        | (request.has(SendFlags.SOLICITED) ? Wqe.SOLICITED : 0)
+        | (request.has(SendFlags.INLINE) ? Wqe.INLINE : 0);
+  }
+
+  void putSges(SgList sges) {
+    for (int i = 0; i < sges.size(); i++) {
+      long slot = address(Wqe.HEADER_BYTES + i * Wqe.SLOT_BYTES);
+      memory.writeLongLe(slot, sges.address(i));
+      memory.writeIntLe(slot + Wqe.SGE_LKEY, sges.lkey(i));
+      memory.writeIntLe(slot + Wqe.SGE_LENGTH, (int) sges.lengthBytes(i));
+    }
+  }
+
+  void putInline(SgList sges, byte[] scratch) {
+    int total = 0;
+    for (int i = 0; i < sges.size(); i++) {
+      memory.read(sges.address(i), scratch, total, (int) sges.lengthBytes(i));
+      total += (int) sges.lengthBytes(i);
+    }
+    for (int at = 0; at < total; at += Wqe.SLOT_BYTES) {
+      memory.write(
+          address(Wqe.HEADER_BYTES + at), scratch, at, Math.min(Wqe.SLOT_BYTES, total - at));
+    }
+  }
+
+  /** The header fields that depend on the opcode. */
+  void putOperands(SendRequest request) {
+    Opcode opcode = request.opcode;
+    if (opcode.hasImmediate()) {
+      putInt(Wqe.IMMEDIATE_OR_KEY, request.immediate);
+    } else if (opcode == Opcode.SEND_WITH_INV || opcode == Opcode.LOCAL_INV) {
+      putInt(Wqe.IMMEDIATE_OR_KEY, request.invalidateKey);
+    }
+    if (opcode.isWrite() || opcode == Opcode.RDMA_READ) {
+      putLong(Wqe.REMOTE_ADDRESS, request.remoteAddress);
+      putInt(Wqe.RKEY, request.rkey);
+    } else if (opcode.isAtomic()) {
+      putInt(Wqe.IMMEDIATE_OR_KEY, request.rkey);
+      putLong(Wqe.ATOMIC_ADDRESS, request.remoteAddress);
+      if (opcode == Opcode.ATOMIC_CMP_AND_SWP) {
+        putLong(Wqe.ATOMIC_OPERAND, request.swap);
+        putLong(Wqe.ATOMIC_COMPARE, request.compareAdd);
+      } else {
+        putLong(Wqe.ATOMIC_OPERAND, request.compareAdd);
+      }
+    }
+  }
+
+  void putDatagram(SendRequest request, int addressId) {
+    putInt(Wqe.QKEY, request.remoteQkey);
+    putInt(Wqe.DESTINATION_QPN, request.remoteQpn & Wqe.QPN_MASK);
+    putInt(Wqe.ADDRESS_ID, addressId & Wqe.ID_MASK);
+  }
+
+  /** Reads back the WQE's first slots. */
+  void copy(int slots, byte[] into) {
+    for (int at = 0; at < slots * Wqe.SLOT_BYTES; at += Wqe.SLOT_BYTES) {
+      memory.read(address(at), into, at, Wqe.SLOT_BYTES);
+    }
+  }
+
+  void putInt(int at, int value) {
+    memory.writeIntLe(address(at), value);
+  }
+
+  void putLong(int at, long value) {
+    memory.writeLongLe(address(at), value);
+  }
+
+  private long address(int at) {
+    return queue.address(start + at < ringBytes ? start + at : start + at - ringBytes);
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * The user and kernel bnxt_re drivers. They know the device only through memory, MMIO and set-up
+ * commands.
+ */
+@Internal
+@NullMarked
+package org.hcasim.hca.family.bnxtre.driver;
+
+import org.hcasim.core.Internal;
+import org.jspecify.annotations.NullMarked;
