@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import org.hcasim.core.BadInputException;
+import org.hcasim.lab.perftest.RunFailedException;
 import org.hcasim.lab.result.ExitStatus;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -26,6 +27,10 @@ final class Failures {
     if (problem instanceof BadInputException || problem instanceof InvalidPathException) {
       err.println("hcasim: " + problem.getMessage());
       return ExitStatus.BAD_INPUT;
+    }
+    if (problem instanceof RunFailedException) {
+      err.println(problem.getMessage());
+      return ExitStatus.SYSTEM_FAILED;
     }
     if (Throwables.getRootCause(problem) instanceof OutOfMemoryError) {
       err.println(

@@ -15,6 +15,9 @@ public final class Main {
   static final ImmutableMap<String, Class<?>> COMMANDS =
       ImmutableMap.<String, Class<?>>builder()
           .put("run", RunCommand.class)
+          .put("perftest", PerftestCommand.class)
+          .put("calibrate", CalibrateCommand.class)
+          .put("validate", ValidateCommand.class)
           .put("adapters", AdaptersCommand.class)
           .put("examples", ExamplesCommand.class)
           .put("schema", SchemaCommand.class)

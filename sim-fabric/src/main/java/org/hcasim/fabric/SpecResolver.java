@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * apply is kept as it was given, for {@link SpecReview} to report.
  */
 final class SpecResolver {
-  private static final double IB_LINK_OVERHEAD = 0;
+  // Fitted to the plateaus of published runs; see docs/accuracy.md.
+  private static final double IB_LINK_OVERHEAD = 0.01;
+  private static final double EDR_LINK_OVERHEAD = 0.028;
+  private static final long EDR = 100_000_000_000L;
+
   private static final long IB_SWITCH_DELAY_PS = 130 * Time.NS;
   private static final long ETHERNET_SWITCH_DELAY_PS = 400 * Time.NS;
   private static final long REROUTE_DELAY_PS = 10 * Time.MS;
@@ -109,7 +113,7 @@ final class SpecResolver {
         fill(routed, given.rerouteDelayPs(), REROUTE_DELAY_PS),
         rate,
         given.linkDelayPs(),
-        fill(infiniBand, given.linkOverhead(), IB_LINK_OVERHEAD),
+        fill(infiniBand, given.linkOverhead(), rate == EDR ? EDR_LINK_OVERHEAD : IB_LINK_OVERHEAD),
         switchDelayPs,
         fill(switched, given.forwarding(), Forwarding.CUT_THROUGH),
         mtuBytes,

@@ -137,6 +137,41 @@ public record AdapterSpec(
             doc = "Cycles from the end of a request until its CQE is ready for the bus.")
         int cqeLatencyCycles,
     @Param(
+            key = "scatter_latency",
+            unit = Unit.CYCLES,
+            byDefault = "0",
+            min = "0",
+            max = "10000000",
+            doc =
+                "Cycles to check and translate where an arriving payload goes, which one that travels in the CQE saves.")
+        int scatterLatencyCycles,
+    @Param(
+            key = "path_delay",
+            unit = Unit.TIME,
+            byDefault = "0ns",
+            min = "0ns",
+            max = "20us",
+            doc =
+                "The delay of each arriving packet that stages, cables and switches do not explain: error correction, a hypervisor, hops that nobody counted. `calibrate` fits it.")
+        long pathDelayPs,
+    @Param(
+            key = "startup_rate",
+            unit = Unit.RATE,
+            byDefault = "100Gbps",
+            min = "1Mbps",
+            max = "100000Gbps",
+            doc = "The rate at which a QP that had nothing outstanding starts to read payload.")
+        long startupBitsPerSecond,
+    @Param(
+            key = "startup_bytes",
+            unit = Unit.SIZE,
+            byDefault = "0",
+            min = "0",
+            max = "1GiB",
+            doc =
+                "The payload over which the time a byte of `startup_rate` falls evenly to nothing, as read-ahead widens. With 0 a QP starts at full rate.")
+        int startupBytes,
+    @Param(
             key = "fetch_batch",
             unit = Unit.SIZE,
             byDefault = "1KiB",

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The responder's atomics. Each is a read and a write over the bus under a lock chosen by address,
- * so atomics on one word follow each other a bus round trip apart, while others overlap.
+ * so atomics on one word, or from one QP, follow each other a bus round trip apart; others overlap.
  */
 final class Atomics implements DmaTarget {
   private final Device device;
@@ -36,8 +36,11 @@ final class Atomics implements DmaTarget {
     return old;
   }
 
-  /** Adds an atomic's lock and bus traffic to the pass that makes its response. */
-  void time(KeyView key, long address) {
+  /**
+   * Adds an atomic's lock and bus traffic to the pass that makes its response, and returns when it
+   * is done. It follows the one before it on its QP, which is done at {@code previousPs}.
+   */
+  long time(KeyView key, long address, long previousPs) {
     if (locks.length == 0) {
       locks = new Server[device.spec.atomicLocks()];
     }
@@ -49,7 +52,9 @@ final class Atomics implements DmaTarget {
     long heldPs = 2 * device.bus.oneWayPs() + device.timing.atomicPs();
     long readPs = device.bus.readControl(word.length);
     device.bus.writeControl(word.length, nowPs);
-    device.pass.delay(Math.max(readPs, lock.reserve(nowPs, heldPs)) - nowPs);
+    long donePs = Math.max(lock.reserve(nowPs, heldPs), previousPs + heldPs);
+    device.pass.delay(Math.max(readPs, donePs) - nowPs);
+    return donePs;
   }
 
   long busiestLockPs() {

@@ -69,6 +69,7 @@ final class PayloadDma implements DmaTarget {
   }
 
   void write(KeyView key, long address, byte @Nullable [] data, int from, int lengthBytes) {
+    device.pass.delay(wrote ? 0 : device.timing.scatterLatencyPs());
     wrote = true;
     device.caches.touchMemory(key, address, lengthBytes);
     device.pass.transfer(device.bus.writePayload(lengthBytes), device.bus.queuedPs());

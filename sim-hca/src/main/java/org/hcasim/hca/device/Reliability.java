@@ -33,6 +33,7 @@ final class Reliability {
 
   private int readsOutstanding;
   private int maxRdAtomic;
+  private long readSlotFreePs;
   private long timeoutPs;
   private int retryCount;
   private int rnrRetryCount;
@@ -75,6 +76,11 @@ final class Reliability {
 
   boolean isBackingOff() {
     return backingOff;
+  }
+
+  /** A read that waited for the limit starts once the response that freed it is through. */
+  long readSlotFreePs() {
+    return readSlotFreePs;
   }
 
   boolean isAtReadLimit() {
@@ -221,6 +227,9 @@ final class Reliability {
     long donePs = device.dma.land(qp, pass.finish() + device.timing.receiveLatencyPs());
     readDataVisiblePs = qp.dataVisiblePs;
     if (++acknowledgedPsn == wqe.endPsn()) {
+      if (isAtReadLimit()) {
+        readSlotFreePs = device.scheduler.nowPs() + device.timing.receiveLatencyPs();
+      }
       readsOutstanding -= wqe.sentEpoch == epoch ? 1 : 0;
       queue.complete(wqe, Status.SUCCESS, donePs, inCqe ? packet : null);
       retireLocalWork(donePs);

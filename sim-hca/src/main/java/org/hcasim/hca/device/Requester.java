@@ -1,5 +1,6 @@
 package org.hcasim.hca.device;
 
+import org.hcasim.core.Time;
 import org.hcasim.hca.device.observe.Milestone;
 import org.hcasim.hca.device.observe.Wait;
 import org.hcasim.hca.verbs.Access;
@@ -12,6 +13,9 @@ final class Requester extends PacketSource {
   private final SendQueue queue;
   private long keyUpdatesDonePs;
   private long lastReadyPs;
+
+  /** Payload started since the QP last had nothing outstanding, up to {@code startup_bytes}. */
+  private int warmBytes;
 
   Requester(Qp qp, SendQueue queue) {
     super(qp);
@@ -180,8 +184,16 @@ final class Requester extends PacketSource {
         wqe.sentEpoch != qp.reliability.epoch ? begin(wqe, workPs) : device.pass.begin(qp, workPs);
 
     RdmaPacket packet = header(wqe, index, last);
-    if (!fetches) {
+    if (fetches) {
+      pass.waitUntil(qp.reliability.readSlotFreePs());
+    } else {
       loadPayload(wqe, index, packet);
+    }
+    if (firstEver && queue.head == wqe) {
+      warmBytes = 0;
+    }
+    if (warmBytes < device.spec.startupBytes()) {
+      lastReadyPs += warmUp(packet.payloadBytes);
     }
     // A QP's packets leave in order, whichever payload comes back first.
     lastReadyPs = Math.max(lastReadyPs, pass.finish() + device.timing.transmitLatencyPs());
@@ -197,6 +209,13 @@ final class Requester extends PacketSource {
     }
     qp.reliability.issued(wqe, packet);
     qp.transmitter.start(packet, lastReadyPs);
+  }
+
+  /** The least gap before a packet while read-ahead widens; the first follows no other. */
+  private long warmUp(int payloadBytes) {
+    double coldShare = warmBytes == 0 ? 0 : 1 - (double) warmBytes / device.spec.startupBytes();
+    warmBytes += payloadBytes;
+    return Time.round(payloadBytes * coldShare * device.timing.startupPsPerByte());
   }
 
   private RdmaPacket header(Wqe wqe, int index, boolean last) {

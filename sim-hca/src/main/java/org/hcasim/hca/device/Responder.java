@@ -52,7 +52,7 @@ final class Responder {
       receiveUnreliable(packet);
     } else if (packet.psn == expectedPsn) {
       nakSent = false;
-      packet.tell(Milestone.DELIVERED, device.scheduler.nowPs());
+      packet.tell(Milestone.DELIVERED, device.scheduler.nowPs() + device.spec.pathDelayPs());
       execute(packet);
     } else {
       receiveOutOfSequence(packet);

@@ -17,6 +17,7 @@ final class Responses extends PacketSource {
   private int inPipeline;
 
   private long lastReadyPs;
+  private long atomicDonePs;
 
   /** An ACK that waits for the wire, and can still be made to acknowledge more. */
   private @Nullable RdmaPacket waitingAck;
@@ -178,7 +179,7 @@ final class Responses extends PacketSource {
         Bytes.putLongLe(packet.writableData(), 0, response.atomicResult);
       }
       if (!response.repeated) {
-        device.atomics.time(response.key, response.address);
+        atomicDonePs = device.atomics.time(response.key, response.address, atomicDonePs);
       }
     } else if (packet.payloadBytes > 0) {
       device.dma.read(response.key, response.address + offset, packet, 0, packet.payloadBytes);

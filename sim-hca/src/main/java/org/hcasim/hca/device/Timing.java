@@ -16,7 +16,9 @@ record Timing(
     long doorbellLatencyPs,
     long transmitLatencyPs,
     long receiveLatencyPs,
-    long cqeLatencyPs) {
+    long cqeLatencyPs,
+    long scatterLatencyPs,
+    double startupPsPerByte) {
 
   static Timing of(AdapterSpec spec) {
     double cyclePs = (double) Time.S / spec.clockHz();
@@ -32,7 +34,9 @@ record Timing(
         Time.round(spec.atomicCycles() * cyclePs),
         Time.round(spec.doorbellLatencyCycles() * cyclePs),
         Time.round(spec.transmitLatencyCycles() * cyclePs),
-        Time.round(spec.receiveLatencyCycles() * cyclePs),
-        Time.round(spec.cqeLatencyCycles() * cyclePs));
+        Time.round(spec.receiveLatencyCycles() * cyclePs) + spec.pathDelayPs(),
+        Time.round(spec.cqeLatencyCycles() * cyclePs),
+        Time.round(spec.scatterLatencyCycles() * cyclePs),
+        Time.psPerByte((double) spec.startupBitsPerSecond()));
   }
 }

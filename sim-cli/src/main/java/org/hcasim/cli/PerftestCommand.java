@@ -1,0 +1,102 @@
+package org.hcasim.cli;
+
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.lab.perftest.Command;
+import org.hcasim.lab.perftest.Perftest;
+import org.hcasim.lab.perftest.Printout;
+import org.hcasim.lab.perftest.Row;
+import org.hcasim.lab.perftest.RunJson;
+import org.hcasim.lab.result.ExitStatus;
+import org.hcasim.lab.result.OutputFiles;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@CommandLine.Command(
+    name = "perftest",
+    description =
+        "Run a perftest command line on simulated hardware, and print the client's table.",
+    modelTransformer = PerftestCommand.RestIsPerftests.class,
+    footer = {
+      "%nExample:",
+      "  hcasim perftest --adapter connectx-6 --link ib:200 -- ib_write_bw -a --report_gbits"
+    })
+@SuppressWarnings("NullAway.Init")
+final class PerftestCommand implements Callable<Integer> {
+  /** Everything from the program's name on is perftest's, even without the {@code --}. */
+  static final class RestIsPerftests implements CommandLine.IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec command) {
+      command.parser().stopAtPositional(true);
+      return command;
+    }
+  }
+
+  @Spec CommandSpec spec;
+  @Mixin SetupArguments setup;
+
+  @Option(
+      names = "--json",
+      description =
+          "Print the run as one line of JSON, in the form that calibrate and validate read.")
+  boolean json;
+
+  @Option(names = "--exact", description = "Simulate every message, even once the rate is steady.")
+  boolean exact;
+
+  @Option(
+      names = "--emit-scenario",
+      paramLabel = "FILE",
+      description = "Also write the nearest scenario, to grow a study from.")
+  @Nullable Path scenarioFile;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "COMMAND",
+      description = "After --, one of ib_{write,read,send,atomic}_{bw,lat} and its flags.")
+  List<String> words;
+
+  @Override
+  public Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    Command command = words.size() == 1 ? Command.parse(words.get(0)) : Command.parse(words);
+    Perftest test = new Perftest(setup.read(), command, exact);
+    Printout printout = new Printout(test);
+    test.notices().forEach(notice -> err.println("hcasim: " + notice));
+    if (scenarioFile != null) {
+      OutputFiles.write(scenarioFile, JsonText.pretty(test.nearestScenario()));
+    }
+
+    PrintWriter table = json ? new PrintWriter(Writer.nullWriter()) : out;
+    List<Row> rows = new ArrayList<>();
+    printout.printHead(table);
+    for (int sizeBytes : test.sizes()) {
+      rows.add(test.run(sizeBytes));
+      printout.printRow(rows.get(rows.size() - 1), table);
+    }
+    printout.printFoot(table);
+    out.print(json ? JsonText.compact(RunJson.of(test, rows)) + "\n" : "");
+    out.flush();
+
+    Perftest.notices(rows).forEach(notice -> err.println("hcasim: " + notice));
+    Path jsonFile = printout.jsonFile();
+    if (jsonFile != null) {
+      OutputFiles.write(jsonFile, JsonText.pretty(printout.json(rows.get(rows.size() - 1))));
+    }
+    List<String> missed =
+        rows.stream().flatMap(row -> printout.missedLimits(row).stream()).toList();
+    missed.stream().distinct().forEach(err::println);
+    return missed.isEmpty() ? ExitStatus.DONE : ExitStatus.MISSED;
+  }
+}

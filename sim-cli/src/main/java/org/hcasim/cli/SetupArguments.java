@@ -1,0 +1,60 @@
+package org.hcasim.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.scenario.Calibration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The two hosts and the link that a perftest run is on. */
+final class SetupArguments {
+  @Option(
+      names = "--adapter",
+      paramLabel = "NAME",
+      description = "A profile's name or file; see hcasim adapters.")
+  @Nullable String adapter;
+
+  @Option(
+      names = "--link",
+      paramLabel = "LAYER:GBPS",
+      description = "Such as ib:100 or roce:25, in nominal Gb/s. Default: the adapter's.")
+  @Nullable String link;
+
+  @Option(
+      names = "--pcie",
+      paramLabel = "GENxLANES",
+      description = "Such as 3x16. Default: the adapter's.")
+  @Nullable String slot;
+
+  @Option(
+      names = "--hops",
+      paramLabel = "N",
+      description = "Switches between the hosts; 0 is a cable. Default: 1.")
+  @Nullable Integer hops;
+
+  @Option(
+      names = "--calibration",
+      paramLabel = "FILE",
+      description = "A file from hcasim calibrate.")
+  @Nullable Path calibration;
+
+  @Option(
+      names = "--set",
+      paramLabel = "PATH=VALUE",
+      description =
+          "A key under fabric, hosts.client or hosts.server; or under adapter, cpu or pcie, for both hosts.")
+  List<String> assignments = new ArrayList<>();
+
+  Setup read() {
+    return new Setup(
+        adapter,
+        link == null ? null : Setup.Link.parse(link),
+        slot == null ? null : Setup.Slot.parse(slot),
+        hops,
+        calibration == null ? null : Calibration.read(JsonReader.read(calibration), Path.of("")),
+        assignments);
+  }
+}

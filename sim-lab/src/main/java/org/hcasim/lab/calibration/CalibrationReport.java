@@ -1,0 +1,121 @@
+package org.hcasim.lab.calibration;
+
+import static org.hcasim.lab.perftest.Text.format;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.Params;
+import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.report.page.Table;
+import org.hcasim.lab.scenario.Calibration;
+
+/** A machine fitted to its runs: what moved, and the error before and after. */
+public final class CalibrationReport {
+  private static final double NOTABLE_ERROR = 0.15;
+
+  private final Hardware start;
+  private final Setup setup;
+  private final Map<Knob, Double> fittedNs;
+  private final List<Prediction> before;
+  private final List<Prediction> after;
+  private final Calibration calibration;
+
+  public CalibrationReport(List<MeasuredRun> runs) {
+    Calibrator calibrator = new Calibrator(runs);
+    start = calibrator.hardware;
+    setup = runs.get(0).test().setup();
+    fittedNs = calibrator.fit();
+    Calibration bare = calibrator.calibration(fittedNs, List.of());
+    before = Prediction.of(runs);
+    after = Prediction.of(runs.stream().map(run -> run.calibrated(bare)).toList());
+    List<String> notes = new ArrayList<>();
+    runs.forEach(run -> notes.add("Fitted to " + run.command() + "."));
+    notes.add("Use it with " + setupFlags() + ".");
+    notes.add(errorSentence());
+    calibration = calibrator.calibration(fittedNs, notes.stream().distinct().toList());
+  }
+
+  /** The content of the calibration file. */
+  public String fileText() {
+    return JsonText.pretty(Params.toJson(calibration));
+  }
+
+  /** The part of the setup that the file does not hold. */
+  public String setupFlags() {
+    return "--link " + setup.link() + " --hops " + setup.hops();
+  }
+
+  public String text() {
+    Table knobs = new Table("parameter", "before", "after", "");
+    for (Knob knob : Knob.values()) {
+      Double ns = fittedNs.get(knob);
+      knobs.row(
+          knob.path(),
+          format("%.0f ns", knob.nsIn(start)),
+          ns == null ? "-" : format("%.0f ns", ns),
+          knob.meaning + (ns == null ? ": these runs do not determine it" : ""));
+    }
+    Table points = new Table("test", "bytes", "measured", "before", "error", "after", "error");
+    for (int i = 0; i < after.size(); i++) {
+      Prediction now = after.get(i);
+      points.row(
+          now.run().command().program().name(),
+          Integer.toString(now.point().sizeBytes()),
+          Figures.value(now.point().value()) + " " + now.unit(),
+          Figures.value(before.get(i).value()),
+          Figures.signedPercent(before.get(i).error()),
+          Figures.value(now.value()),
+          Figures.signedPercent(now.error()));
+    }
+    return format(
+        "%s, %s\n\n%s\n%s\n%s\n%s",
+        start.profile().name(),
+        setupFlags(),
+        knobs.text(),
+        points.text(),
+        errorSentence(),
+        advice());
+  }
+
+  public ObjectNode json() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", 1);
+    ObjectNode moved = json.putObject("parameters_ns");
+    fittedNs.forEach(
+        (knob, ns) ->
+            moved
+                .putObject(knob.path())
+                .put("before", knob.nsIn(start))
+                .put("after", Figures.rounded(ns)));
+    json.put("points", after.size());
+    json.put("mean_error_before", Figures.rounded(Prediction.meanError(before)));
+    json.put("mean_error_after", Figures.rounded(Prediction.meanError(after)));
+    return json.set("calibration", Params.toJson(calibration));
+  }
+
+  private String errorSentence() {
+    return format(
+        "Mean error on the %s fitted: %s before, %s after.",
+        after.size() == 1 ? "one point" : after.size() + " points",
+        Figures.percent(Prediction.meanError(before)),
+        Figures.percent(Prediction.meanError(after)));
+  }
+
+  private String advice() {
+    boolean largeOnesMiss =
+        after.stream()
+            .anyMatch(
+                p -> p.point().sizeBytes() >= 64 << 10 && Math.abs(p.error()) > NOTABLE_ERROR);
+    return (fittedNs.isEmpty()
+            ? "Nothing moved. Add a latency run, or a bandwidth run of small messages.\n"
+            : "")
+        + (largeOnesMiss
+            ? "Large messages are still far off. They follow the link and the slot, which are not"
+                + " fitted: check --link and --pcie.\n"
+            : "");
+  }
+}

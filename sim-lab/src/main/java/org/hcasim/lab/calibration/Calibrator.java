@@ -1,0 +1,183 @@
+package org.hcasim.lab.calibration;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.RealVector;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Params;
+import org.hcasim.fabric.LinkRates;
+import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.perftest.Flag;
+import org.hcasim.lab.perftest.Program.Verb;
+import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.scenario.Calibration;
+
+/**
+ * Fits one machine to its runs. The knobs are taken in order, and one is moved only if it changes
+ * the predictions by more than the noise, in a way that those before it cannot.
+ */
+final class Calibrator {
+  /** Larger messages say little about any knob, and cost the most to simulate. */
+  private static final int MAX_TELLING_BYTES = 64 << 10;
+
+  private static final int MAX_CPU_BOUND_BYTES = 1024;
+  private static final double MAX_CPU_BOUND_LINK_SHARE = 0.7;
+
+  final Hardware hardware;
+  private final List<MeasuredRun> runs;
+  private final Map<Knob, Double> valuesNs = new EnumMap<>(Knob.class);
+
+  Calibrator(List<MeasuredRun> measured) {
+    List<Hardware> all = measured.stream().map(run -> run.test().hardware()).toList();
+    List<String> adapters = all.stream().map(h -> h.profile().name()).distinct().toList();
+    if (adapters.size() > 1) {
+      throw new BadInputException(
+          "a calibration is of one machine, but these runs are on "
+              + String.join(" and ", adapters));
+    }
+    hardware = all.get(0);
+    runs = measured.stream().map(Calibrator::tellingPart).toList();
+  }
+
+  /** The value of each knob that the runs determine. */
+  Map<Knob, Double> fit() {
+    List<Knob> open = new ArrayList<>(List.of(Knob.values()));
+    OptionalDouble postNs = runs.stream().flatMapToDouble(Calibrator::nsPerSmallMessage).min();
+    open.removeIf(this::isSetByUser);
+    if (postNs.isPresent() && open.contains(Knob.POST_COST)) {
+      double guessNs = postNs.getAsDouble();
+      valuesNs.put(Knob.POST_COST, Knob.POST_COST.around(guessNs).clamp(guessNs));
+    } else {
+      open.remove(Knob.POST_COST);
+    }
+    if (runs.stream().noneMatch(run -> run.command().has(Flag.EVENTS))) {
+      open.remove(Knob.WAKEUP);
+    }
+    // If a knob stops at a bound, the next that has the same effect takes up the rest.
+    boolean atBound = true;
+    while (atBound && !open.isEmpty()) {
+      atBound = false;
+      List<Knob> moved = determined(open);
+      double[] fitted = moved.isEmpty() ? new double[0] : fitOf(moved).minimise(startOf(moved));
+      for (int k = 0; k < fitted.length; k++) {
+        valuesNs.put(moved.get(k), fitted[k]);
+        if (fitted[k] <= moved.get(k).around(fitted[k]).min()) {
+          atBound |= open.remove(moved.get(k));
+        }
+      }
+    }
+    return valuesNs;
+  }
+
+  /** These values, over those of the calibration that the runs already had. */
+  Calibration calibration(Map<Knob, Double> values, List<String> notes) {
+    Setup setup = runs.get(0).setup();
+    ObjectNode json =
+        setup.calibration() == null
+            ? JsonNodeFactory.instance.objectNode()
+            : Params.keysToJson(setup.calibration());
+    json.put("profile", hardware.profile().name()).remove("fit");
+    notes.forEach(json.putArray("notes")::add);
+    if (setup.slot() != null) {
+      json.withObjectProperty("pcie")
+          .put("gen", setup.slot().generation())
+          .put("lanes", setup.slot().lanes());
+    }
+    values.forEach(
+        (knob, ns) ->
+            json.withObjectProperty(knob.section).put(knob.key, Math.round(ns * 10) / 10.0 + "ns"));
+    return Params.bind(Calibration.class, Input.of(json, "calibration"));
+  }
+
+  private List<Knob> determined(List<Knob> open) {
+    double[] start = startOf(open);
+    RealMatrix effects = fitOf(open).effects(start, residuals(open, start));
+    List<Knob> chosen = new ArrayList<>();
+    List<RealVector> explained = new ArrayList<>();
+    for (int k = 0; k < open.size(); k++) {
+      RealVector own = effects.getColumnVector(k);
+      for (RealVector direction : explained) {
+        own = own.subtract(own.projection(direction));
+      }
+      if (own.getNorm() >= RobustFit.NOISE) {
+        chosen.add(open.get(k));
+        explained.add(own);
+      }
+    }
+    return chosen;
+  }
+
+  private RobustFit fitOf(List<Knob> knobs) {
+    return new RobustFit(
+        values -> residuals(knobs, values),
+        knobs.stream().map(knob -> knob.around(nsOf(knob))).toArray(RobustFit.Range[]::new));
+  }
+
+  private double[] residuals(List<Knob> knobs, double[] values) {
+    Map<Knob, Double> tried = new EnumMap<>(valuesNs);
+    for (int k = 0; k < values.length; k++) {
+      tried.put(knobs.get(k), values[k]);
+    }
+    Calibration calibration = calibration(tried, List.of());
+    return Prediction.of(runs.stream().map(run -> run.calibrated(calibration)).toList()).stream()
+        .mapToDouble(Prediction::logRatio)
+        .toArray();
+  }
+
+  private double[] startOf(List<Knob> knobs) {
+    return knobs.stream().mapToDouble(this::nsOf).toArray();
+  }
+
+  private double nsOf(Knob knob) {
+    return valuesNs.getOrDefault(knob, knob.nsIn(hardware));
+  }
+
+  private boolean isSetByUser(Knob knob) {
+    return runs.get(0).setup().assignments().stream().anyMatch(set -> set.contains(knob.path()));
+  }
+
+  private static MeasuredRun tellingPart(MeasuredRun run) {
+    int limit = Math.max(MAX_TELLING_BYTES, run.smallest().sizeBytes());
+    return run.with(run.points().stream().filter(point -> point.sizeBytes() <= limit).toList());
+  }
+
+  /**
+   * The points that only the CPU is likely to limit. A slow CPU could explain any other rate too,
+   * and would be the wrong explanation.
+   */
+  static MeasuredRun cpuBoundPart(MeasuredRun run) {
+    if (run.isLatency()
+        || run.command().program().verb() == Verb.ATOMIC
+        || run.command().has(Flag.RATE_LIMIT)
+        || run.command().count(Flag.TX_DEPTH, 128, 1, Integer.MAX_VALUE) < 16
+        || run.command().count(Flag.OUTS, 16, 1, Integer.MAX_VALUE) < 16) {
+      return run.with(List.of());
+    }
+    Setup.Link link = requireNonNull(run.test().setup().link());
+    double linkGbps = LinkRates.dataRate(link.layer(), requireNonNull(link.bitsPerSecond())) / 1e9;
+    return run.with(
+        run.points().stream()
+            .filter(point -> point.sizeBytes() <= MAX_CPU_BOUND_BYTES)
+            .filter(point -> point.value() / senders(run) < MAX_CPU_BOUND_LINK_SHARE * linkGbps)
+            .toList());
+  }
+
+  private static DoubleStream nsPerSmallMessage(MeasuredRun run) {
+    return cpuBoundPart(run).points().stream()
+        .mapToDouble(point -> senders(run) * point.sizeBytes() * Byte.SIZE / point.value());
+  }
+
+  private static int senders(MeasuredRun run) {
+    return run.command().has(Flag.BIDIRECTIONAL) ? 2 : 1;
+  }
+}

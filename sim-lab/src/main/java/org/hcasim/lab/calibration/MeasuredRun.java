@@ -1,0 +1,90 @@
+package org.hcasim.lab.calibration;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.perftest.BandwidthRow;
+import org.hcasim.lab.perftest.Command;
+import org.hcasim.lab.perftest.Flag;
+import org.hcasim.lab.perftest.LatencyRow;
+import org.hcasim.lab.perftest.Perftest;
+import org.hcasim.lab.perftest.Row;
+import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.scenario.Calibration;
+
+/**
+ * One perftest run on real hardware.
+ *
+ * @param source where it was published, or the file that it came from
+ * @param setup as much of it as the run states
+ */
+public record MeasuredRun(
+    String id, String source, Setup setup, Command command, List<Point> points) {
+
+  public boolean isLatency() {
+    return command.program().measuresLatency();
+  }
+
+  /** With what the user states in place of what the run does. */
+  public MeasuredRun on(Setup stated) {
+    Setup merged = stated.over(setup);
+    if (merged.statedAdapter() == null) {
+      throw new BadInputException(
+          Names.printable(id)
+              + ": the run does not say which adapter it had; give --adapter, and --link and --hops"
+              + " if you know them");
+    }
+    return new MeasuredRun(id, source, merged, command, points);
+  }
+
+  MeasuredRun calibrated(Calibration calibration) {
+    return new MeasuredRun(id, source, setup.calibrated(calibration), command, points);
+  }
+
+  MeasuredRun with(List<Point> kept) {
+    return new MeasuredRun(id, source, setup, command, kept);
+  }
+
+  Point smallest() {
+    return points.stream().min(Comparator.comparingInt(Point::sizeBytes)).orElseThrow();
+  }
+
+  /** The test as the model would run it. */
+  Perftest test() {
+    return naming(() -> new Perftest(setup, commandFor(smallest()), false));
+  }
+
+  /** The model's value for each point. */
+  List<Prediction> predict() {
+    Perftest sweep = command.has(Flag.ALL) ? test() : null;
+    return naming(
+        () ->
+            points.stream()
+                .map(
+                    point -> {
+                      Perftest test =
+                          sweep == null ? new Perftest(setup, commandFor(point), false) : sweep;
+                      return new Prediction(this, point, valueOf(test.run(point.sizeBytes())));
+                    })
+                .toList());
+  }
+
+  /** Without {@code -a} each size was an invocation of its own, with its own derived defaults. */
+  private Command commandFor(Point point) {
+    return command.has(Flag.ALL) ? command : command.with(Flag.SIZE, point.sizeBytes());
+  }
+
+  private <T> T naming(Supplier<T> action) {
+    try {
+      return action.get();
+    } catch (BadInputException e) {
+      throw new BadInputException(Names.printable(id) + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static double valueOf(Row row) {
+    return row instanceof LatencyRow latency ? latency.typicalUs() : ((BandwidthRow) row).gbps();
+  }
+}

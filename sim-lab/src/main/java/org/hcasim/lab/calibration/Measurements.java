@@ -1,0 +1,68 @@
+package org.hcasim.lab.calibration;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.perftest.Setup;
+
+/** Reads measured runs from files: JSON Lines, or perftest's output as it was pasted. */
+public final class Measurements {
+  static final int MAX_POINTS = 5000;
+  private static final String PUBLISHED = "perftest.jsonl";
+  private static final CharMatcher BLANK = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
+
+  private Measurements() {}
+
+  /** The published runs that ship with hcasim, and that the profiles were fitted to. */
+  public static List<MeasuredRun> published() {
+    try {
+      return RunReader.read(
+          Resources.toByteArray(Resources.getResource(Measurements.class, PUBLISHED)), PUBLISHED);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The runs of these files, on the setup that the user states. */
+  public static List<MeasuredRun> read(List<Path> files, Setup stated, Consumer<String> notices) {
+    List<MeasuredRun> runs = new ArrayList<>();
+    for (Path file : files) {
+      runs.addAll(read(JsonReader.bytesOf(file), file.toString(), notices));
+      if (runs.stream().mapToInt(run -> run.points().size()).sum() > MAX_POINTS) {
+        throw new BadInputException(file + ": past the limit of " + MAX_POINTS + " points");
+      }
+    }
+    for (MeasuredRun run : runs) {
+      Setup.Link own = run.setup().link();
+      if (stated.link() != null && own != null && own.layer() != stated.link().layer()) {
+        notices.accept(
+            Names.printable(run.id())
+                + " says that its link is "
+                + own
+                + "; --link overrides that");
+      }
+    }
+    return runs.stream().map(run -> run.on(stated)).toList();
+  }
+
+  static List<MeasuredRun> read(byte[] bytes, String name, Consumer<String> notices) {
+    String text = new String(bytes, StandardCharsets.UTF_8);
+    boolean isJson =
+        text.lines().map(BLANK::trimFrom).anyMatch(line -> line.matches("\\[?\\s*\\{\\s*(\".*)?"));
+    if (isJson) {
+      return RunReader.read(bytes, name);
+    } else if (text.indexOf('\0') >= 0) {
+      throw new BadInputException(name + ": not text in UTF-8; save the file as UTF-8");
+    }
+    return new PasteReader(name, notices).read(text);
+  }
+}

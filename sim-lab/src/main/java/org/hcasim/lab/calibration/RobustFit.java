@@ -1,0 +1,110 @@
+package org.hcasim.lab.calibration;
+
+import java.util.Arrays;
+import java.util.function.UnaryOperator;
+import org.apache.commons.math3.linear.Array2DRowRealMatrix;
+import org.apache.commons.math3.linear.ArrayRealVector;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.linear.RealVector;
+import org.apache.commons.math3.linear.SingularValueDecomposition;
+
+/**
+ * Gauss-Newton steps on a loss that grows as the square of a small residual and only in proportion
+ * to a large one, so that a stray point cannot drag the fit. A simulated figure moves in stairs of
+ * one poll, which defeats optimisers that refine their steps; the differences here stay wide.
+ */
+final class RobustFit {
+  /** About how well one machine repeats itself. */
+  static final double NOISE = 0.02;
+
+  private static final int MAX_STEPS = 8;
+  private static final int REWEIGHTINGS = 20;
+
+  /** A parameter's bounds, and a change that is wide enough to show its effect. */
+  record Range(double min, double max, double step) {
+    double clamp(double value) {
+      return Math.max(min, Math.min(max, value));
+    }
+  }
+
+  private final UnaryOperator<double[]> residuals;
+  private final Range[] ranges;
+
+  RobustFit(UnaryOperator<double[]> residuals, Range... ranges) {
+    this.residuals = residuals;
+    this.ranges = ranges;
+  }
+
+  /** A column for each parameter: what one step of it does to the residuals. */
+  RealMatrix effects(double[] at, double[] residualsThere) {
+    RealMatrix effects = new Array2DRowRealMatrix(residualsThere.length, at.length);
+    for (int k = 0; k < at.length; k++) {
+      double sign = at[k] + ranges[k].step() > ranges[k].max() ? -1 : 1;
+      double[] moved = at.clone();
+      moved[k] += sign * ranges[k].step();
+      RealVector change = vector(residuals.apply(moved)).subtract(vector(residualsThere));
+      effects.setColumnVector(k, change.mapMultiply(sign));
+    }
+    return effects;
+  }
+
+  double[] minimise(double[] start) {
+    double[] best = start;
+    double[] bestResiduals = residuals.apply(best);
+    for (int round = 0; round < MAX_STEPS; round++) {
+      double[] steps = boundedSteps(best, effects(best, bestResiduals), vector(bestResiduals));
+      double lossBefore = loss(bestResiduals);
+      for (double share = 1; share > 0.1 && loss(bestResiduals) >= lossBefore; share /= 2) {
+        double[] tried = new double[best.length];
+        for (int k = 0; k < tried.length; k++) {
+          tried[k] = ranges[k].clamp(best[k] + share * steps[k] * ranges[k].step());
+        }
+        double[] triedResiduals = residuals.apply(tried);
+        if (loss(triedResiduals) < lossBefore) {
+          best = tried;
+          bestResiduals = triedResiduals;
+        }
+      }
+      if (loss(bestResiduals) > 0.995 * lossBefore - 1e-5) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /** A parameter at a bound that would go past it stays, and the others make up for that. */
+  private double[] boundedSteps(double[] at, RealMatrix effects, RealVector residualsThere) {
+    double[] steps = steps(effects, residualsThere);
+    for (int k = 0; k < at.length; k++) {
+      if (steps[k] < 0 ? at[k] <= ranges[k].min() : at[k] >= ranges[k].max()) {
+        effects.setColumn(k, new double[effects.getRowDimension()]);
+        steps = steps(effects, residualsThere);
+      }
+    }
+    return steps;
+  }
+
+  /** The steps that would be best if the effects were linear, by reweighted least squares. */
+  private static double[] steps(RealMatrix effects, RealVector residualsThere) {
+    RealVector steps = new ArrayRealVector(effects.getColumnDimension());
+    for (int pass = 0; pass < REWEIGHTINGS; pass++) {
+      RealVector weights =
+          effects.operate(steps).add(residualsThere).map(r -> 1 / Math.sqrt(Math.hypot(r, NOISE)));
+      RealMatrix weighted = effects.copy();
+      for (int row = 0; row < weights.getDimension(); row++) {
+        weighted.setRowVector(row, effects.getRowVector(row).mapMultiply(weights.getEntry(row)));
+      }
+      RealVector wanted = residualsThere.ebeMultiply(weights).mapMultiply(-1);
+      steps = new SingularValueDecomposition(weighted).getSolver().solve(wanted);
+    }
+    return steps.toArray();
+  }
+
+  private static double loss(double[] residuals) {
+    return Arrays.stream(residuals).map(r -> Math.hypot(r, NOISE) - NOISE).sum();
+  }
+
+  private static RealVector vector(double[] values) {
+    return new ArrayRealVector(values);
+  }
+}

@@ -1,0 +1,159 @@
+package org.hcasim.lab.calibration;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Multimaps;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.hcasim.lab.calibration.Validation.Score;
+import org.hcasim.lab.report.page.Page;
+import org.hcasim.lab.report.page.Page.Width;
+import org.hcasim.lab.report.page.Scale;
+import org.hcasim.lab.report.page.Table;
+import org.hcasim.lab.report.page.XyChart;
+import org.jspecify.annotations.Nullable;
+
+/** A validation as text, as JSON and as a page. */
+public final class ValidationReport {
+  private final Validation validation;
+  private final String provenance;
+  private final Map<List<Object>, Prediction> calibrated = new HashMap<>();
+
+  /** With {@code published}, it says that the profiles were fitted to these very runs. */
+  public ValidationReport(Validation validation, boolean published) {
+    this.validation = validation;
+    provenance =
+        published
+            ? "The profiles were fitted to these published runs; expect more error on other machines."
+            : "These runs came from the files given.";
+    validation.calibrated().forEach(prediction -> calibrated.put(keyOf(prediction), prediction));
+  }
+
+  public String text() {
+    return pointTable().text() + "\n" + scoreTable().text() + "\n" + provenance + "\n";
+  }
+
+  public ObjectNode json() {
+    ObjectNode json =
+        JsonNodeFactory.instance.objectNode().put("format", 1).put("note", provenance);
+    ObjectNode errors = json.putObject("errors");
+    for (Score score : validation.scores()) {
+      errors
+          .putObject(score.key())
+          .put("statistic", score.statistic())
+          .put("error", Figures.rounded(score.error()))
+          .put("points", score.points().size());
+    }
+    ArrayNode points = json.putArray("points");
+    for (Prediction prediction : validation.uncalibrated()) {
+      ObjectNode point = points.addObject().put("run", prediction.run().id());
+      point.put("bytes", prediction.point().sizeBytes()).put("unit", prediction.unit());
+      point.put("measured", Figures.rounded(prediction.point().value()));
+      point.put("predicted", Figures.rounded(prediction.value()));
+      point.put("error", Figures.rounded(prediction.error()));
+      Prediction fitted = calibratedOf(prediction);
+      if (fitted != null) {
+        point.put("calibrated", Figures.rounded(fitted.value()));
+        point.put("calibrated_error", Figures.rounded(fitted.error()));
+      }
+    }
+    return json;
+  }
+
+  public String html() {
+    List<Prediction> all = validation.uncalibrated();
+    Page page = new Page("Validation", "Predicted against measured", all.size() + " points");
+    page.answer(
+        Page.Tone.NEUTRAL,
+        "Uncalibrated, half of all points are within "
+            + Figures.percent(Prediction.medianError(all))
+            + ".");
+    page.detail(provenance);
+    for (Score score : validation.scores()) {
+      page.figure(
+          score.title() + " (" + score.statistic() + ")", Figures.percent(score.error()), "");
+    }
+    plot(page, "uncalibrated", all);
+    plot(page, "calibrated on the smallest size", validation.calibrated());
+    return page.table(Width.FULL, "Every point", "", pointTable()).html();
+  }
+
+  private static void plot(Page page, String state, List<Prediction> predictions) {
+    for (List<Prediction> kind : groups(predictions, Prediction::unit).values()) {
+      String unit = kind.get(0).unit();
+      String title = (kind.get(0).run().isLatency() ? "Latency, " : "Bandwidth, ") + state;
+      XyChart match = new XyChart(Scale.log("Measured", unit), Scale.log("Predicted", unit));
+      XyChart error = new XyChart(Scale.log2("Message size", "B"), Scale.linear("Error", "%"));
+      groups(kind, p -> String.valueOf(p.run().setup().statedAdapter()))
+          .forEach(
+              (adapter, own) -> {
+                match.dots(
+                    adapter, own.stream().map(p -> dot(p, p.point().value(), p.value())).toList());
+                error.dots(
+                    adapter,
+                    own.stream().map(p -> dot(p, p.point().sizeBytes(), 100 * p.error())).toList());
+              });
+      DoubleSummaryStatistics span =
+          kind.stream().mapToDouble(p -> p.point().value()).summaryStatistics();
+      match.dashes(
+          "equal",
+          List.of(
+              new XyChart.Point(span.getMin(), span.getMin()),
+              new XyChart.Point(span.getMax(), span.getMax())));
+      page.chart(Width.HALF, title, "A perfect prediction lies on the dashed line.", match);
+      page.chart(Width.HALF, "Its error by size", "Above zero, the model is too high.", error);
+    }
+  }
+
+  private static Map<String, List<Prediction>> groups(
+      List<Prediction> predictions, Function<Prediction, String> key) {
+    return new TreeMap<>(Multimaps.asMap(Multimaps.index(predictions, key::apply)));
+  }
+
+  private static XyChart.Point dot(Prediction prediction, double x, double y) {
+    return new XyChart.Point(
+        x, y, 0, "", prediction.run().id() + ", " + prediction.point().sizeBytes() + " B");
+  }
+
+  private Table scoreTable() {
+    Table table = new Table("error", "points", "", "");
+    for (Score score : validation.scores()) {
+      String count = Integer.toString(score.points().size());
+      table.row(Figures.percent(score.error()), count, score.statistic(), score.title());
+    }
+    List<Prediction> all = validation.uncalibrated();
+    String median = Figures.percent(Prediction.medianError(all));
+    return table.row(median, Integer.toString(all.size()), "median", "Every point, uncalibrated");
+  }
+
+  private Table pointTable() {
+    Table table =
+        new Table("run", "bytes", "measured", "", "predicted", "error", "calibrated", "error");
+    for (Prediction prediction : validation.uncalibrated()) {
+      Prediction fitted = calibratedOf(prediction);
+      table.row(
+          prediction.run().id(),
+          Integer.toString(prediction.point().sizeBytes()),
+          Figures.value(prediction.point().value()),
+          prediction.unit(),
+          Figures.value(prediction.value()),
+          Figures.signedPercent(prediction.error()),
+          fitted == null ? "" : Figures.value(fitted.value()),
+          fitted == null ? "" : Figures.signedPercent(fitted.error()));
+    }
+    return table;
+  }
+
+  private @Nullable Prediction calibratedOf(Prediction prediction) {
+    return calibrated.get(keyOf(prediction));
+  }
+
+  private static List<Object> keyOf(Prediction prediction) {
+    return List.of(prediction.run().id(), prediction.point());
+  }
+}

@@ -1,0 +1,88 @@
+package org.hcasim.lab.perftest;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.verbs.Task;
+import org.hcasim.lab.scenario.Scenario;
+
+/** A bandwidth test at one size, whole or for a chosen number of iterations. */
+final class BandwidthRun {
+  private static final long ENDLESS = 1L << 46;
+
+  /**
+   * One simulation.
+   *
+   * @param postingPs how long the client went on posting
+   * @param quietPs when the last message had been stored and handled
+   */
+  record Trial(long iterations, List<Flow> flows, long postingPs, long quietPs, long lost) {}
+
+  private final Scenario scenario;
+  private final Settings settings;
+  private final int sizeBytes;
+
+  BandwidthRun(Scenario scenario, Settings settings, int sizeBytes) {
+    this.scenario = scenario;
+    this.settings = settings;
+    this.sizeBytes = sizeBytes;
+  }
+
+  BandwidthRow whole() {
+    Trial trial = trial(fullIterations());
+    return row(trial.flows(), trial.lost(), false);
+  }
+
+  BandwidthRow row(List<Flow> flows, long lost, boolean endedEarly) {
+    // A timed exchange of sends counts one end's sends and receives.
+    long iterations =
+        settings.isTimed() && exchanges()
+            ? flows.stream().mapToLong(Flow::messages).sum()
+            : flows.get(0).messages();
+    return new BandwidthRow(sizeBytes, iterations, flows, lost, endedEarly);
+  }
+
+  /** Whether each side sends and receives in one loop. */
+  boolean exchanges() {
+    return settings.has(Flag.BIDIRECTIONAL) && settings.usesReceives();
+  }
+
+  Trial trial(long iterations) {
+    Testbed bed = new Testbed(scenario, settings, sizeBytes);
+    List<Stopwatch> stopwatches = new ArrayList<>();
+    CpuThread client = bed.start(bed.client, sender(bed.client, true, iterations, stopwatches));
+    Receiver receiver = null;
+    if (settings.has(Flag.BIDIRECTIONAL)) {
+      bed.start(bed.server, sender(bed.server, false, iterations, stopwatches));
+    } else if (settings.usesReceives()) {
+      int warmUp = Sender.warmUpIterations(settings);
+      receiver = new Receiver(bed.server, settings, iterations + warmUp, fullIterations() + warmUp);
+      bed.start(bed.server, receiver);
+    }
+    boolean timed = iterations == ENDLESS;
+    long quietPs = bed.run(timed ? settings.durationPs : 0, client);
+    return new Trial(
+        iterations,
+        stopwatches.stream().map(Stopwatch::flow).toList(),
+        stopwatches.get(0).postingPs(),
+        quietPs,
+        receiver == null || timed ? 0 : receiver.missing());
+  }
+
+  private Task sender(Peer peer, boolean starts, long iterations, List<Stopwatch> stopwatches) {
+    Stopwatch stopwatch =
+        iterations == ENDLESS
+            ? Stopwatch.between(settings.marginPs, settings.durationPs - settings.marginPs)
+            : Stopwatch.ofWholeRun(settings.measuresPeak() ? iterations * settings.qps : 0);
+    stopwatches.add(stopwatch);
+    SendWindows windows =
+        new SendWindows(peer, settings, iterations, stopwatch, settings.stampCostPs(sizeBytes));
+    return exchanges()
+        ? new Exchanger(peer, windows, new Receiver(peer, settings, iterations, iterations), starts)
+        : new Sender(peer, settings, windows, settings.burstGapPs(sizeBytes));
+  }
+
+  private long fullIterations() {
+    return settings.isTimed() ? ENDLESS : settings.iterations;
+  }
+}

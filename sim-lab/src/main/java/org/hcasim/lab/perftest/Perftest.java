@@ -1,0 +1,134 @@
+package org.hcasim.lab.perftest;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.hcasim.core.BadInputException;
+import org.hcasim.fabric.FabricSpec;
+import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.scenario.HostGroup;
+import org.hcasim.lab.scenario.Scenario;
+
+/** A perftest command on a setup. Each size runs on fresh hosts, as if invoked on its own. */
+public final class Perftest {
+  final Scenario scenario;
+  final Settings settings;
+  private final boolean exact;
+
+  /**
+   * Checks the setup and the command.
+   *
+   * @param exact whether to simulate every message, even once the rate is steady
+   */
+  public Perftest(Setup setup, Command command, boolean exact) {
+    this.scenario = setup.scenario(command).check();
+    this.exact = exact;
+    int maxRdAtomic = Integer.MAX_VALUE;
+    for (HostGroup group : scenario.hosts().values()) {
+      if (group.spec().count() != 1 || scenario.hosts().size() != Setup.HOSTS.size()) {
+        throw new BadInputException("--set: perftest runs between one client and one server");
+      }
+      maxRdAtomic = Math.min(maxRdAtomic, group.hardware().adapter().maxRdAtomic());
+      maxRdAtomic = Math.min(maxRdAtomic, group.hardware().adapter().maxDestRdAtomic());
+    }
+    Device device =
+        new Device(
+            hardware().profile().name(),
+            Device.Vendor.ofFamily(hardware().profile().family().name()),
+            requireNonNull(scenario.fabric().layer()),
+            requireNonNull(scenario.fabric().mtuBytes()),
+            maxRdAtomic);
+    settings = new Settings(command, device);
+  }
+
+  public Command command() {
+    return settings.command;
+  }
+
+  public List<Integer> sizes() {
+    return settings.sizes;
+  }
+
+  /** The client's. */
+  public Hardware hardware() {
+    return requireNonNull(scenario.hosts().get(Setup.HOSTS.get(0))).hardware();
+  }
+
+  /** The setup with every default filled in. */
+  public Setup setup() {
+    FabricSpec fabric = scenario.fabric();
+    Integer generation = hardware().pcie().generation();
+    Integer lanes = hardware().pcie().lanes();
+    int ports = settings.has(Flag.DUALPORT) ? 2 : 1;
+    int hops =
+        switch (fabric.topology()) {
+          case DIRECT -> 0;
+          case LINKS -> requireNonNull(fabric.links()).size() / ports - 1;
+          default -> 1;
+        };
+    return new Setup(
+        settings.device.name(),
+        new Setup.Link(settings.device.layer(), fabric.rate()),
+        generation == null || lanes == null ? null : new Setup.Slot(generation, lanes),
+        Math.max(0, Math.min(hops, Setup.MAX_HOPS)),
+        null,
+        List.of());
+  }
+
+  /**
+   * Runs one size.
+   *
+   * @throws RunFailedException if the simulated system fails
+   */
+  public Row run(int sizeBytes) {
+    boolean whole = exact || dependsOnChance();
+    if (settings.measuresLatency()) {
+      LatencyRun run = new LatencyRun(scenario, settings, sizeBytes);
+      return whole ? run.whole() : run.shortened();
+    }
+    BandwidthRun run = new BandwidthRun(scenario, settings, sizeBytes);
+    return whole ? run.whole() : new SteadyRate(run, settings, sizeBytes).row();
+  }
+
+  /** What a user should know before the table. */
+  public List<String> notices() {
+    List<String> notices = new ArrayList<>(settings.notices);
+    if (!exact && dependsOnChance()) {
+      notices.add("with loss or congestion control no rate is steady, so everything is simulated");
+    }
+    return notices;
+  }
+
+  /** What a user should know about these rows. */
+  public static List<String> notices(List<Row> rows) {
+    List<String> notices = new ArrayList<>();
+    long early = rows.stream().filter(Row::endedEarly).count();
+    if (early > 0) {
+      notices.add(
+          (rows.size() == 1 ? "the run" : early + " of " + rows.size() + " sizes")
+              + " ended early, once the rate was steady; --exact simulates every message");
+    }
+    String lossy =
+        rows.stream()
+            .filter(row -> row instanceof BandwidthRow bandwidth && bandwidth.lostMessages() > 0)
+            .map(row -> Integer.toString(row.sizeBytes()))
+            .collect(Collectors.joining(", "));
+    if (!lossy.isEmpty()) {
+      notices.add("the server did not receive every message at these sizes: " + lossy);
+    }
+    return notices;
+  }
+
+  /** The scenario nearest to this command. */
+  public ObjectNode nearestScenario() {
+    return new NearestScenario(scenario, settings).toJson();
+  }
+
+  private boolean dependsOnChance() {
+    return scenario.fabric().loss() > 0
+        || scenario.fabric().congestionControl() != FabricSpec.CongestionControl.NONE;
+  }
+}

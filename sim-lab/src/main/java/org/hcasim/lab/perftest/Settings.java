@@ -1,0 +1,334 @@
+package org.hcasim.lab.perftest;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.hcasim.core.Time;
+import org.hcasim.fabric.Layer;
+import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.lab.perftest.Device.Vendor;
+import org.hcasim.lab.perftest.Program.Verb;
+
+/** What a command means on one device, with every default derived as perftest derives it. */
+final class Settings {
+  private static final int LARGEST_OF_ALL_SHIFT = 23;
+  private static final int DEFAULT_RX_DEPTH = 512;
+  private static final int MODERATED_UP_TO_BYTES = 8192;
+  private static final int MAX_ITERATIONS_WITH_PEAK = 20_000;
+  private static final int FRESH_PAGES_FROM_BYTES = 128 << 10;
+  private static final int STAMPS_PER_PAGE = 512;
+
+  /** From the first rows of published multi-QP sweeps; see docs/accuracy.md. */
+  private static final long PAGE_FAULT_PS = 2900 * Time.NS;
+
+  private static final int MAX_SECONDS = 86_400;
+  private static final List<Integer> MTUS = List.of(256, 512, 1024, 2048, 4096);
+
+  final Command command;
+  final Device device;
+  final Transport transport;
+  final Opcode opcode;
+  final List<Integer> sizes;
+
+  /** For each QP. It does not count when there is a duration. */
+  final int iterations;
+
+  /** 0 when iterations are counted. */
+  final long durationPs;
+
+  final long marginPs;
+
+  /** Over both ports, with {@code -O}. */
+  final int qps;
+
+  final int txDepth;
+  final int rxDepth;
+  final int postList;
+  final int receivePostList;
+  final int cqModeration;
+  final int mtuBytes;
+  final int inlineBytes;
+  final int outstandingReads;
+  final int serviceLevel;
+  final int timeout;
+  final int retryCount;
+  final int pollBatch;
+  final int burstSize;
+  final long latencyGapPs;
+
+  /** What perftest would say about the flags, and where the simulation departs from it. */
+  final List<String> notices = new ArrayList<>();
+
+  Settings(Command command, Device device) {
+    Refusals.check(command);
+    this.command = command;
+    this.device = device;
+    transport = Transport.of(command);
+    opcode = deriveOpcode();
+    mtuBytes = deriveMtu();
+    sizes = deriveSizes();
+    boolean isWriteBandwidth = verb() == Verb.WRITE && !measuresLatency();
+    iterations = command.count(Flag.ITERS, isWriteBandwidth ? 5000 : 1000, 5, 100_000_000);
+    int seconds = command.count(Flag.DURATION, has(Flag.RUN_INFINITELY) ? 5 : 0, 1, MAX_SECONDS);
+    durationPs = seconds * Time.S;
+    marginPs =
+        has(Flag.RUN_INFINITELY)
+            ? 0
+            : command.count(Flag.MARGIN, seconds / 4, 0, MAX_SECONDS) * Time.S;
+    qps = command.count(Flag.QP, 1, 1, 16384) * (has(Flag.DUALPORT) ? 2 : 1);
+    txDepth = cutToIterations(command.count(Flag.TX_DEPTH, measuresLatency() ? 1 : 128, 1, 15000));
+    rxDepth = deriveRxDepth();
+    postList = command.count(Flag.POST_LIST, 1, 1, 15000);
+    receivePostList = command.count(Flag.RECV_POST_LIST, 1, 1, 16384);
+    cqModeration = deriveCqModeration();
+    inlineBytes = deriveInline();
+    outstandingReads = deriveOutstandingReads();
+    serviceLevel = deriveServiceLevel();
+    timeout = command.count(Flag.QP_TIMEOUT, 14, 0, 31);
+    int askedRetries = command.count(Flag.RETRY_COUNT, 7, 0, 7);
+    retryCount = has(Flag.RDMA_CM) ? askedRetries : 7;
+    pollBatch = command.count(Flag.CQE_POLL, defaultPollBatch(), 1, 65535);
+    burstSize = command.count(Flag.BURST_SIZE, txDepth, 1, Integer.MAX_VALUE);
+    latencyGapPs = command.count(Flag.LATENCY_GAP, 0, 0, 1_000_000) * Time.US;
+    checkCounts();
+    noteFlagsWithoutEffect();
+  }
+
+  boolean has(Flag flag) {
+    return command.has(flag);
+  }
+
+  Verb verb() {
+    return command.program().verb();
+  }
+
+  boolean measuresLatency() {
+    return command.program().measuresLatency();
+  }
+
+  String atomicType() {
+    return command.choice(Flag.ATOMIC_TYPE, "FETCH_AND_ADD", "FETCH_AND_ADD", "CMP_AND_SWAP");
+  }
+
+  boolean isTimed() {
+    return durationPs > 0;
+  }
+
+  /** The part of a timed run in which completions count. */
+  long windowPs() {
+    return durationPs - 2 * marginPs;
+  }
+
+  boolean usesReceives() {
+    return opcode.isSend() || opcode.hasImmediate();
+  }
+
+  boolean usesSrq() {
+    return has(Flag.USE_SRQ) || transport == Transport.XRC;
+  }
+
+  boolean measuresPeak() {
+    return !has(Flag.NO_PEAK) && !isTimed() && iterations <= MAX_ITERATIONS_WITH_PEAK;
+  }
+
+  /**
+   * CPU time for each message's timestamps. For the peak, perftest keeps them all in two arrays.
+   * Large arrays are fresh pages, which fault on their first use, and so in the first row only.
+   */
+  long stampCostPs(int sizeBytes) {
+    boolean fresh =
+        measuresPeak() && (long) iterations * qps * Long.BYTES >= FRESH_PAGES_FROM_BYTES;
+    return fresh && sizeBytes == sizes.get(0) ? 2 * PAGE_FAULT_PS / STAMPS_PER_PAGE : 0;
+  }
+
+  boolean pollsDynamically() {
+    return !measuresLatency()
+        && !has(Flag.DISABLE_DYNAMIC_POLLING)
+        && !has(Flag.CQE_POLL)
+        && (isTimed() || iterations >= 3000)
+        && !(has(Flag.BIDIRECTIONAL) && usesReceives());
+  }
+
+  /** The time from one burst to the next under a rate limit, and 0 without one. */
+  long burstGapPs(int sizeBytes) {
+    double limit = command.amount(Flag.RATE_LIMIT);
+    double messagesPerSecond =
+        switch (command.choice(Flag.RATE_UNITS, "g", "M", "g", "p")) {
+          case "M" -> limit * (1 << 20) / sizeBytes;
+          case "g" -> limit * 1e9 / Byte.SIZE / sizeBytes;
+          default -> limit;
+        };
+    double gapSeconds = limit == 0 ? 0 : burstSize / messagesPerSecond;
+    if (gapSeconds > MAX_SECONDS) {
+      throw command.refusal("--rate_limit leaves more than a day between bursts");
+    }
+    return Time.round(gapSeconds * Time.S);
+  }
+
+  private Opcode deriveOpcode() {
+    return switch (verb()) {
+      case WRITE -> has(Flag.WRITE_WITH_IMM) ? Opcode.RDMA_WRITE_WITH_IMM : Opcode.RDMA_WRITE;
+      case SEND -> has(Flag.SEND_WITH_IMM) ? Opcode.SEND_WITH_IMM : Opcode.SEND;
+      case READ -> Opcode.RDMA_READ;
+      case ATOMIC ->
+          atomicType().equals("CMP_AND_SWAP")
+              ? Opcode.ATOMIC_CMP_AND_SWP
+              : Opcode.ATOMIC_FETCH_AND_ADD;
+    };
+  }
+
+  private int deriveMtu() {
+    int active = device.activeMtuBytes();
+    int asked = command.count(Flag.MTU, active, 0, Integer.MAX_VALUE);
+    if (MTUS.contains(asked) && asked <= active) {
+      return asked;
+    }
+    String fault = MTUS.contains(asked) ? " is above the port's active MTU" : " is not an MTU";
+    notices.add("-m " + asked + fault + "; using " + active);
+    return active;
+  }
+
+  private List<Integer> deriveSizes() {
+    int limit = transport == Transport.UD ? mtuBytes : Integer.MAX_VALUE;
+    int byDefault = verb() == Verb.ATOMIC ? 8 : measuresLatency() ? 2 : 65536;
+    int size = command.size(Flag.SIZE, Math.min(byDefault, limit));
+    if (has(Flag.ALL)) {
+      return IntStream.rangeClosed(1, LARGEST_OF_ALL_SHIFT)
+          .mapToObj(shift -> 1 << shift)
+          .filter(each -> each <= limit)
+          .toList();
+    } else if (size > limit) {
+      throw command.refusal("a UD message must fit the MTU of " + limit + ", but -s is " + size);
+    }
+    return List.of(size);
+  }
+
+  private int cutToIterations(int depth) {
+    return isTimed() ? depth : Math.min(depth, iterations);
+  }
+
+  private int deriveRxDepth() {
+    int depth = cutToIterations(command.count(Flag.RX_DEPTH, DEFAULT_RX_DEPTH, 1, 16384));
+    if (!usesReceives()) {
+      return 1;
+    }
+    if (!isTimed() && !transport.sender.isReliable() && depth == DEFAULT_RX_DEPTH) {
+      depth = Math.min(iterations, 16000);
+    }
+    return has(Flag.ALL) ? depth : depth + depth % 2;
+  }
+
+  private int deriveCqModeration() {
+    boolean large =
+        sizes.get(0) > MODERATED_UP_TO_BYTES && transport != Transport.UD && !has(Flag.EVENTS);
+    int moderation = command.count(Flag.CQ_MOD, large ? 1 : 100, 1, 1024);
+    if (large && moderation > 1) {
+      notices.add("-Q above 1 with messages above 8192 bytes makes the peak inexact");
+    }
+    return postList > 1 && !has(Flag.CQ_MOD) ? postList : Math.min(moderation, txDepth);
+  }
+
+  private int deriveInline() {
+    int byDefault;
+    if (!measuresLatency() || verb().isReadOrAtomic() || device.vendor() == Vendor.UNLISTED) {
+      byDefault = 0;
+    } else if (device.vendor() == Vendor.BROADCOM) {
+      byDefault = 96;
+    } else {
+      byDefault = verb() == Verb.WRITE ? 220 : transport == Transport.UD ? 188 : 236;
+    }
+    int asked = command.count(Flag.INLINE_SIZE, byDefault, 0, 1024);
+    if (asked > 0 && device.vendor() == Vendor.UNLISTED) {
+      notices.add("perftest does not know " + device.name() + ", so it sends nothing inline");
+      return 0;
+    }
+    return asked;
+  }
+
+  private int deriveOutstandingReads() {
+    int asked = command.count(Flag.OUTS, device.maxRdAtomic(), 1, Integer.MAX_VALUE);
+    if (asked > device.maxRdAtomic()) {
+      notices.add("-o " + asked + " is above the adapter's limit; using " + device.maxRdAtomic());
+    }
+    return Math.min(asked, device.maxRdAtomic());
+  }
+
+  /** On RoCE the top three bits of the traffic class are the priority. */
+  private int deriveServiceLevel() {
+    int level = command.count(Flag.SL, 0, 0, 15);
+    int trafficClass = command.count(Flag.TOS, command.count(Flag.TCLASS, 0, 0, 255), 0, 255);
+    return device.layer() == Layer.ROCE && trafficClass > 0 ? trafficClass >> 5 : level;
+  }
+
+  private int defaultPollBatch() {
+    if (pollsDynamically()) {
+      return 1024;
+    }
+    return qps > 2048 && sizes.get(0) > MODERATED_UP_TO_BYTES ? 64 : 16;
+  }
+
+  private void checkCounts() {
+    require(!isTimed() || windowPs() > 0, "-D must be more than twice the margin (-f)");
+    require(isTimed() || iterations % postList == 0, "-n must be a multiple of -l");
+    require(
+        isTimed() || iterations % receivePostList == 0,
+        "-n must be a multiple of --recv_post_list");
+    require(postList <= txDepth, "-l is above the send depth (-t), so nothing could be posted");
+    require(postList == 1 || postList % cqModeration == 0, "-l must be a multiple of -Q");
+    int receivesPerQp = usesSrq() ? rxDepth / qps : rxDepth;
+    require(!usesReceives() || receivesPerQp > 0, "an SRQ (-r) needs an entry for each QP (-q)");
+    require(
+        !usesReceives() || receivePostList <= receivesPerQp,
+        "--recv_post_list is above a QP's receives (-r), so nothing could be posted");
+    require(
+        !has(Flag.USE_OLD_POST_SEND) || device.vendor() != Vendor.NVIDIA,
+        "--use_old_post_send would change the result, and the CPU time that it costs is not"
+            + " modelled (set cpu.post_cost instead)");
+  }
+
+  private void require(boolean holds, String cause) {
+    if (!holds) {
+      throw command.refusal(cause);
+    }
+  }
+
+  private void noteFlagsWithoutEffect() {
+    for (Flag flag : command.flags().keySet()) {
+      noteIdle(flag, flag.effect == Flag.Effect.NONE, flag.reason);
+    }
+    noteIdle(Flag.SIZE, has(Flag.ALL), "-a runs every size");
+    noteIdle(Flag.ITERS, isTimed(), "the run lasts for a duration");
+    noteIdle(Flag.MARGIN, !has(Flag.DURATION), "there is no -D");
+    noteIdle(Flag.RX_DEPTH, !usesReceives(), "this test posts no receives");
+    noteIdle(Flag.RECV_POST_LIST, !usesReceives(), "this test posts no receives");
+    noteIdle(Flag.RETRY_COUNT, !has(Flag.RDMA_CM), "perftest applies it only with -R");
+    noteIdle(Flag.PERFORM_WARM_UP, !warmsUp(), "this test has no warm-up");
+    noteIdle(Flag.OUT_JSON_FILE, !has(Flag.OUT_JSON), "there is no --out_json");
+    noteIdle(Flag.REPORT_HISTOGRAM, isTimed(), "a timed run keeps no samples");
+    noteIdle(Flag.REPORT_UNSORTED, isTimed(), "a timed run keeps no samples");
+    noteIdle(Flag.TCLASS, device.layer() == Layer.IB, "on InfiniBand -S chooses the lane");
+    noteIdle(Flag.TOS, device.layer() == Layer.IB, "on InfiniBand -S chooses the lane");
+    noteIdle(Flag.GID_INDEX, device.layer() == Layer.IB, "InfiniBand packets carry no GRH here");
+    if (has(Flag.RATE_LIMIT) && !has(Flag.RATE_LIMIT_TYPE)) {
+      notices.add("the rate is limited in software, as when an adapter has no limiter of its own");
+    }
+    if (has(Flag.RUN_INFINITELY)) {
+      notices.add("--run_infinitely gives its first row only");
+    }
+    if (has(Flag.REPORT_CYCLES)) {
+      notices.add("the simulated CPU has no clock, so -C counts a nanosecond as a cycle");
+    }
+  }
+
+  boolean warmsUp() {
+    return has(Flag.PERFORM_WARM_UP)
+        && !measuresLatency()
+        && !(has(Flag.BIDIRECTIONAL) && usesReceives());
+  }
+
+  private void noteIdle(Flag flag, boolean idle, String reason) {
+    if (idle && has(flag)) {
+      notices.add(flag + " has no effect: " + reason);
+    }
+  }
+}

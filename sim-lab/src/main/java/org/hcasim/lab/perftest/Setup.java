@@ -1,0 +1,200 @@
+package org.hcasim.lab.perftest;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+import org.hcasim.core.param.Unit;
+import org.hcasim.fabric.Layer;
+import org.hcasim.lab.scenario.Calibration;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The two like hosts that a test runs between, {@code client} and {@code server}. What is null is
+ * left to the adapter's profile.
+ *
+ * @param hops switches between the hosts
+ * @param assignments each {@code PATH=VALUE}; a host's key without {@code hosts.NAME} sets both
+ */
+public record Setup(
+    @Nullable String adapter,
+    @Nullable Link link,
+    @Nullable Slot slot,
+    @Nullable Integer hops,
+    @Nullable Calibration calibration,
+    List<String> assignments) {
+  public static final Setup UNSTATED = new Setup(null, null, null, null, null, List.of());
+  public static final int MAX_HOPS = 16;
+  static final List<String> HOSTS = List.of("client", "server");
+  private static final String DEFAULT_ADAPTER = "connectx-6";
+  private static final List<String> HOST_KEYS =
+      List.of("adapter", "cpu", "pcie", "driver", "page_size");
+
+  /** A link layer and a nominal rate; without a rate, the adapter's. */
+  public record Link(Layer layer, @Nullable Long bitsPerSecond) {
+    /** Reads {@code ib:100}, {@code roce:25}, {@code ib:HDR} or a layer alone. */
+    public static Link parse(String text) {
+      String[] parts = text.strip().split("\\s*:\\s*", 2);
+      Layer layer = layerNamed(parts[0]);
+      if (layer == null) {
+        throw new BadInputException(
+            "--link: expected a layer and Gb/s, such as ib:100 or roce:25, not "
+                + Names.quote(text));
+      } else if (parts.length == 1) {
+        return new Link(layer, null);
+      }
+      String rate = parts[1].matches("[0-9.]+") ? parts[1] + "Gbps" : parts[1];
+      return new Link(
+          layer, JsonReader.argument(rate, "--link", "rate").amount(Unit.RATE).longValue());
+    }
+
+    public static @Nullable Layer layerNamed(String name) {
+      if (Names.match(name, List.of("ib", "infiniband")) != null) {
+        return Layer.IB;
+      }
+      return Names.match(name, List.of("roce", "rocev2", "ethernet")) == null ? null : Layer.ROCE;
+    }
+
+    @Override
+    public String toString() {
+      return Names.of(layer) + (bitsPerSecond == null ? "" : ":" + gbps(bitsPerSecond));
+    }
+
+    static String gbps(long bitsPerSecond) {
+      return BigDecimal.valueOf(bitsPerSecond, 9).stripTrailingZeros().toPlainString();
+    }
+  }
+
+  /** A PCIe generation and width. */
+  public record Slot(int generation, int lanes) {
+    private static final Pattern FORM =
+        Pattern.compile("(?i)(?:gen)?\\s*(\\d)(?:\\.0)?\\s*x\\s*(\\d\\d?)");
+
+    public static Slot parse(String text) {
+      Matcher form = FORM.matcher(text.strip());
+      if (!form.matches()) {
+        throw new BadInputException(
+            "--pcie: expected a generation and lanes, such as 3x16, not " + Names.quote(text));
+      }
+      return new Slot(Integer.parseInt(form.group(1)), Integer.parseInt(form.group(2)));
+    }
+
+    @Override
+    public String toString() {
+      return generation + "x" + lanes;
+    }
+  }
+
+  public Setup {
+    if (hops != null && (hops < 0 || hops > MAX_HOPS)) {
+      throw new BadInputException("--hops: must be from 0 to " + MAX_HOPS + ", not " + hops);
+    }
+  }
+
+  /** This, with what it leaves open taken from {@code below}. */
+  public Setup over(Setup below) {
+    Link merged = link == null ? below.link : link;
+    if (link != null && link.bitsPerSecond() == null && below.link != null) {
+      merged = new Link(link.layer(), below.link.bitsPerSecond());
+    }
+    List<String> all = new ArrayList<>(below.assignments);
+    all.addAll(assignments);
+    return new Setup(
+        adapter == null ? below.adapter : adapter,
+        merged,
+        slot == null ? below.slot : slot,
+        hops == null ? below.hops : hops,
+        calibration == null ? below.calibration : calibration,
+        all);
+  }
+
+  public Setup calibrated(Calibration fitted) {
+    return new Setup(adapter, link, slot, hops, fitted, assignments);
+  }
+
+  /** The adapter that was named, or that the calibration was made for. */
+  public @Nullable String statedAdapter() {
+    return adapter != null || calibration == null ? adapter : calibration.profile();
+  }
+
+  /** Hosts and fabric for this command, with no workload. */
+  ScenarioSource scenario(Command command) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("name", command.program().name());
+    ObjectNode hosts = json.putObject("hosts");
+    HOSTS.forEach(name -> describeHost(hosts.putObject(name), command));
+    describeFabric(json.putObject("fabric"), command);
+    json.putObject("workloads");
+    ScenarioSource source = new ScenarioSource(Input.of(json, "setup"), Path.of(""), "perftest");
+    for (String assignment : assignments) {
+      source = source.withAll(spread(assignment));
+    }
+    return source;
+  }
+
+  private void describeHost(ObjectNode host, Command command) {
+    String stated = statedAdapter();
+    host.put("adapter", stated == null ? DEFAULT_ADAPTER : stated);
+    if (calibration != null) {
+      host.set("calibration", Params.toJson(calibration));
+    }
+    if (slot != null) {
+      host.putObject("pcie").put("gen", slot.generation()).put("lanes", slot.lanes());
+    }
+    if (command.has(Flag.USE_HUGEPAGES)) {
+      host.put("page_size", "2MiB");
+    }
+    if (command.has(Flag.DUALPORT)) {
+      host.put("ports_per_adapter", 2);
+    }
+  }
+
+  private void describeFabric(ObjectNode fabric, Command command) {
+    if (link != null) {
+      fabric.put("layer", Names.of(link.layer()));
+      if (link.bitsPerSecond() != null) {
+        fabric.put("rate", Unit.RATE.format(link.bitsPerSecond()));
+      }
+    }
+    int switches = hops == null ? 1 : hops;
+    boolean twoPorts = command.has(Flag.DUALPORT);
+    if (switches == 1 || (switches == 0 && !twoPorts)) {
+      fabric.put("topology", switches == 0 ? "direct" : "star");
+      return;
+    }
+    ArrayNode links = fabric.put("topology", "links").putArray("links");
+    for (int port = 0; port < (twoPorts ? 2 : 1); port++) {
+      String from = HOSTS.get(0);
+      for (int hop = 0; hop <= switches; hop++) {
+        String to = hop == switches ? HOSTS.get(1) : "switch" + (port * switches + hop);
+        links.addObject().put("from", from).put("to", to);
+        from = to;
+      }
+    }
+  }
+
+  private static List<String> spread(String assignment) {
+    String first = assignment.split("[.=]", 2)[0].strip();
+    if (Names.match(first, HOST_KEYS) != null) {
+      return HOSTS.stream().map(host -> "hosts." + host + "." + assignment).toList();
+    } else if (Names.match(first, List.of("hosts", "fabric", "seed")) == null) {
+      throw new BadInputException(
+          "--set: "
+              + Names.quote(assignment)
+              + " is no part of the setup; a path starts with fabric, hosts.client, hosts.server"
+              + " or, for both hosts, "
+              + String.join(", ", HOST_KEYS));
+    }
+    return List.of(assignment);
+  }
+}

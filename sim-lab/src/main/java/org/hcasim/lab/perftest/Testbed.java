@@ -1,0 +1,57 @@
+package org.hcasim.lab.perftest;
+
+import java.util.Objects;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
+import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.node.Host;
+import org.hcasim.hca.verbs.RefusedException;
+import org.hcasim.hca.verbs.Task;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.Scenario;
+
+/** Two fresh hosts with a connected perftest process on each, for one run at one size. */
+final class Testbed {
+  final Peer client;
+  final Peer server;
+  private final Cluster cluster;
+  private final Host clientHost;
+  private final Host serverHost;
+
+  Testbed(Scenario scenario, Settings settings, int sizeBytes) {
+    cluster = Runner.cluster(scenario, null);
+    int first = settings.has(Flag.REVERSED) ? 1 : 0;
+    clientHost = host(Setup.HOSTS.get(first));
+    serverHost = host(Setup.HOSTS.get(1 - first));
+    try {
+      client = new Peer("client", clientHost.adapters().get(0).open(), settings, sizeBytes);
+      server = new Peer("server", serverHost.adapters().get(0).open(), settings, sizeBytes);
+      client.connect(server);
+      server.connect(client);
+    } catch (RefusedException e) {
+      throw settings.command.refusal("the adapter refuses the queues: " + e.getMessage());
+    }
+  }
+
+  CpuThread start(Peer peer, Task task) {
+    return (peer == client ? clientHost : serverHost).processor().start(task, 0);
+  }
+
+  /** Runs until nothing more happens, or for {@code durationPs} if that is not 0. */
+  long run(long durationPs, CpuThread measured) {
+    Scheduler scheduler = cluster.scheduler();
+    scheduler.runUntil(durationPs == 0 ? Time.NEVER : durationPs);
+    if (!scheduler.hasWork() && measured.state() != Task.Next.DONE) {
+      throw new RunFailedException(
+          "The test stalled at "
+              + Time.format(scheduler.nowPs())
+              + ": a message was lost, and nothing will send it again.");
+    }
+    return scheduler.nowPs();
+  }
+
+  private Host host(String group) {
+    return Objects.requireNonNull(cluster.groups().get(group)).get(0);
+  }
+}
