@@ -1,0 +1,104 @@
+package org.hcasim.lab.verdict;
+
+import static org.hcasim.lab.verdict.Load.percent;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.fabric.report.Congestion;
+import org.hcasim.fabric.report.LinkLoad;
+import org.hcasim.hca.device.observe.QpView;
+import org.hcasim.hca.device.observe.Wait;
+import org.hcasim.lab.verdict.Usage.PortTotal;
+
+/** The loads of the links that a flow uses, or is held back by, in both directions. */
+final class FabricLoads {
+  /** A port that is blocked for less of the time than this is not held back by the fabric. */
+  private static final double BLOCKED_SHARE = 0.03;
+
+  private final Route route;
+  private final Usage usage;
+  private final long spanPs;
+  private final long lifePs;
+  private final List<Load> loads = new ArrayList<>();
+
+  private FabricLoads(Route route, Usage usage, long spanPs, long lifePs) {
+    this.route = route;
+    this.usage = usage;
+    this.spanPs = spanPs;
+    this.lifePs = lifePs;
+  }
+
+  /** Inner links and QPs have no mark, so their shares are of the flow's whole life. */
+  static List<Load> of(Route route, Usage usage, long spanPs, long lifePs) {
+    FabricLoads fabric = new FabricLoads(route, usage, spanPs, lifePs);
+    fabric.add(route.source(), route.target(), route.sourceQp());
+    fabric.add(route.target(), route.source(), route.targetQp());
+    return fabric.loads;
+  }
+
+  private void add(Site from, Site to, QpView qp) {
+    double sending = Load.share(usage.of(from, PortTotal.OUT_BUSY_PS), spanPs);
+    double blocked = Load.share(usage.of(from, PortTotal.OUT_BLOCKED_PS), spanPs);
+    addFull(usage.fabric().portLoad(from.port().address()).out(), sending);
+    Congestion congestion =
+        usage
+            .fabric()
+            .congestion(
+                from.port().address(), to.port().address(), qp.flowLabel(), route.serviceLevel());
+    LinkLoad root = congestion.root();
+    boolean isLast = root.link().equals(usage.fabric().portLoad(to.port().address()).in().link());
+    double busy =
+        isLast
+            ? Load.share(usage.of(to, PortTotal.IN_BUSY_PS), spanPs)
+            : Load.share(root.busyNs() * 1e3, lifePs);
+    double held = blocked > BLOCKED_SHARE ? Math.min(1, sending + blocked) : 0;
+    if (congestion.cause() == Congestion.Cause.CREDITS) {
+      addShortOfCredits(root, held);
+    } else if (congestion.cause() == Congestion.Cause.RECEIVER && congestion.onPath()) {
+      // The target's bus or pipeline pushes back, and has a load of its own.
+      addFull(root, busy);
+    } else if (congestion.shared() && !congestion.ownLink()) {
+      double paced = Load.share(qp.waitedPs(Wait.PACING), lifePs);
+      addCongested(congestion, busy, Math.max(busy, Math.max(held, paced)));
+    } else if (!congestion.ownLink()) {
+      addFull(root, busy);
+    }
+  }
+
+  private void addFull(LinkLoad link, double busy) {
+    String text =
+        "The link "
+            + link.link()
+            + " is sending "
+            + percent(busy)
+            + " of the time; raise fabric.rate, or carry more in each packet (size, fabric.mtu).";
+    loads.add(new Load(Resource.LINK, busy, link.link(), text));
+  }
+
+  private void addShortOfCredits(LinkLoad link, double held) {
+    double waiting = Load.share(link.blockedNs() * 1e3, lifePs);
+    String text =
+        "The link "
+            + link.link()
+            + " waits for credits "
+            + percent(waiting)
+            + " of the time, since they do not cover its round trip; raise fabric.buffer.";
+    double active = Load.share((link.busyNs() + link.blockedNs()) * 1e3, lifePs);
+    loads.add(new Load(Resource.LINK, Math.max(held, active), link.link(), text));
+  }
+
+  private void addCongested(Congestion congestion, double busy, double share) {
+    String link = congestion.root().link();
+    String text =
+        congestion.onPath()
+            ? "Several senders compete for the link "
+                + link
+                + ", which is sending "
+                + percent(busy)
+                + " of the time; raise fabric.rate, or spread the traffic over more receivers or paths (to, qps)."
+            : "Back-pressure from the link "
+                + link
+                + ", which this workload does not use, holds it up; move it to another lane with qp.sl, or set fabric.congestion_control.";
+    loads.add(new Load(Resource.CONGESTION, share, link, text));
+  }
+}

@@ -1,0 +1,41 @@
+package org.hcasim.lab.verdict;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.fabric.Port;
+import org.hcasim.hca.node.Adapter;
+import org.hcasim.hca.node.Host;
+
+/** One port of one adapter of a host: where a QP lives. */
+public record Site(Host host, Adapter adapter, int portIndex) {
+  /** All of a host's ports, in an order that visits each adapter before any second port. */
+  public static List<Site> allOf(Host host) {
+    List<Site> sites = new ArrayList<>();
+    for (int port = 0; port < host.adapters().get(0).ports().size(); port++) {
+      for (Adapter adapter : host.adapters()) {
+        sites.add(new Site(host, adapter, port));
+      }
+    }
+    return sites;
+  }
+
+  /** The scenario's path to a host's group, such as {@code hosts.node}. */
+  public static String groupPath(Host host) {
+    int index = host.name().indexOf('[');
+    return "hosts." + (index < 0 ? host.name() : host.name().substring(0, index));
+  }
+
+  public Port port() {
+    return adapter.ports().get(portIndex);
+  }
+
+  public int lid() {
+    return port().address() + 1;
+  }
+
+  public String adapterName() {
+    return host.adapters().size() == 1
+        ? host.name()
+        : host.name() + " adapter " + host.adapters().indexOf(adapter);
+  }
+}

@@ -1,0 +1,177 @@
+package org.hcasim.lab.verdict;
+
+import static org.hcasim.lab.verdict.Load.percent;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.hcasim.hca.device.observe.QpView;
+import org.hcasim.hca.device.observe.Wait;
+
+/**
+ * Names the limit of a workload's slowest flow. Something that is busy nearly always is the limit;
+ * if nothing is, the limit is whatever keeps work from reaching the hardware.
+ */
+public final class Verdict {
+  /** Above this, more work in flight can gain next to nothing. */
+  private static final double SATURATED = 0.95;
+
+  /** A resource this busy is the limit too, if messages spend most of their time in queues. */
+  private static final double CROWDED = 0.75;
+
+  /** A share of the time lost to retries that outweighs even a saturated resource. */
+  private static final double RUINOUS = 0.25;
+
+  /** An open loop keeps up if its backlog is gone within the rest of its time. */
+  private static final double KEEPING_UP = 0.98;
+
+  private static final double MOSTLY = 0.5;
+  private static final Comparator<Load> BY_SHARE = Comparator.comparingDouble(Load::share);
+
+  private final Route route;
+  private final Conduct conduct;
+  private final long lifePs;
+  private final List<Load> hardware = new ArrayList<>();
+
+  private Verdict(Route route, Conduct conduct, Usage usage, long fromPs, long nowPs) {
+    this.route = route;
+    this.conduct = conduct;
+    this.lifePs = nowPs - route.sincePs();
+    hardware.addAll(FabricLoads.of(route, usage, nowPs - fromPs, lifePs));
+    hardware.addAll(HostLoads.of(route, usage, nowPs - fromPs, conduct.path()));
+  }
+
+  /** Judges the time from {@code fromPs}, when {@code usage} was marked, until now. */
+  public static Bottleneck of(Route route, Conduct conduct, Usage usage, long fromPs, long nowPs) {
+    return new Verdict(route, conduct, usage, fromPs, nowPs).judge();
+  }
+
+  private Bottleneck judge() {
+    Load busiest = Collections.max(hardware, BY_SHARE);
+    Load retries = Collections.max(List.of(notReady(), retransmitting()), BY_SHARE);
+    Load reads = readLimit();
+    Load limit = choose(busiest, retries, reads);
+
+    Map<Resource, Double> utilization = new EnumMap<>(Resource.class);
+    List<Load> all = new ArrayList<>(hardware);
+    all.addAll(List.of(notReady(), retransmitting(), reads));
+    all.forEach(load -> utilization.merge(load.resource(), load.share(), Math::max));
+    Resource next =
+        hardware.stream()
+            .filter(load -> load.resource() != limit.resource())
+            .max(BY_SHARE)
+            .orElseThrow()
+            .resource();
+    return new Bottleneck(limit.resource(), limit.where(), limit.explanation(), next, utilization);
+  }
+
+  private Load choose(Load busiest, Load retries, Load reads) {
+    if (conduct.arrivingShare() >= KEEPING_UP) {
+      return offeredLoad(busiest);
+    }
+    if (retries.share() >= RUINOUS) {
+      return retries;
+    }
+    if (busiest.share() >= SATURATED) {
+      return busiest;
+    }
+    if (retries.share() >= MOSTLY * (1 - busiest.share())) {
+      return retries;
+    }
+    if (conduct.arrivingShare() >= MOSTLY) {
+      return offeredLoad(busiest);
+    }
+    if (reads.share() >= MOSTLY) {
+      return reads;
+    }
+    return busiest.share() >= CROWDED && conduct.queueingShare() >= MOSTLY
+        ? busiest
+        : window(busiest);
+  }
+
+  private Load offeredLoad(Load busiest) {
+    return atSource(
+        Resource.OFFERED_LOAD,
+        1,
+        "Messages are served as they fall due, and nothing is busy more than "
+            + percent(busiest.share())
+            + " of the time; offer more ("
+            + conduct.path()
+            + ".arrival, or a denser trace) to find the limit.");
+  }
+
+  private Load window(Load busiest) {
+    return atSource(
+        Resource.WINDOW,
+        1,
+        "Too little is in flight to cover a round trip, whose longest stage is "
+            + conduct.longestStage()
+            + ", and nothing is busy more than "
+            + percent(busiest.share())
+            + " of the time; "
+            + conduct.window()
+            + ".");
+  }
+
+  private Load readLimit() {
+    double limited = waited(Wait.READ_LIMIT);
+    double fenced = waited(Wait.FENCE);
+    String cause =
+        fenced > limited
+            ? "for the reads and atomics before a fence; turn off " + conduct.path() + ".fence."
+            : "with all the reads and atomics outstanding that it may have; raise "
+                + conduct.path()
+                + ".qp.max_rd_atomic, or qps.";
+    double share = Math.min(1, limited + fenced);
+    return atSource(
+        Resource.READ_LIMIT,
+        share,
+        "The send queue waits " + percent(share) + " of the time " + cause);
+  }
+
+  private Load notReady() {
+    double share = waited(Wait.RNR);
+    String target = route.target().host().name();
+    return new Load(
+        Resource.RECEIVER,
+        share,
+        target,
+        "The send queue waits out RNR NAKs "
+            + percent(share)
+            + " of the time, since "
+            + target
+            + " runs out of receives; raise "
+            + conduct.path()
+            + ".receiver.depth, lower receiver.repost_delay, or shorten qp.min_rnr_timer.");
+  }
+
+  private Load retransmitting() {
+    QpView qp = route.sourceQp();
+    double share = waited(Wait.RETRANSMIT);
+    return atSource(
+        Resource.RETRANSMIT,
+        share,
+        "The send queue spends "
+            + percent(share)
+            + " of the time recovering lost packets ("
+            + qp.retransmittedPackets()
+            + " sent again, "
+            + qp.ackTimeouts()
+            + " timeouts); stop the drops (fabric.loss, fabric.flow_control, qp.path_mtu), or lower "
+            + conduct.path()
+            + ".qp.timeout.");
+  }
+
+  /** The target's queue has work only where it answers requests, and then it counts too. */
+  private double waited(Wait wait) {
+    return Load.share(
+        Math.max(route.sourceQp().waitedPs(wait), route.targetQp().waitedPs(wait)), lifePs);
+  }
+
+  private Load atSource(Resource resource, double share, String explanation) {
+    return new Load(resource, share, route.source().host().name(), explanation);
+  }
+}

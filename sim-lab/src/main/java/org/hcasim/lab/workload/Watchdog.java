@@ -1,0 +1,125 @@
+package org.hcasim.lab.workload;
+
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
+import org.hcasim.core.Timer;
+import org.hcasim.hca.device.observe.QpView;
+import org.hcasim.hca.device.observe.Wait;
+import org.hcasim.lab.workload.meter.FlowMeter;
+import org.hcasim.lab.workload.meter.Worker;
+import org.hcasim.lab.workload.meter.Workload;
+
+/**
+ * Ends a run whose events would never run out: an RNR retry against a receiver that will never post
+ * again, or a livelock of retransmissions. It looks at QPs only after a spell with no completion.
+ */
+final class Watchdog {
+  private static final long FIRST_INTERVAL_PS = Time.MS;
+  private static final long LONGEST_INTERVAL_PS = 100 * Time.MS;
+
+  /** The second NAK shows that the first did not cross a receive on its way. */
+  private static final int FUTILE_RNR_NAKS = 2;
+
+  /** An {@code rnr_retry} below 7 ends the QP by itself within this many. */
+  private static final int MAX_BOUNDED_RNR_NAKS = 7;
+
+  /** Well above what {@code retry_cnt} allows, so only retries that refill themselves get here. */
+  private static final int FUTILE_TIMEOUTS = 64;
+
+  private static final int FUTILE_PACKETS = 1 << 20;
+
+  private enum Prospect {
+    AT_REST,
+    HOPEFUL,
+    HOPELESS
+  }
+
+  /** A QP's counts when its progress, and its peer's threads, were first seen as they still are. */
+  private record Sighting(
+      long timePs, long progressPs, long peerSteps, long rnrNaks, long timeouts, long packets) {}
+
+  private final Scheduler scheduler;
+  private final Collection<Workload> workloads;
+  private final Runnable giveUp;
+  private final Timer timer;
+  private final Map<FlowMeter, Sighting> sightings = new IdentityHashMap<>();
+  private long intervalPs = FIRST_INTERVAL_PS;
+  private long closed;
+
+  private Watchdog(Scheduler scheduler, Collection<Workload> workloads, Runnable giveUp) {
+    this.scheduler = scheduler;
+    this.workloads = workloads;
+    this.giveUp = giveUp;
+    this.timer = Timer.background(scheduler, this::look);
+  }
+
+  static void watch(Scheduler scheduler, Collection<Workload> workloads, Runnable giveUp) {
+    new Watchdog(scheduler, workloads, giveUp).timer.startAt(scheduler.nowPs() + FIRST_INTERVAL_PS);
+  }
+
+  private void look() {
+    long closedNow = workloads.stream().mapToLong(workload -> workload.meter().closed()).sum();
+    if (closedNow != closed) {
+      closed = closedNow;
+      sightings.clear();
+    } else if (isHopeless()) {
+      giveUp.run();
+      return;
+    } else {
+      intervalPs = Math.min(LONGEST_INTERVAL_PS, intervalPs + intervalPs / 2);
+    }
+    timer.startAt(scheduler.nowPs() + intervalPs);
+  }
+
+  private boolean isHopeless() {
+    boolean hopeless = false;
+    boolean hopeful = false;
+    for (Workload workload : workloads) {
+      for (FlowMeter flow : workload.meter().flows()) {
+        Prospect prospect = prospect(flow, workload);
+        hopeless |= prospect == Prospect.HOPELESS;
+        hopeful |= prospect == Prospect.HOPEFUL;
+      }
+    }
+    return hopeless && !hopeful;
+  }
+
+  private Prospect prospect(FlowMeter flow, Workload workload) {
+    QpView qp = flow.source().view();
+    boolean peerRests = flow.target().workers().stream().allMatch(Worker::isDormant);
+    if (flow.inFlight() == 0 || qp.waitingFor() == Wait.IDLE) {
+      boolean rests = peerRests && flow.source().workers().stream().allMatch(Worker::isDormant);
+      return rests || workload.isFinished() ? Prospect.AT_REST : Prospect.HOPEFUL;
+    }
+    long peerSteps = flow.target().workers().stream().mapToLong(Worker::steps).sum();
+    Sighting first = sightings.get(flow);
+    if (first == null || first.progressPs != qp.lastProgressPs() || first.peerSteps != peerSteps) {
+      sightings.put(
+          flow,
+          new Sighting(
+              scheduler.nowPs(),
+              qp.lastProgressPs(),
+              peerSteps,
+              qp.rnrNaks(),
+              qp.ackTimeouts(),
+              qp.retransmittedPackets()));
+      return Prospect.HOPEFUL;
+    }
+    boolean futile;
+    if (qp.rnrNaks() > first.rnrNaks) {
+      futile =
+          peerRests
+              && qp.rnrNaks() - first.rnrNaks >= FUTILE_RNR_NAKS
+              && qp.rnrNaksSinceProgress() > MAX_BOUNDED_RNR_NAKS
+              && scheduler.nowPs() - first.timePs > workload.longestNapPs();
+    } else {
+      futile =
+          qp.ackTimeouts() - first.timeouts > FUTILE_TIMEOUTS
+              || qp.retransmittedPackets() - first.packets > FUTILE_PACKETS;
+    }
+    return futile ? Prospect.HOPELESS : Prospect.HOPEFUL;
+  }
+}

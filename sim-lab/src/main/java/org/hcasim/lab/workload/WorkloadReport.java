@@ -1,0 +1,12 @@
+package org.hcasim.lab.workload;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.HdrHistogram.Histogram;
+
+/**
+ * One workload's part of a result.
+ *
+ * @param json all of {@code workloads.NAME}
+ * @param startPs when measuring began
+ */
+public record WorkloadReport(ObjectNode json, Histogram latencyNs, long startPs, long endPs) {}

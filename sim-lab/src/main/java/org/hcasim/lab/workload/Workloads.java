@@ -1,0 +1,197 @@
+package org.hcasim.lab.workload;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.Finding;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
+import org.hcasim.core.Timer;
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Names;
+import org.hcasim.hca.device.observe.AdapterView;
+import org.hcasim.hca.node.Adapter;
+import org.hcasim.hca.verbs.RefusedException;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.result.Outcome;
+import org.hcasim.lab.workload.meter.Meter;
+import org.hcasim.lab.workload.meter.Tracer;
+import org.hcasim.lab.workload.meter.Workload;
+import org.hcasim.lab.workload.plan.Plan;
+import org.hcasim.lab.workload.program.Program;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.traffic.BuiltInWorkload;
+import org.jspecify.annotations.Nullable;
+
+/** The workloads of one run. Run the scheduler until {@link #isOver}, then call {@link #finish}. */
+public final class Workloads implements AutoCloseable {
+  /** After the last workload, how often to see whether its last packets have landed. */
+  private static final long SETTLING_PS = 20 * Time.US;
+
+  private final Cluster cluster;
+  private final Scheduler scheduler;
+  private final @Nullable Tracer tracer;
+  private final Map<String, WorkloadSpec> specs = new LinkedHashMap<>();
+  private final Map<String, Workload> workloads = new LinkedHashMap<>();
+  private final Timer settling;
+  private boolean givenUp;
+  private boolean over;
+
+  /**
+   * Makes the queues and starts the threads.
+   *
+   * @throws BadKeyException with a path from the scenario's root; {@link RefusedQueueException} if
+   *     it is an adapter that refuses
+   */
+  public Workloads(Cluster cluster, Map<String, WorkloadSpec> given) {
+    this.cluster = cluster;
+    this.scheduler = cluster.scheduler();
+    this.tracer = cluster.trace() == null ? null : new Tracer(cluster.trace());
+    this.settling = Timer.background(scheduler, this::settle);
+    List<Plan> plans = new ArrayList<>();
+    long flows = 0;
+    for (Map.Entry<String, WorkloadSpec> entry : given.entrySet()) {
+      String name = entry.getKey();
+      long allowed = Plan.MAX_FLOWS - flows;
+      Plan plan = placing(name, () -> new Plan(name, entry.getValue(), cluster, allowed));
+      specs.put(name, placing(name, plan::filled));
+      flows += plan.flows();
+      plans.add(plan);
+    }
+    for (Plan plan : plans) {
+      workloads.put(
+          plan.name(),
+          placing(
+              plan.name(), () -> new BuiltInWorkload(plan, cluster, tracer, this::oneFinished)));
+    }
+    Watchdog.watch(scheduler, workloads.values(), this::giveUp);
+  }
+
+  /** Adds a workload that is written in Java, before the run. */
+  public Program program(String name) {
+    Program program = new Program(name, cluster, tracer, this::oneFinished);
+    if (workloads.putIfAbsent(name, program) != null) {
+      throw new BadInputException("there is already a workload named " + Names.quote(name));
+    }
+    return program;
+  }
+
+  /** The built-in workloads' keys, with their defaults filled in. */
+  public Map<String, WorkloadSpec> specs() {
+    return Collections.unmodifiableMap(specs);
+  }
+
+  /** The share of the work that is done, from 0 to 1. */
+  public double progress() {
+    return workloads.values().stream().mapToDouble(Workload::progress).average().orElse(1);
+  }
+
+  /** Whether the scheduler was stopped because what is left to happen can change no workload. */
+  public boolean isOver() {
+    return over;
+  }
+
+  public RunReport finish() {
+    Map<String, WorkloadReport> reports = new LinkedHashMap<>();
+    List<Finding> findings = new ArrayList<>();
+    workloads.forEach(
+        (name, workload) -> {
+          Meter meter = workload.meter();
+          long fromPs = meter.measuredFromPs();
+          reports.put(
+              name,
+              new WorkloadReport(
+                  workload.conclude(), meter.latencyNs(), fromPs, fromPs + meter.durationPs()));
+          findings.addAll(meter.failures());
+        });
+    boolean overrun = adapters().stream().anyMatch(AdapterView::hasOverrun);
+    boolean failed = overrun || !findings.isEmpty();
+    adapters().forEach(adapter -> findings.addAll(adapter.findings()));
+    boolean stuck = givenUp || !scheduler.hasWork();
+    for (Workload workload : workloads.values()) {
+      if (!workload.isFinished() && !stuck) {
+        findings.add(outOfTime(workload));
+      } else if (!workload.isFinished() && !overrun) {
+        findings.addAll(workload.explainStall());
+      }
+    }
+    workloads.values().forEach(workload -> findings.addAll(workload.findings()));
+    close();
+    Outcome unfinished = stuck ? Outcome.STALLED : Outcome.TIME_LIMIT;
+    return new RunReport(
+        failed ? Outcome.FAILED : allFinished() ? Outcome.COMPLETED : unfinished,
+        findings,
+        reports);
+  }
+
+  @Override
+  public void close() {
+    workloads.values().forEach(Workload::close);
+  }
+
+  private static <T> T placing(String name, Supplier<T> step) {
+    String path = "workloads." + name;
+    try {
+      return step.get();
+    } catch (BadKeyException e) {
+      throw new BadKeyException(e.path().isEmpty() ? path : path + "." + e.path(), e.problem());
+    } catch (RefusedException e) {
+      throw new RefusedQueueException(path, "refused with " + e.errno() + ": " + e.getMessage());
+    }
+  }
+
+  private List<AdapterView> adapters() {
+    return cluster.groups().values().stream()
+        .flatMap(List::stream)
+        .flatMap(host -> host.adapters().stream())
+        .map(Adapter::view)
+        .toList();
+  }
+
+  private Finding outOfTime(Workload workload) {
+    long nowPs = scheduler.nowPs();
+    return new Finding(
+        Finding.Kind.WARNING,
+        nowPs,
+        workload.meter().path()
+            + " was "
+            + (int) (100 * workload.progress())
+            + "% done, and could still move, when the run ended at "
+            + Time.format(nowPs)
+            + ". Raise time_limit.");
+  }
+
+  private boolean allFinished() {
+    return workloads.values().stream().allMatch(Workload::isFinished);
+  }
+
+  /** A verified run goes on until nothing is left to happen, so that it can be seen to be whole. */
+  private void oneFinished() {
+    if (!cluster.verifyData() && allFinished()) {
+      settling.startAt(scheduler.nowPs() + SETTLING_PS);
+    }
+  }
+
+  /** Only a late fault or timer keeps a run going until now, or packets that nobody waits for. */
+  private void settle() {
+    if (cluster.fabric().packetsInFlight() > 0) {
+      settling.startAt(scheduler.nowPs() + SETTLING_PS);
+    } else {
+      stop();
+    }
+  }
+
+  private void giveUp() {
+    givenUp = true;
+    stop();
+  }
+
+  private void stop() {
+    over = true;
+    scheduler.stop();
+  }
+}

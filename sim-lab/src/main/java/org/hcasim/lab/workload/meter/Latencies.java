@@ -1,0 +1,78 @@
+package org.hcasim.lab.workload.meter;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.EnumMap;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.hcasim.core.Time;
+import org.hcasim.core.param.Names;
+
+/** The latencies of a workload's messages, and where their time went. */
+final class Latencies {
+  private static final int GAPS = FlowMeter.MOMENTS;
+  private static final int SIGNIFICANT_DIGITS = 3;
+
+  private final Histogram histogramNs = new Histogram(SIGNIFICANT_DIGITS);
+
+  /** For each gap, the sum over messages of the time from when due until its end. */
+  private final double[] elapsedPs = new double[GAPS];
+
+  private long minPs = Long.MAX_VALUE;
+  private long maxPs;
+
+  /** Adds a message whose moments are in order, from when it was due to when it was retired. */
+  long add(long[] momentsPs) {
+    long duePs = momentsPs[0];
+    for (int gap = 0; gap < GAPS; gap++) {
+      elapsedPs[gap] += (double) (momentsPs[gap + 1] - duePs);
+    }
+    long latencyPs = momentsPs[GAPS] - duePs;
+    minPs = Math.min(minPs, latencyPs);
+    maxPs = Math.max(maxPs, latencyPs);
+    histogramNs.recordValue((latencyPs + Time.NS / 2) / Time.NS);
+    return latencyPs;
+  }
+
+  Histogram histogramNs() {
+    return histogramNs;
+  }
+
+  double queueingShare() {
+    return meanPs(GAPS - 1) == 0 ? 0 : 1 - (double) minPs / meanPs(GAPS - 1);
+  }
+
+  /** Means to the picosecond. They are differences of rounded totals, so they add up exactly. */
+  Map<Stage, Long> stagesPs() {
+    Map<Stage, Long> stages = new EnumMap<>(Stage.class);
+    int index = 0;
+    long beforePs = 0;
+    for (Gap gap : Gap.values()) {
+      long afterPs = meanPs(index++);
+      stages.merge(gap.stage, afterPs - beforePs, Long::sum);
+      beforePs = afterPs;
+    }
+    return stages;
+  }
+
+  void writeTo(ObjectNode json) {
+    long leastPs = Math.min(minPs, maxPs);
+    ObjectNode latency = json.putObject("latency_ns");
+    latency.put("min", Time.toNs(leastPs));
+    latency.put("mean", Time.toNs(meanPs(GAPS - 1)));
+    latency.put("p50", percentileNs(50, leastPs));
+    latency.put("p99", percentileNs(99, leastPs));
+    latency.put("p999", percentileNs(99.9, leastPs));
+    latency.put("max", Time.toNs(maxPs));
+    ObjectNode stages = json.putObject("stages_ns");
+    stagesPs().forEach((stage, meanPs) -> stages.put(Names.of(stage), Time.toNs(meanPs)));
+  }
+
+  private double percentileNs(double percentile, long leastPs) {
+    long bucketPs = histogramNs.getValueAtPercentile(percentile) * Time.NS;
+    return Time.toNs(Math.min(maxPs, Math.max(leastPs, bucketPs)));
+  }
+
+  private long meanPs(int gap) {
+    return Math.round(elapsedPs[gap] / Math.max(1, histogramNs.getTotalCount()));
+  }
+}

@@ -1,0 +1,259 @@
+package org.hcasim.lab.workload.meter;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.hcasim.core.Finding;
+import org.hcasim.core.Time;
+import org.hcasim.core.Timer;
+import org.hcasim.core.param.Names;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.Status;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.verdict.Bottleneck;
+import org.hcasim.lab.verdict.Conduct;
+import org.hcasim.lab.verdict.Route;
+import org.hcasim.lab.verdict.Usage;
+import org.hcasim.lab.verdict.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** All that is measured of one workload. Its memory does not grow with the messages. */
+public final class Meter {
+  private static final int MAX_FAILURES_TOLD = 3;
+
+  private final String path;
+  private final Cluster cluster;
+  private final @Nullable Tracer tracer;
+  private final long startPs;
+  private final long measuredFromPs;
+  private final List<FlowMeter> flows = new ArrayList<>();
+  private final Latencies latencies = new Latencies();
+  private final Timeline timeline;
+  private final Usage usage;
+  private final Map<Status, Long> errors = new EnumMap<>(Status.class);
+  private final List<Finding> failures = new ArrayList<>();
+  private final long[] momentsPs = new long[FlowMeter.MOMENTS + 1];
+  private long closed;
+  private long messages;
+  private long bytes;
+  private long lastDuePs;
+  private long endPs;
+
+  public Meter(String name, Cluster cluster, @Nullable Tracer tracer, long startPs, long warmupPs) {
+    this.path = "workloads." + name;
+    this.cluster = cluster;
+    this.tracer = tracer;
+    this.startPs = startPs;
+    this.measuredFromPs = startPs + warmupPs;
+    this.endPs = startPs;
+    this.timeline = new Timeline(startPs);
+    this.usage = new Usage(cluster.fabric());
+    if (measuredFromPs > 0) {
+      Timer.background(cluster.scheduler(), this::markUsage).startAt(measuredFromPs);
+    }
+  }
+
+  public FlowMeter addFlow(FlowEnd source) {
+    FlowMeter flow = new FlowMeter(this, source);
+    flows.add(flow);
+    return flow;
+  }
+
+  /** The workload's place in the scenario. */
+  public String path() {
+    return path;
+  }
+
+  public List<FlowMeter> flows() {
+    return Collections.unmodifiableList(flows);
+  }
+
+  /** Messages that have ended in any way, those of the warm-up included. */
+  public long closed() {
+    return closed;
+  }
+
+  /** Messages that were measured. */
+  public long messages() {
+    return messages;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  public long startPs() {
+    return startPs;
+  }
+
+  public long measuredFromPs() {
+    return measuredFromPs;
+  }
+
+  public long durationPs() {
+    return Math.max(0, endPs - measuredFromPs);
+  }
+
+  public Histogram latencyNs() {
+    return latencies.histogramNs();
+  }
+
+  /** Makes the run fail. Only the first few causes are kept. */
+  public void fail(long timePs, String text) {
+    if (failures.size() < MAX_FAILURES_TOLD) {
+      failures.add(new Finding(Finding.Kind.FAILURE, timePs, path + ": " + text));
+    }
+  }
+
+  public List<Finding> failures() {
+    return Collections.unmodifiableList(failures);
+  }
+
+  /**
+   * What has limited the workload until now.
+   *
+   * @param window what bounds the messages in flight, as a clause that names its key
+   */
+  public Bottleneck judge(String window, boolean openLoop) {
+    long nowPs = Math.max(endPs, cluster.scheduler().nowPs());
+    long fromPs = nowPs > measuredFromPs ? measuredFromPs : startPs;
+    Stage longest =
+        Collections.max(latencies.stagesPs().entrySet(), Map.Entry.comparingByValue()).getKey();
+    double arriving = openLoop ? (double) (lastDuePs - startPs) / Math.max(1, nowPs - startPs) : 0;
+    Conduct conduct =
+        new Conduct(path, window, arriving, latencies.queueingShare(), Names.of(longest));
+    List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
+    return Verdict.of(
+        route((slowest.isEmpty() ? flows : slowest).get(0)), conduct, usage, fromPs, nowPs);
+  }
+
+  /** The fields that every workload has. {@code qp} stands for all in what was granted. */
+  public ObjectNode toJson(@Nullable QueuePair qp) {
+    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    json.put("messages", messages);
+    json.put("bytes", bytes);
+    json.put("duration_ns", Time.toNs(durationPs()));
+    json.put("gbps", Figures.gbps((double) bytes, (double) durationPs()));
+    json.put("mpps", durationPs() == 0 ? 0 : Figures.round(1e6 * messages / durationPs()));
+    ObjectNode statuses = json.putObject("statuses").put(Status.SUCCESS.name(), messages);
+    errors.forEach((status, count) -> statuses.put(status.name(), count));
+    json.put("posted", flows.stream().mapToLong(FlowMeter::opened).sum());
+    json.put("outstanding", flows.stream().mapToLong(FlowMeter::inFlight).sum());
+    if (qp != null) {
+      json.putObject("granted")
+          .put("max_send_wr", qp.granted().maxSendWr())
+          .put("max_recv_wr", qp.granted().maxRecvWr())
+          .put("max_send_sge", qp.granted().maxSendSge())
+          .put("max_recv_sge", qp.granted().maxRecvSge())
+          .put("max_inline_data", qp.granted().maxInlineData())
+          .put("ring_bytes", qp.ringBytes());
+    }
+    latencies.writeTo(json);
+    new FlowSummary(flows, measuredFromPs).writeTo(json.putObject("flows"));
+    timeline.writeTo(json.putObject("timeline"), endPs);
+    return json;
+  }
+
+  /** A moment that came early, or never, is put at the one before it. */
+  void succeeded(FlowMeter flow, long[] slots, int slot, long payloadBytes, long timePs) {
+    long reachedPs = 0;
+    for (int moment = 0; moment < FlowMeter.MOMENTS; moment++) {
+      reachedPs = Math.min(timePs, Math.max(reachedPs, slots[slot + moment]));
+      momentsPs[moment] = reachedPs;
+    }
+    momentsPs[FlowMeter.MOMENTS] = timePs;
+    closed++;
+    endPs = Math.max(endPs, timePs);
+    lastDuePs = Math.max(lastDuePs, momentsPs[0]);
+    timeline.add(timePs, payloadBytes);
+    if (tracer != null) {
+      tracer.draw(flow, momentsPs);
+    }
+    if (timePs >= measuredFromPs) {
+      long latencyPs = latencies.add(momentsPs);
+      messages++;
+      bytes += payloadBytes;
+      flow.messages++;
+      flow.bytes += payloadBytes;
+      flow.latencySumPs += (double) latencyPs;
+      flow.maxLatencyPs = Math.max(flow.maxLatencyPs, latencyPs);
+    }
+  }
+
+  void failed(FlowMeter flow, Status status, long timePs) {
+    closed++;
+    endPs = Math.max(endPs, timePs);
+    errors.merge(status, 1L, Long::sum);
+    if (status != Status.WR_FLUSH_ERR || failures.isEmpty()) {
+      fail(
+          timePs,
+          "message "
+              + flow.closed()
+              + " on "
+              + flow.name()
+              + " ended in "
+              + status
+              + " at "
+              + Time.format(timePs)
+              + cure(flow, status));
+    }
+  }
+
+  private static String cure(FlowMeter flow, Status status) {
+    return switch (status) {
+      case RETRY_EXC_ERR ->
+          ": no ACK came in "
+              + flow.source().view().ackTimeouts()
+              + " timeouts. Look for drops (qp.path_mtu, fabric.loss, fabric.flow_control, faults), or raise qp.timeout or qp.retry_cnt.";
+      case RNR_RETRY_EXC_ERR ->
+          ": the receiver had no receive posted. Raise receiver.depth, qp.rnr_retry or qp.min_rnr_timer, or lower receiver.repost_delay.";
+      default -> ".";
+    };
+  }
+
+  private void markUsage() {
+    for (FlowMeter flow : flows) {
+      for (FlowEnd end : List.of(flow.source(), flow.target())) {
+        usage.mark(end.site());
+        end.workers().forEach(worker -> usage.mark(worker.thread()));
+      }
+    }
+  }
+
+  private Route route(FlowMeter flow) {
+    FlowEnd source = flow.source();
+    FlowEnd target = flow.target();
+    return new Route(
+        source.site(),
+        target.site(),
+        source.view(),
+        target.view(),
+        flow.serviceLevel(),
+        startPs,
+        source.workers().stream().map(Worker::thread).toList(),
+        target.workers().stream()
+            .filter(each -> !source.workers().contains(each))
+            .map(Worker::thread)
+            .toList(),
+        unitsBeside(source),
+        unitsBeside(target));
+  }
+
+  private List<Integer> unitsBeside(FlowEnd end) {
+    return flows.stream()
+        .<FlowEnd>mapMulti(
+            (flow, ends) -> {
+              ends.accept(flow.source());
+              ends.accept(flow.target());
+            })
+        .filter(each -> each.site().adapter() == end.site().adapter())
+        .map(each -> each.view().processingUnit())
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,52 @@
+package org.hcasim.lab.workload.meter;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.hcasim.core.Time;
+
+/** Payload completed over time, in a fixed number of intervals that double when they run out. */
+final class Timeline {
+  private static final int INTERVALS = 128;
+
+  private final long startPs;
+  private final long[] bytes = new long[INTERVALS];
+  private long intervalPs = Time.US;
+
+  // The interval that was last added to, which spares most messages a division.
+  private int current;
+  private long currentFromPs;
+
+  Timeline(long startPs) {
+    this.startPs = startPs;
+    this.currentFromPs = startPs;
+  }
+
+  void add(long timePs, long payloadBytes) {
+    if (timePs < currentFromPs || timePs - currentFromPs >= intervalPs) {
+      moveTo(Math.max(0, timePs - startPs));
+    }
+    bytes[current] += payloadBytes;
+  }
+
+  /** Whole intervals only: the rate of a last sliver would be noise. */
+  void writeTo(ObjectNode json, long endPs) {
+    moveTo(Math.max(0, endPs - startPs));
+    json.put("start_ns", Time.toNs(startPs));
+    json.put("interval_ns", Time.toNs(intervalPs));
+    ArrayNode rates = json.putArray("gbps");
+    for (int i = 0; i < current; i++) {
+      rates.add(Figures.gbps(bytes[i], intervalPs));
+    }
+  }
+
+  private void moveTo(long elapsedPs) {
+    while (elapsedPs / intervalPs >= INTERVALS) {
+      for (int i = 0; i < INTERVALS; i++) {
+        bytes[i] = 2 * i < INTERVALS ? bytes[2 * i] + bytes[2 * i + 1] : 0;
+      }
+      intervalPs *= 2;
+    }
+    current = (int) (elapsedPs / intervalPs);
+    currentFromPs = startPs + current * intervalPs;
+  }
+}

@@ -1,0 +1,31 @@
+package org.hcasim.lab.workload.meter;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.hcasim.core.Finding;
+
+/** A workload in a run, built in or written in Java. */
+public interface Workload {
+  Meter meter();
+
+  /** Whether it has nothing more to post and nothing in flight, whatever became of it. */
+  boolean isFinished();
+
+  /** The share of its work that is done, from 0 to 1. */
+  double progress();
+
+  /** Why it cannot go on, for a run that has ended although this workload has not finished. */
+  List<Finding> explainStall();
+
+  /** The longest that one of its threads can sleep on a completion that has come. */
+  long longestNapPs();
+
+  /** Ends it, after the run: its fields of the result. Call this before {@link #findings}. */
+  ObjectNode conclude();
+
+  /** What its numbers do not say, failures and stalls aside. */
+  List<Finding> findings();
+
+  /** Closes any file that it reads. */
+  default void close() {}
+}

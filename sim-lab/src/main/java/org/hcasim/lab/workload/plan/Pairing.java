@@ -1,0 +1,75 @@
+package org.hcasim.lab.workload.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.rng.UniformRandomProvider;
+import org.apache.commons.rng.sampling.ListSampler;
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.hca.node.Host;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+
+/** Who talks to whom under each pattern but a trace. The pairs come sender by sender. */
+final class Pairing {
+  private Pairing() {}
+
+  /** No fewer than there are pairs, without making them. */
+  static long count(WorkloadSpec spec, List<Host> senders, List<Host> receivers) {
+    long each =
+        switch (spec.pattern()) {
+          case ALL_TO_ALL -> receivers.size();
+          case RANDOM -> Math.min(spec.peers(), receivers.size());
+          default -> 1;
+        };
+    return each * senders.size();
+  }
+
+  static List<Pair> pairs(
+      WorkloadSpec spec, List<Host> senders, List<Host> receivers, UniformRandomProvider random) {
+    List<Pair> pairs = new ArrayList<>();
+    for (int i = 0; i < senders.size(); i++) {
+      Host sender = senders.get(i);
+      List<Host> peers =
+          switch (spec.pattern()) {
+            case ALL_TO_ALL -> others(sender, i, receivers);
+            case RANDOM -> draw(sender, receivers, spec.peers(), random);
+            case RING_ALLREDUCE -> List.of(senders.get((i + 1) % senders.size()));
+            default ->
+                List.of(receivers.get(Math.floorMod((long) i + spec.shift(), receivers.size())));
+          };
+      if (peers.isEmpty() || peers.contains(sender)) {
+        throw new BadKeyException(
+            spec.to() == null ? "from" : "to",
+            sender.name()
+                + " would send to itself, and there is no loopback; select other hosts, or set shift");
+      }
+      peers.forEach(peer -> pairs.add(new Pair(sender, peer)));
+    }
+    return pairs;
+  }
+
+  /** Each sender starts at another receiver, so that they do not all begin with an incast. */
+  private static List<Host> others(Host sender, int index, List<Host> receivers) {
+    List<Host> others = new ArrayList<>();
+    for (int step = 1; step <= receivers.size(); step++) {
+      others.add(receivers.get((index + step) % receivers.size()));
+    }
+    others.remove(sender);
+    return others;
+  }
+
+  private static List<Host> draw(
+      Host sender, List<Host> receivers, int peers, UniformRandomProvider random) {
+    List<Host> others = new ArrayList<>(receivers);
+    others.remove(sender);
+    if (others.isEmpty()) {
+      return others;
+    }
+    BadKeyException.check(
+        peers <= others.size(),
+        "peers",
+        sender.name() + " has only " + others.size() + " receivers to draw from");
+    return peers == 1
+        ? List.of(others.get(random.nextInt(others.size())))
+        : ListSampler.sample(random, others, peers);
+  }
+}

@@ -1,0 +1,286 @@
+package org.hcasim.lab.workload.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import java.util.List;
+import java.util.Set;
+import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+import org.hcasim.hca.node.Adapter;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.workload.spec.CompletionMode;
+import org.hcasim.lab.workload.spec.CqSpec;
+import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.OpMix;
+import org.hcasim.lab.workload.spec.Pattern;
+import org.hcasim.lab.workload.spec.QpSpec;
+import org.hcasim.lab.workload.spec.Registration;
+import org.hcasim.lab.workload.spec.RpcSpec;
+import org.hcasim.lab.workload.spec.Sizes;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.WorkloadSpec.Contexts;
+import org.hcasim.lab.workload.spec.WorkloadSpec.QpOrder;
+
+/** A workload's keys with every default worked out, and checked against each other. */
+public final class Plan {
+  /** The most connections, of two QPs each, in one scenario. */
+  public static final long MAX_FLOWS = 2_000_000;
+
+  private static final int USUAL_RD_ATOMIC = 16;
+
+  private final String name;
+  private final WorkloadSpec spec;
+  private final Traffic traffic;
+  private final int fabricMtuBytes;
+  private final int rdAtomicLimit;
+
+  /** Throws {@link BadKeyException} with a path that starts at the workload. */
+  public Plan(String name, WorkloadSpec spec, Cluster cluster, long maxFlows) {
+    this.name = name;
+    this.spec = spec;
+    this.traffic = Traffic.of(name, spec, cluster, maxFlows);
+    int mtuBytes = Integer.MAX_VALUE;
+    int limit = Integer.MAX_VALUE;
+    for (Pair pair : traffic.messages().keySet()) {
+      Adapter source = pair.from().adapters().get(0);
+      Adapter target = pair.to().adapters().get(0);
+      mtuBytes = Math.min(mtuBytes, source.ports().get(0).mtuBytes());
+      limit = Math.min(limit, readLimit(source, target));
+      if (spec.rpc().transfer() == RpcSpec.Transfer.READ && isRpc()) {
+        limit = Math.min(limit, readLimit(target, source));
+      }
+    }
+    this.fabricMtuBytes = mtuBytes;
+    this.rdAtomicLimit = limit;
+    checkTransport();
+    checkMessages();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public WorkloadSpec spec() {
+    return spec;
+  }
+
+  public Traffic traffic() {
+    return traffic;
+  }
+
+  public long flows() {
+    return (long) traffic.messages().size() * spec.qps();
+  }
+
+  public boolean isRpc() {
+    return traffic.ops().contains(Op.RPC);
+  }
+
+  public boolean isOpenLoop() {
+    return spec.arrival() != null || traffic.trace() != null;
+  }
+
+  /** What the messages that are generated do. */
+  public OpMix op() {
+    return traffic.ring() != null ? OpMix.of(traffic.ops().iterator().next()) : Traffic.op(spec);
+  }
+
+  public Sizes size() {
+    return traffic.ring() != null ? Sizes.of(traffic.ring().sliceBytes()) : Traffic.size(spec);
+  }
+
+  /** The most that one request or response moves. */
+  public long largestTransferBytes() {
+    long ofRpc = isRpc() ? Math.max(spec.rpc().responseBytes(), spec.rpc().movedBytes()) : 0;
+    boolean onlyAtomics = traffic.ops().stream().allMatch(Op::isAtomic);
+    return Math.max(Op.ATOMIC_BYTES, onlyAtomics ? 0 : Math.max(traffic.maxBytes(), ofRpc));
+  }
+
+  public boolean usesReadLimit() {
+    return traffic.hasReadsOrAtomics()
+        || (isRpc() && spec.rpc().transfer() == RpcSpec.Transfer.READ);
+  }
+
+  public int maxSendWr() {
+    return requireNonNullElse(
+        spec.qp().maxSendWr(), spec.depth() * spec.registration().requestsPerMessage());
+  }
+
+  public int maxSendSge() {
+    return requireNonNullElse(spec.qp().maxSendSge(), spec.sges());
+  }
+
+  public int maxInlineBytes() {
+    long needed = forcesInline() ? Math.min(traffic.maxBytes(), 1 << 20) : 0;
+    return requireNonNullElse(spec.qp().maxInlineBytes(), (int) needed);
+  }
+
+  public boolean forcesInline() {
+    return traffic.canInline() && requireNonNullElse(spec.inline(), false);
+  }
+
+  /** Payloads from 1 byte up to this size are inlined. */
+  public long inlineUpToBytes() {
+    if (forcesInline()) {
+      return Math.max(traffic.maxBytes(), maxInlineBytes());
+    }
+    return requireNonNullElse(spec.inline(), true) ? maxInlineBytes() : 0;
+  }
+
+  public int usualRdAtomic() {
+    return Math.min(USUAL_RD_ATOMIC, rdAtomicLimit);
+  }
+
+  public int maxRdAtomic() {
+    return requireNonNullElse(spec.qp().maxRdAtomic(), usualRdAtomic());
+  }
+
+  public int fabricMtuBytes() {
+    return fabricMtuBytes;
+  }
+
+  public int pathMtuBytes() {
+    return requireNonNullElse(spec.qp().pathMtuBytes(), fabricMtuBytes);
+  }
+
+  public Contexts contexts() {
+    boolean oneCq = spec.cq().per() == CqSpec.Owner.HOST;
+    return requireNonNullElse(spec.context(), oneCq ? Contexts.SHARED : Contexts.PER_THREAD);
+  }
+
+  public QpOrder qpOrder() {
+    return requireNonNullElse(
+        spec.qpOrder(), spec.pattern() == Pattern.RANDOM ? QpOrder.RANDOM : QpOrder.ROUND_ROBIN);
+  }
+
+  public int receiverThreads() {
+    return requireNonNullElse(spec.receiver().threads(), spec.threads());
+  }
+
+  public CompletionMode receiverCompletion() {
+    return requireNonNullElse(spec.receiver().completion(), spec.completion());
+  }
+
+  public boolean sharesReceives() {
+    return spec.receiver().srq() || spec.qp().type() == QpSpec.Type.XRC;
+  }
+
+  /** The keys with those defaults written in that are one value for the whole workload. */
+  public WorkloadSpec filled() {
+    ObjectNode json = Params.keysToJson(spec);
+    if (traffic.trace() != null) {
+      json.put("trace_sha256", digest(traffic.trace().sha256()));
+    } else {
+      json.set("op", Traffic.op(spec).toJson());
+      json.set("size", Traffic.size(spec).toJson());
+      if (spec.durationPs() == null) {
+        json.put("messages_per_qp", Traffic.messagesPerQp(spec));
+      }
+    }
+    boolean all =
+        traffic.canInline() && traffic.maxBytes() <= maxInlineBytes() && maxInlineBytes() > 0;
+    if (spec.inline() == null && (all || maxInlineBytes() == 0)) {
+      json.put("inline", all);
+    }
+    json.put("context", Names.of(contexts())).put("qp_order", Names.of(qpOrder()));
+    json.withObjectProperty("qp")
+        .put("max_send_wr", maxSendWr())
+        .put("max_send_sge", maxSendSge())
+        .put("max_inline_data", maxInlineBytes())
+        .put("max_rd_atomic", maxRdAtomic())
+        .put("path_mtu", pathMtuBytes());
+    json.withObjectProperty("receiver")
+        .put("threads", receiverThreads())
+        .put("completion", Names.of(receiverCompletion()));
+    return Params.bind(WorkloadSpec.class, Input.of(json, name));
+  }
+
+  private String digest(String actual) {
+    BadKeyException.check(
+        spec.traceSha256() == null || Ascii.equalsIgnoreCase(spec.traceSha256(), actual),
+        "trace_sha256",
+        "the trace has changed: its SHA-256 is " + actual + ". Take this key away to run it");
+    return actual;
+  }
+
+  private static int readLimit(Adapter requester, Adapter responder) {
+    return Math.min(
+        requester.model().spec().maxRdAtomic(), responder.model().spec().maxDestRdAtomic());
+  }
+
+  private void checkTransport() {
+    QpSpec.Type type = spec.qp().type();
+    Set<Op> carried =
+        switch (type) {
+          case RC -> Set.of(Op.values());
+          case XRC ->
+              Set.of(Op.WRITE, Op.WRITE_IMM, Op.SEND, Op.READ, Op.FETCH_ADD, Op.COMPARE_SWAP);
+          case UC -> Set.of(Op.WRITE, Op.WRITE_IMM, Op.SEND, Op.RPC);
+          case UD -> Set.of(Op.SEND, Op.RPC);
+        };
+    for (Op op : traffic.ops()) {
+      BadKeyException.check(
+          carried.contains(op),
+          "qp.type",
+          Names.of(type) + " cannot carry the op " + Names.of(op) + "; rc can");
+    }
+    boolean isRc = type == QpSpec.Type.RC;
+    BadKeyException.check(
+        isRc || spec.registration() == Registration.NONE, "registration", "needs qp.type rc");
+    BadKeyException.check(
+        isRc || !isRpc() || spec.rpc().movedBytes() == 0, "rpc.transfer", "needs qp.type rc");
+    BadKeyException.check(type.isReliable() || !spec.fence(), "fence", "needs qp.type rc or xrc");
+    BadKeyException.check(
+        type != QpSpec.Type.UD || largestTransferBytes() <= fabricMtuBytes,
+        traffic.maxBytes() > fabricMtuBytes ? "size" : "rpc.response_size",
+        "a ud message is one packet, so it cannot be above the MTU of "
+            + fabricMtuBytes
+            + " bytes");
+    BadKeyException.check(
+        !usesReadLimit() || maxRdAtomic() <= rdAtomicLimit,
+        "qp.max_rd_atomic",
+        "these adapters allow at most "
+            + rdAtomicLimit
+            + " (max_qp_init_rd_atom of the requester, max_qp_rd_atom of the responder)");
+  }
+
+  private void checkMessages() {
+    BadKeyException.check(
+        !isRpc() || traffic.ops().size() == 1,
+        "op",
+        "rpc cannot be mixed with other operations; give it a workload of its own");
+    BadKeyException.check(
+        isRpc() || spec.registration() != Registration.REMOTE_INVALIDATE,
+        "registration",
+        "remote_invalidate rides on a response, so op must be rpc");
+    BadKeyException.check(
+        maxSendWr() >= spec.registration().requestsPerMessage(),
+        "qp.max_send_wr",
+        "must be at least "
+            + spec.registration().requestsPerMessage()
+            + ", the requests of one message");
+    BadKeyException.check(spec.sges() <= maxSendSge(), "sges", "must not be above qp.max_send_sge");
+    long leastBytes = spec.memoryRegions() * largestTransferBytes();
+    BadKeyException.check(
+        spec.footprintBytes() == null || spec.footprintBytes() >= leastBytes,
+        "footprint",
+        "must be at least "
+            + leastBytes
+            + " bytes, for the largest message to fit in each memory region");
+    BadKeyException.check(
+        spec.arrival() == null || spec.arrival().bitsPerSecond() == null || traffic.maxBytes() > 0,
+        "arrival.bandwidth",
+        "empty messages have no bandwidth; give arrival.rate");
+    for (int threads : List.of(spec.threads(), receiverThreads())) {
+      long hosts = traffic.messages().keySet().stream().map(Pair::from).distinct().count();
+      BadKeyException.check(
+          hosts * threads * spec.memoryRegions() <= MAX_FLOWS,
+          spec.memoryRegions() > 1 ? "memory_regions" : "threads",
+          "hosts times threads times memory regions is past the limit of " + MAX_FLOWS);
+    }
+  }
+}

@@ -1,0 +1,214 @@
+package org.hcasim.lab.workload.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import org.hcasim.core.Finding;
+import org.hcasim.core.param.Params;
+import org.hcasim.lab.workload.spec.CompletionMode;
+import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.Pattern;
+import org.hcasim.lab.workload.spec.QpSpec;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.WorkloadSpec.Contexts;
+import org.hcasim.lab.workload.spec.WorkloadSpec.QpOrder;
+
+/**
+ * Finds the keys that had no effect on a run, and the requests that were rounded. A key counts as
+ * set when it differs from its default, so a scenario with its defaults filled in finds the same.
+ */
+public final class Review {
+  /**
+   * What the run showed.
+   *
+   * @param mostQpsOfThread the most QPs that one sending thread has
+   * @param receiverThreads the most receiving threads that one host has work for
+   */
+  public record Seen(
+      int mostQpsOfThread,
+      int receiverThreads,
+      long rnrNaks,
+      long ackTimeouts,
+      long retransmitted) {}
+
+  private final Plan plan;
+  private final WorkloadSpec spec;
+  private final JsonNode given;
+  private final JsonNode usual =
+      Params.toJson(Params.bind(WorkloadSpec.class, "{\"from\": \"a\", \"to\": \"b\"}"));
+  private final List<Finding> findings = new ArrayList<>();
+
+  public Review(Plan plan, Seen seen) {
+    this.plan = plan;
+    this.spec = plan.spec();
+    this.given = Params.toJson(spec);
+    reviewPattern();
+    reviewPosting(seen);
+    reviewReceiving(seen);
+    reviewTransport(seen);
+  }
+
+  public List<Finding> findings() {
+    return findings;
+  }
+
+  /** Tells of a request that the driver granted otherwise. */
+  public void granted(String key, long asked, long granted) {
+    if (asked != granted) {
+      add(Finding.Kind.ROUNDED, key, "asked for " + asked + ", and the driver granted " + granted);
+    }
+  }
+
+  /** The text follows the key's path, and takes a full stop. */
+  public void add(Finding.Kind kind, String key, String text) {
+    findings.add(new Finding(kind, 0, "workloads." + plan.name() + "." + key + " " + text + "."));
+  }
+
+  private void reviewPattern() {
+    Pattern pattern = spec.pattern();
+    unless(pattern == Pattern.PAIRS, "the pattern is not pairs", "shift");
+    unless(pattern == Pattern.RANDOM, "the pattern is not random", "peers");
+    unless(pattern == Pattern.RING_ALLREDUCE, "the pattern is not ring_allreduce", "slice");
+    unless(pattern == Pattern.TRACE, "the pattern is not trace", "trace_sha256");
+    unless(
+        pattern != Pattern.TRACE,
+        "the trace says what is sent, and when",
+        "op",
+        "size",
+        "messages_per_qp",
+        "duration",
+        "arrival");
+    Ring ring = plan.traffic().ring();
+    if (ring != null) {
+      long bytes = ring.sliceBytes() * ring.slicesPerStep() * ring.ranks() * spec.qps();
+      if (bytes != ring.bufferBytes()) {
+        add(
+            Finding.Kind.ROUNDED,
+            "size",
+            "became " + bytes + " bytes, to be cut evenly among ranks, QPs and slices");
+      }
+    }
+  }
+
+  private void reviewPosting(Seen seen) {
+    Traffic traffic = plan.traffic();
+    boolean onlyAtomics = traffic.ops().stream().allMatch(Op::isAtomic);
+    if (onlyAtomics && traffic.trace() == null && traffic.maxBytes() != Op.ATOMIC_BYTES) {
+      noEffect("size", "an atomic is always 8 bytes");
+    }
+    unless(!onlyAtomics, "an atomic has one gather entry", "sges");
+    long leastBytes =
+        plan.isRpc()
+            ? Math.min(traffic.minBytes(), spec.rpc().responseBytes())
+            : traffic.minBytes();
+    if (!traffic.canInline() && Boolean.TRUE.equals(spec.inline())) {
+      noEffect("inline", "reads and atomics carry no payload out");
+    } else if (plan.maxInlineBytes() > 0
+        && (!traffic.canInline() || leastBytes > plan.inlineUpToBytes())) {
+      add(
+          Finding.Kind.NO_EFFECT,
+          "qp.max_inline_data",
+          "had no effect but on the size of the ring: no message was inlined");
+    }
+    if (spec.postList() > spec.depth()) {
+      add(
+          Finding.Kind.ROUNDED,
+          "post_list",
+          "became " + spec.depth() + ", since no more than depth can be in flight");
+    }
+    if (spec.threadDepth() != null
+        && spec.threadDepth() >= (long) seen.mostQpsOfThread() * spec.depth()) {
+      noEffect("thread_depth", "depth allows a thread's QPs no more than that");
+    }
+    boolean picks = seen.mostQpsOfThread() > 1 && traffic.trace() == null;
+    if (!picks && plan.qpOrder() == QpOrder.RANDOM && spec.pattern() != Pattern.RANDOM) {
+      noEffect("qp_order", "no thread has a choice of QPs");
+    }
+    if (spec.threads() == 1 && plan.contexts() == Contexts.SHARED) {
+      noEffect(changed("cq.per") ? "cq.per" : "context", "a host has one sending thread");
+    }
+    boolean sleeps =
+        spec.completion() == CompletionMode.EVENT
+            || (traffic.consumesReceives() && plan.receiverCompletion() == CompletionMode.EVENT);
+    unless(sleeps, "it holds back events, and completion is poll", "cq.moderation");
+  }
+
+  private void reviewReceiving(Seen seen) {
+    String noSends = "no message takes a receive";
+    if (!plan.traffic().consumesReceives()) {
+      unless(
+          false,
+          noSends,
+          "receiver.depth",
+          "receiver.repost_delay",
+          "receiver.srq",
+          "receiver.srq_limit",
+          "solicited");
+      if (plan.receiverThreads() != spec.threads()) {
+        noEffect("receiver.threads", noSends);
+      }
+      if (plan.receiverCompletion() != spec.completion()) {
+        noEffect("receiver.completion", noSends);
+      }
+    } else {
+      unless(plan.sharesReceives(), "there is no SRQ; set receiver.srq", "receiver.srq_limit");
+      unless(plan.receiverCompletion() == CompletionMode.EVENT, "the receiver polls", "solicited");
+      if (seen.receiverThreads() < plan.receiverThreads()
+          && plan.receiverThreads() != spec.threads()) {
+        add(
+            Finding.Kind.ROUNDED,
+            "receiver.threads",
+            "became " + seen.receiverThreads() + ", one for each QP; raise qps");
+      }
+    }
+    unless(plan.isRpc(), "op is not rpc", "rpc");
+    unless(
+        !plan.isRpc() || spec.rpc().movedBytes() > 0, "rpc.transfer is none", "rpc.transfer_size");
+  }
+
+  private void reviewTransport(Seen seen) {
+    QpSpec.Type type = spec.qp().type();
+    String noRnr =
+        plan.traffic().consumesReceives() ? "no RNR NAK was sent" : "no message takes a receive";
+    unless(seen.rnrNaks() > 0, noRnr, "qp.min_rnr_timer", "qp.rnr_retry");
+    if (!type.isReliable()) {
+      unless(false, "this transport has no ACKs", "qp.timeout", "qp.retry_cnt");
+    } else if (seen.ackTimeouts() + seen.retransmitted() == 0) {
+      unless(false, "nothing was sent again", "qp.timeout", "qp.retry_cnt");
+    }
+    if (!plan.usesReadLimit() && plan.maxRdAtomic() != plan.usualRdAtomic()) {
+      noEffect("qp.max_rd_atomic", "there are no reads or atomics");
+    }
+    unless(
+        plan.traffic().hasReadsOrAtomics(), "there are no reads or atomics to wait for", "fence");
+    if (type == QpSpec.Type.UD && plan.pathMtuBytes() != plan.fabricMtuBytes()) {
+      noEffect("qp.path_mtu", "a ud QP uses its port's MTU");
+    } else if (plan.pathMtuBytes() > plan.fabricMtuBytes()) {
+      add(
+          Finding.Kind.WARNING,
+          "qp.path_mtu",
+          "is "
+              + plan.pathMtuBytes()
+              + ", above the fabric's MTU of "
+              + plan.fabricMtuBytes()
+              + ": larger packets are dropped");
+    }
+  }
+
+  private void unless(boolean matters, String reason, String... keys) {
+    for (String key : keys) {
+      if (!matters && changed(key)) {
+        noEffect(key, reason);
+      }
+    }
+  }
+
+  private boolean changed(String key) {
+    String pointer = "/" + key.replace('.', '/');
+    return !given.at(pointer).equals(usual.at(pointer));
+  }
+
+  private void noEffect(String key, String reason) {
+    add(Finding.Kind.NO_EFFECT, key, "had no effect on this run: " + reason);
+  }
+}

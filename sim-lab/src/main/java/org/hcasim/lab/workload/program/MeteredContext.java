@@ -1,0 +1,125 @@
+package org.hcasim.lab.workload.program;
+
+import org.hcasim.hca.node.Adapter;
+import org.hcasim.hca.node.Host;
+import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.AddressHandle;
+import org.hcasim.hca.verbs.AsyncEvent;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.Context;
+import org.hcasim.hca.verbs.KeyKind;
+import org.hcasim.hca.verbs.Memory;
+import org.hcasim.hca.verbs.MemoryRegion;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.hcasim.hca.verbs.SignatureFailure;
+import org.hcasim.lab.verdict.Site;
+import org.jspecify.annotations.Nullable;
+
+/** A context whose QPs and CQs are metered. */
+record MeteredContext(Program program, Host host, Adapter adapter, Context context)
+    implements Context {
+  @Override
+  public CompletionQueue createCq(int entries) {
+    return new MeteredCq(context.createCq(entries));
+  }
+
+  @Override
+  public SharedReceiveQueue createXrcSrq(int maxWr, int maxSge, CompletionQueue cq) {
+    return context.createXrcSrq(maxWr, maxSge, ((MeteredCq) cq).queue);
+  }
+
+  @Override
+  public QueuePair createQp(QpInit init) {
+    MeteredCq sendCq = (MeteredCq) init.sendCq;
+    QpInit bare =
+        new QpInit(init.type, init.caps, sendCq.queue, ((MeteredCq) init.receiveCq).queue);
+    bare.srq = init.srq;
+    bare.signalAll = init.signalAll;
+    bare.sendOps = init.sendOps;
+    bare.maxTsoHeaderBytes = init.maxTsoHeaderBytes;
+    bare.signatureOffload = init.signatureOffload;
+    bare.portIndex = init.portIndex;
+    MeteredQp qp =
+        program.meter(
+            new Site(host, adapter, init.portIndex), context.createQp(bare), init.signalAll);
+    sendCq.add(qp, init.sendCq == init.receiveCq);
+    return qp;
+  }
+
+  @Override
+  public Memory memory() {
+    return context.memory();
+  }
+
+  @Override
+  public int ports() {
+    return context.ports();
+  }
+
+  @Override
+  public int lid(int portIndex) {
+    return context.lid(portIndex);
+  }
+
+  @Override
+  public int mtuBytes(int portIndex) {
+    return context.mtuBytes(portIndex);
+  }
+
+  @Override
+  public int maxRdAtomic() {
+    return context.maxRdAtomic();
+  }
+
+  @Override
+  public int maxDestRdAtomic() {
+    return context.maxDestRdAtomic();
+  }
+
+  @Override
+  public MemoryRegion register(long address, long lengthBytes, int access) {
+    return context.register(address, lengthBytes, access);
+  }
+
+  @Override
+  public void deregister(MemoryRegion region) {
+    context.deregister(region);
+  }
+
+  @Override
+  public int allocateKey(KeyKind kind, int maxEntries) {
+    return context.allocateKey(kind, maxEntries);
+  }
+
+  @Override
+  public int nextKey(int key) {
+    return context.nextKey(key);
+  }
+
+  @Override
+  public @Nullable SignatureFailure checkSignature(int key) {
+    return context.checkSignature(key);
+  }
+
+  @Override
+  public int dmaLkey() {
+    return context.dmaLkey();
+  }
+
+  @Override
+  public SharedReceiveQueue createSrq(int maxWr, int maxSge) {
+    return context.createSrq(maxWr, maxSge);
+  }
+
+  @Override
+  public AddressHandle createAddressHandle(AddressAttributes attributes) {
+    return context.createAddressHandle(attributes);
+  }
+
+  @Override
+  public @Nullable AsyncEvent takeAsyncEvent() {
+    return context.takeAsyncEvent();
+  }
+}

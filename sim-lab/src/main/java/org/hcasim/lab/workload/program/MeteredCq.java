@@ -1,0 +1,75 @@
+package org.hcasim.lab.workload.program;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.hcasim.hca.verbs.CompletionOpcode;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.Status;
+import org.hcasim.hca.verbs.WorkCompletion;
+
+/** A CQ whose polls close the messages of the QPs that complete into it. */
+final class MeteredCq implements CompletionQueue {
+  final CompletionQueue queue;
+
+  private final Map<Integer, MeteredQp> senders = new HashMap<>();
+  private final Set<Integer> receivingToo = new HashSet<>();
+
+  MeteredCq(CompletionQueue queue) {
+    this.queue = queue;
+  }
+
+  void add(MeteredQp qp, boolean receivesHere) {
+    senders.put(qp.number(), qp);
+    if (receivesHere) {
+      receivingToo.add(qp.number());
+    }
+  }
+
+  @Override
+  public int poll(WorkCompletion[] completions, int max) {
+    int found = queue.poll(completions, max);
+    for (int i = 0; i < found; i++) {
+      WorkCompletion completion = completions[i];
+      boolean received =
+          completion.opcode == CompletionOpcode.RECV
+              || completion.opcode == CompletionOpcode.RECV_RDMA_WITH_IMM;
+      MeteredQp qp = senders.get(completion.qpn);
+      if (qp != null && (completion.status != Status.SUCCESS || !received)) {
+        qp.complete(completion, receivingToo.contains(completion.qpn));
+      }
+    }
+    return found;
+  }
+
+  @Override
+  public int number() {
+    return queue.number();
+  }
+
+  @Override
+  public int grantedEntries() {
+    return queue.grantedEntries();
+  }
+
+  @Override
+  public long ringBytes() {
+    return queue.ringBytes();
+  }
+
+  @Override
+  public void arm(boolean solicitedOnly) {
+    queue.arm(solicitedOnly);
+  }
+
+  @Override
+  public boolean takeEvent() {
+    return queue.takeEvent();
+  }
+
+  @Override
+  public void moderate(int count, long periodPs) {
+    queue.moderate(count, periodPs);
+  }
+}

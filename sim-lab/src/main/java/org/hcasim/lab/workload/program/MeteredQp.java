@@ -1,0 +1,149 @@
+package org.hcasim.lab.workload.program;
+
+import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.verbs.Errno;
+import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.QpState;
+import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SendFlags;
+import org.hcasim.hca.verbs.SendRequest;
+import org.hcasim.hca.verbs.Status;
+import org.hcasim.hca.verbs.WorkCompletion;
+import org.hcasim.lab.workload.meter.FlowMeter;
+import org.hcasim.lab.workload.meter.LongRing;
+
+/** A QP each of whose send requests is a metered message. It changes nothing that is posted. */
+final class MeteredQp implements QueuePair {
+  private final Program program;
+  private final QueuePair qp;
+  private final FlowMeter meter;
+  private final Processor processor;
+  private final boolean signalsAll;
+  private final LongRing signalled = new LongRing();
+  private final SendRequest[] lone = new SendRequest[1];
+
+  MeteredQp(Program program, QueuePair qp, FlowMeter meter, boolean signalsAll) {
+    this.program = program;
+    this.qp = qp;
+    this.meter = meter;
+    this.processor = meter.source().site().host().processor();
+    this.signalsAll = signalsAll;
+    meter.source().view().observe(meter);
+  }
+
+  FlowMeter meter() {
+    return meter;
+  }
+
+  boolean awaitsCompletion() {
+    return !signalled.isEmpty();
+  }
+
+  /**
+   * A success is the oldest signalled request's. An error's opcode says nothing, so it is matched
+   * by id, and belongs to a receive if no send has it.
+   */
+  void complete(WorkCompletion completion, boolean mayBeReceive) {
+    long last = signalled.isEmpty() ? meter.opened() - 1 : signalled.first();
+    if (completion.status != Status.SUCCESS) {
+      long named = meter.closed();
+      while (named <= last && !(meter.tag(named) == completion.wrId && meter.hasCqe(named))) {
+        named++;
+      }
+      if (named > last && mayBeReceive) {
+        return;
+      }
+      last = named > last ? meter.closed() : named;
+    }
+    if (last >= meter.closed() && last < meter.opened()) {
+      meter.close(last, completion.status, processor.nowPs());
+      if (!signalled.isEmpty() && signalled.first() == last) {
+        signalled.removeFirst();
+      }
+    }
+  }
+
+  @Override
+  public int postSend(SendRequest[] requests, int count) {
+    long startPs = processor.nowPs();
+    long first = meter.opened();
+    for (int i = 0; i < count; i++) {
+      meter.open(startPs, startPs, requests[i].sges.totalBytes(), requests[i].wrId);
+    }
+    int accepted = qp.postSend(requests, count);
+    meter.posted(first, accepted, processor.nowPs());
+    for (int i = 0; i < accepted; i++) {
+      if (signalsAll || requests[i].has(SendFlags.SIGNALED)) {
+        signalled.add(first + i);
+      }
+    }
+    if (first == 0 && accepted > 0 && qp.type().isDatagram() && requests[0].addressHandle != null) {
+      var address = requests[0].addressHandle.attributes();
+      program.connect(meter, address.dlid(), requests[0].remoteQpn, address.serviceLevel());
+    }
+    return accepted;
+  }
+
+  @Override
+  public boolean postSend(SendRequest request) {
+    lone[0] = request;
+    return postSend(lone, 1) == 1;
+  }
+
+  @Override
+  public void modify(QpState next, QpAttributes attributes) {
+    qp.modify(next, attributes);
+    if (next == QpState.RTR && !qp.type().isDatagram()) {
+      program.connect(
+          meter, attributes.destinationLid, attributes.destinationQpn, attributes.serviceLevel);
+    }
+  }
+
+  @Override
+  public int number() {
+    return qp.number();
+  }
+
+  @Override
+  public QpType type() {
+    return qp.type();
+  }
+
+  @Override
+  public QpCaps granted() {
+    return qp.granted();
+  }
+
+  @Override
+  public long ringBytes() {
+    return qp.ringBytes();
+  }
+
+  @Override
+  public QpState state() {
+    return qp.state();
+  }
+
+  @Override
+  public int postReceive(ReceiveRequest[] requests, int count) {
+    return qp.postReceive(requests, count);
+  }
+
+  @Override
+  public boolean postReceive(ReceiveRequest request) {
+    return qp.postReceive(request);
+  }
+
+  @Override
+  public Errno refusal() {
+    return qp.refusal();
+  }
+
+  @Override
+  public void destroy() {
+    qp.destroy();
+  }
+}

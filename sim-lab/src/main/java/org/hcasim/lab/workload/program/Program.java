@@ -1,0 +1,159 @@
+package org.hcasim.lab.workload.program;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hcasim.core.Finding;
+import org.hcasim.hca.node.Adapter;
+import org.hcasim.hca.node.Host;
+import org.hcasim.hca.verbs.Context;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.Task;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.verdict.Bottleneck;
+import org.hcasim.lab.verdict.Site;
+import org.hcasim.lab.workload.meter.FlowEnd;
+import org.hcasim.lab.workload.meter.FlowMeter;
+import org.hcasim.lab.workload.meter.Meter;
+import org.hcasim.lab.workload.meter.Stalls;
+import org.hcasim.lab.workload.meter.Stalls.Cause;
+import org.hcasim.lab.workload.meter.Tracer;
+import org.hcasim.lab.workload.meter.Worker;
+import org.hcasim.lab.workload.meter.Workload;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workload written in Java. Each send request that it posts is a message, and it has finished
+ * when every one of its tasks has returned DONE.
+ */
+public final class Program implements Workload {
+  /** A port, and the QP on it. */
+  private record Address(int lid, int qpn) {}
+
+  private static final long MAX_MODERATION_PS = 100_000_000_000L;
+
+  private final Cluster cluster;
+  private final Meter meter;
+  private final Runnable onFinished;
+  private final List<MeteredQp> qps = new ArrayList<>();
+  private final Map<Address, FlowEnd> ends = new HashMap<>();
+  private final Map<Host, List<Worker>> workers = new HashMap<>();
+  private int started;
+  private int ended;
+  private @Nullable Bottleneck bottleneck;
+
+  public Program(String name, Cluster cluster, @Nullable Tracer tracer, Runnable onFinished) {
+    this.cluster = cluster;
+    this.onFinished = onFinished;
+    this.meter = new Meter(name, cluster, tracer, 0, 0);
+  }
+
+  /** Opens one of the host's adapters. What is posted through the context is metered. */
+  public Context open(Host host, Adapter adapter) {
+    return new MeteredContext(this, host, adapter, adapter.open());
+  }
+
+  public void start(Host host, Task task, long startPs) {
+    started++;
+    Task counted =
+        cpu -> {
+          Task.Next next = task.step(cpu);
+          if (next == Task.Next.DONE && ++ended == started) {
+            bottleneck = judge();
+            onFinished.run();
+          }
+          return next;
+        };
+    workersOf(host).add(new Worker(host.processor(), counted, startPs));
+  }
+
+  @Override
+  public Meter meter() {
+    return meter;
+  }
+
+  @Override
+  public boolean isFinished() {
+    return ended == started;
+  }
+
+  @Override
+  public double progress() {
+    return started == 0 ? 1 : (double) ended / started;
+  }
+
+  @Override
+  public List<Finding> explainStall() {
+    Optional<MeteredQp> stuck =
+        qps.stream()
+            .filter(qp -> qp.meter().inFlight() > 0)
+            .min(
+                Comparator.comparing(qp -> qp.meter().source().view().rnrNaksSinceProgress() == 0));
+    if (stuck.isEmpty()) {
+      String text =
+          meter.path()
+              + ": "
+              + (started - ended)
+              + " of its tasks wait with no send in flight, and have not returned DONE.";
+      return List.of(new Finding(Finding.Kind.STALL, cluster.scheduler().nowPs(), text));
+    }
+    FlowMeter flow = stuck.get().meter();
+    String ofProgram =
+        stuck.get().awaitsCompletion()
+            ? "the program to poll its CQ."
+            : "a completion, but none of them is SIGNALED.";
+    Cause cause =
+        Stalls.below(flow, "The program posts no more receives there.")
+            .orElse(new Cause(flow.lastEventPs(), ofProgram));
+    return List.of(cause.finding(meter, flow, 0));
+  }
+
+  @Override
+  public long longestNapPs() {
+    return MAX_MODERATION_PS;
+  }
+
+  @Override
+  public ObjectNode conclude() {
+    QueuePair busiest =
+        qps.stream().max(Comparator.comparingLong(qp -> qp.meter().opened())).orElse(null);
+    ObjectNode json = meter.toJson(busiest);
+    Bottleneck limit = bottleneck != null ? bottleneck : judge();
+    if (limit != null) {
+      json.set("bottleneck", limit.toJson());
+    }
+    return json;
+  }
+
+  @Override
+  public List<Finding> findings() {
+    return List.of();
+  }
+
+  MeteredQp meter(Site site, QueuePair qp, boolean signalsAll) {
+    FlowEnd end = new FlowEnd(site, qp.number(), workersOf(site.host()));
+    ends.put(new Address(site.lid(), qp.number()), end);
+    qps.add(new MeteredQp(this, qp, meter.addFlow(end), signalsAll));
+    return qps.get(qps.size() - 1);
+  }
+
+  /** A peer that is not this program's, or does not exist, stays unknown to the verdict. */
+  void connect(FlowMeter flow, int lid, int qpn, int serviceLevel) {
+    FlowEnd peer = ends.get(new Address(lid, qpn));
+    if (peer != null) {
+      flow.connect(peer, serviceLevel);
+    }
+  }
+
+  private @Nullable Bottleneck judge() {
+    return qps.isEmpty() ? null : meter.judge("keep more requests in flight", false);
+  }
+
+  private List<Worker> workersOf(Host host) {
+    return workers.computeIfAbsent(host, same -> new ArrayList<>());
+  }
+}

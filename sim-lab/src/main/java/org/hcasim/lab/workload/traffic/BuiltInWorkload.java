@@ -1,0 +1,266 @@
+package org.hcasim.lab.workload.traffic;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.hcasim.core.Finding;
+import org.hcasim.core.Time;
+import org.hcasim.hca.device.observe.QpView;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.verdict.Bottleneck;
+import org.hcasim.lab.workload.meter.Figures;
+import org.hcasim.lab.workload.meter.FlowMeter;
+import org.hcasim.lab.workload.meter.Meter;
+import org.hcasim.lab.workload.meter.Tracer;
+import org.hcasim.lab.workload.meter.Workload;
+import org.hcasim.lab.workload.plan.Plan;
+import org.hcasim.lab.workload.plan.Review;
+import org.hcasim.lab.workload.plan.Ring;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
+
+/** A workload that a scenario describes by its keys. */
+public final class BuiltInWorkload implements Workload {
+  private final Plan plan;
+  private final WorkloadSpec spec;
+  private final Cluster cluster;
+  private final Meter meter;
+  private final Toolkit kit;
+  private final Crew crew;
+  private final @Nullable Payloads payloads;
+  private final Runnable onFinished;
+  private final double plannedMessages;
+  private @Nullable Bottleneck bottleneck;
+
+  /** Makes its queues and starts its threads. */
+  public BuiltInWorkload(Plan plan, Cluster cluster, @Nullable Tracer tracer, Runnable onFinished) {
+    this.plan = plan;
+    this.spec = plan.spec();
+    this.cluster = cluster;
+    this.onFinished = onFinished;
+    this.meter = new Meter(plan.name(), cluster, tracer, spec.startPs(), spec.warmupPs());
+    this.kit = new Toolkit(plan, meter, this::finished);
+    this.payloads = cluster.verifyData() ? new Payloads() : null;
+    this.plannedMessages =
+        plan.traffic().messages().values().stream().mapToDouble(Long::doubleValue).sum();
+    Layout layout = new Layout(plan, cluster.fabric());
+    this.crew = new Crew(kit, cluster, layout);
+    new Wiring(kit, cluster, crew, payloads).connect(layout.places());
+    crew.start();
+  }
+
+  @Override
+  public Meter meter() {
+    return meter;
+  }
+
+  @Override
+  public boolean isFinished() {
+    return kit.isFinished();
+  }
+
+  @Override
+  public double progress() {
+    if (spec.durationPs() == null || crew.replay != null) {
+      return isFinished() ? 1 : meter.closed() / plannedMessages;
+    }
+    double share = (double) (cluster.scheduler().nowPs() - spec.startPs()) / spec.durationPs();
+    return isFinished() ? 1 : Math.max(0, Math.min(1, share));
+  }
+
+  @Override
+  public List<Finding> explainStall() {
+    return new StallCauses(kit).explain();
+  }
+
+  @Override
+  public long longestNapPs() {
+    return spec.cq().moderation().periodPs();
+  }
+
+  @Override
+  public ObjectNode conclude() {
+    long nowPs = cluster.scheduler().nowPs();
+    Bottleneck limit = bottleneck != null ? bottleneck : judge();
+    crew.receivers().forEach(receiver -> receiver.drain(nowPs));
+    for (Flow flow : kit.flows) {
+      if (flow.endedUnsignalled()) {
+        meter.fail(
+            flow.meter.lastEventPs(),
+            "the "
+                + flow.meter.inFlight()
+                + " requests of "
+                + flow.meter.name()
+                + " are never retired, since none is signalled: each holds its entry until the send queue is full. Set signal_every above 0.");
+        flow.failed = true;
+      }
+      if (flow.check != null && !cluster.scheduler().hasWork()) {
+        flow.check.conclude(nowPs);
+      }
+    }
+    ObjectNode json = meter.toJson(kit.flows.get(0).source.qp);
+    json.withObjectProperty("granted")
+        .put("cq_entries", grantedCqEntries())
+        .put("depth", usableDepth());
+    json.set("bottleneck", limit.toJson());
+    addParticulars(json);
+    return json;
+  }
+
+  @Override
+  public List<Finding> findings() {
+    Review review =
+        new Review(
+            plan,
+            new Review.Seen(
+                mostQpsOfThread(),
+                crew.receiverThreads(),
+                sum(QpView::rnrNaks),
+                sum(QpView::ackTimeouts),
+                sum(QpView::retransmittedPackets)));
+    reviewGrants(review);
+    if (spec.warmupPs() > 0 && meter.messages() == 0 && meter.closed() > 0) {
+      review.add(
+          Finding.Kind.WARNING, "warmup", "outlasted every message, so nothing was measured");
+    }
+    if (payloads != null && (spec.footprintBytes() != null || spec.memoryRegions() > 1)) {
+      review.add(
+          Finding.Kind.NO_EFFECT,
+          spec.footprintBytes() != null ? "footprint" : "memory_regions",
+          "had no effect on this run: under verify_data each message in flight has a buffer of its own");
+    }
+    long dropped = sum(QpView::droppedMessages);
+    if (dropped > 0) {
+      review.add(
+          Finding.Kind.WARNING,
+          "qp.type",
+          "is unreliable, and receivers dropped "
+              + dropped
+              + " messages that count as sent, for want of a receive (receiver.depth) or of a packet");
+    }
+    return new ArrayList<>(review.findings());
+  }
+
+  @Override
+  public void close() {
+    if (crew.replay != null) {
+      crew.replay.close();
+    }
+  }
+
+  /** The verdict is read now, before other workloads go on to use the same hardware. */
+  private void finished() {
+    bottleneck = judge();
+    close();
+    if (spec.receiver().repostDelayPs() > 0) {
+      crew.receivers().forEach(receiver -> receiver.workers.forEach(worker -> worker.wake()));
+    }
+    onFinished.run();
+  }
+
+  private Bottleneck judge() {
+    return meter.judge(windowAdvice(), plan.isOpenLoop());
+  }
+
+  private String windowAdvice() {
+    String raise = "raise " + meter.path();
+    Ring ring = plan.traffic().ring();
+    if (ring != null && ring.slicesPerStep() < usableDepth()) {
+      return "each step waits for the one before, so "
+          + raise
+          + ".size, or lower slice to overlap them";
+    }
+    if (spec.threadDepth() != null
+        && spec.threadDepth() < (long) usableDepth() * mostQpsOfThread()) {
+      return raise + ".thread_depth (now " + spec.threadDepth() + ")";
+    }
+    if (usableDepth() < spec.depth()) {
+      return raise
+          + ".qp.max_send_wr, whose "
+          + kit.flows.get(0).capacity
+          + " entries hold "
+          + usableDepth()
+          + " messages";
+    }
+    if (meter.flows().stream().mapToLong(FlowMeter::opened).max().orElse(0) <= spec.depth()
+        && isFinished()) {
+      return "every message fitted the window at once, so "
+          + raise
+          + ".messages_per_qp to see a steady rate";
+    }
+    boolean coarse = spec.signalEvery() > 1 && 2L * spec.signalEvery() > spec.depth();
+    return raise + ".depth (now " + spec.depth() + ")" + (coarse ? ", or lower signal_every" : "");
+  }
+
+  private void addParticulars(ObjectNode json) {
+    if (plan.traffic().consumesReceives()) {
+      json.put("received", kit.receivedMessages);
+    }
+    if (!spec.qp().type().isReliable()) {
+      json.put("dropped", sum(QpView::droppedMessages));
+    }
+    if (plan.sharesReceives() && spec.receiver().srqLimit() > 0) {
+      json.put("srq_limit_events", kit.srqLimitEvents);
+    }
+    if (payloads != null) {
+      json.putObject("verified")
+          .put("payloads", payloads.checkedMessages)
+          .put("bytes", payloads.checkedBytes);
+    }
+    Ring ring = plan.traffic().ring();
+    if (ring != null) {
+      double rounds = (double) meter.messages() / ring.messagesPerRound() / kit.flows.size();
+      double algorithmGbps = Figures.gbps(rounds * ring.bufferBytes(), (double) meter.durationPs());
+      json.putObject("allreduce")
+          .put("ranks", ring.ranks())
+          .put("time_ns", rounds == 0 ? 0 : Figures.round(Time.toNs(meter.durationPs()) / rounds))
+          .put("algbw_gbps", algorithmGbps)
+          .put("busbw_gbps", Figures.round(algorithmGbps * ring.busFactor()));
+    }
+  }
+
+  private void reviewGrants(Review review) {
+    Flow flow = kit.flows.get(0);
+    QpCaps granted = flow.source.qp.granted();
+    review.granted("qp.max_send_wr", plan.maxSendWr(), granted.maxSendWr());
+    if (plan.maxInlineBytes() > 0) {
+      review.granted("qp.max_inline_data", plan.maxInlineBytes(), granted.maxInlineData());
+    }
+    if (spec.cq().entries() != null) {
+      review.granted("cq.entries", spec.cq().entries(), grantedCqEntries());
+    }
+    if (usableDepth() < spec.depth()) {
+      review.add(
+          Finding.Kind.ROUNDED,
+          "depth",
+          "became "
+              + usableDepth()
+              + ", the messages that a send queue of "
+              + flow.capacity
+              + " entries holds; raise qp.max_send_wr");
+    }
+  }
+
+  private int usableDepth() {
+    return Math.min(
+        spec.depth(), kit.flows.get(0).capacity / spec.registration().requestsPerMessage());
+  }
+
+  private int grantedCqEntries() {
+    return kit.flows.get(0).station.cqs.get(0).queue.grantedEntries();
+  }
+
+  private int mostQpsOfThread() {
+    return crew.stations().stream().mapToInt(station -> station.flows.size()).max().orElse(0);
+  }
+
+  private long sum(ToLongFunction<QpView> count) {
+    return meter.flows().stream()
+        .mapToLong(
+            flow ->
+                count.applyAsLong(flow.source().view()) + count.applyAsLong(flow.target().view()))
+        .sum();
+  }
+}

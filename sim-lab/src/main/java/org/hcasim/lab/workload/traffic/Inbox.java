@@ -1,0 +1,123 @@
+package org.hcasim.lab.workload.traffic;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
+import org.hcasim.lab.workload.meter.LongRing;
+import org.hcasim.lab.workload.spec.QpSpec;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
+
+/** A receive queue, a QP's own or shared, whose receives are numbered slots. */
+final class Inbox {
+  private static final int GRH_BYTES = 40;
+
+  final int index;
+  final @Nullable SharedReceiveQueue srq;
+
+  private final Toolkit kit;
+  private final Predicate<ReceiveRequest> queue;
+  private final Buffers buffers;
+  private final long roomBytes;
+  private final int limit;
+  private final LongRing freeSlots = new LongRing();
+  private final Map<Integer, Flow> flowsByQpn = new HashMap<>();
+  private @Nullable Flow soleFlow;
+
+  /** As far as the thread knows, which is behind what the adapter has taken. */
+  private int posted;
+
+  private boolean refilling;
+
+  Inbox(
+      Toolkit kit,
+      Predicate<ReceiveRequest> queue,
+      @Nullable SharedReceiveQueue srq,
+      Buffers buffers) {
+    this.kit = kit;
+    this.queue = queue;
+    this.srq = srq;
+    this.buffers = buffers;
+    this.index = kit.inboxes.size();
+    this.roomBytes = headroomBytes(kit.spec) + Math.max(1, kit.plan.traffic().maxBytes());
+    this.limit = srq == null ? 0 : kit.spec.receiver().srqLimit();
+  }
+
+  /** What a receive buffer has before the payload. */
+  static int headroomBytes(WorkloadSpec spec) {
+    return spec.qp().type() == QpSpec.Type.UD ? GRH_BYTES : 0;
+  }
+
+  void fill(int depth) {
+    for (int slot = 0; slot < depth; slot++) {
+      post(slot);
+    }
+    arm();
+  }
+
+  void serve(Flow flow) {
+    if (srq == null) {
+      soleFlow = flow;
+    } else {
+      flowsByQpn.put(flow.target.qp.number(), flow);
+    }
+  }
+
+  Flow flowOf(int qpn) {
+    return Objects.requireNonNull(soleFlow != null ? soleFlow : flowsByQpn.get(qpn));
+  }
+
+  /** Under {@code verify_data}, where a slot's payload is. */
+  long payloadAddress(long slot) {
+    return buffers.pick(slot, roomBytes) + headroomBytes(kit.spec);
+  }
+
+  /** A thread that has seen its last receive go refills, in case the event was armed too late. */
+  void consumed() {
+    if (--posted == 0 && limit > 0) {
+      refill();
+    }
+  }
+
+  /** The program is done with a slot's buffer. */
+  void release(long slot) {
+    if (limit == 0) {
+      post(slot);
+      return;
+    }
+    freeSlots.add(slot);
+    if (refilling) {
+      refill();
+    }
+  }
+
+  /** Posts every free slot, and goes on doing so until the SRQ is above its limit again. */
+  void refill() {
+    while (!freeSlots.isEmpty()) {
+      post(freeSlots.removeFirst());
+    }
+    refilling = posted < limit;
+    arm();
+  }
+
+  private void arm() {
+    if (srq != null && limit > 0 && !refilling) {
+      srq.armLimit(limit);
+    }
+  }
+
+  private void post(long slot) {
+    ReceiveRequest request = kit.receive;
+    request.wrId = WrIds.ofReceive(index, slot);
+    long address = buffers.pick(slot, roomBytes);
+    request.sges.clear().add(address, roomBytes, buffers.region().lkey());
+    if (queue.test(request)) {
+      posted++;
+    } else {
+      kit.meter.fail(0, "the driver refused a receive that its queue had room for.");
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package org.hcasim.lab.workload.traffic;
+
+import java.util.List;
+import org.hcasim.core.Time;
+import org.hcasim.hca.verbs.Cpu;
+import org.hcasim.hca.verbs.Task;
+import org.hcasim.lab.workload.spec.CompletionMode;
+
+/**
+ * One thread's round of its CQs. To sleep safely it polls, arms, and polls again, since arming
+ * raises no event for a completion that is there already.
+ */
+final class Poller {
+  /** A whole round found nothing, and the thread may wait. */
+  static final int QUIET = -1;
+
+  private final Toolkit kit;
+  private final Cq[] cqs;
+  private final boolean sleeps;
+  private final boolean solicitedOnly;
+  private int cursor;
+  private int emptyInARow;
+
+  Poller(Toolkit kit, List<Cq> cqs, CompletionMode mode, boolean solicitedOnly) {
+    this.kit = kit;
+    this.cqs = cqs.toArray(Cq[]::new);
+    this.sleeps = mode == CompletionMode.EVENT;
+    this.solicitedOnly = solicitedOnly;
+  }
+
+  /** Polls one CQ into the toolkit's array. Returns how many it found, or {@link #QUIET}. */
+  int poll(Cpu cpu) {
+    Cq cq = cqs[cursor];
+    if (sleeps && cq.queue.takeEvent()) {
+      cq.armed = false;
+    }
+    int found = cq.broken ? 0 : cq.queue.poll(kit.completions, kit.completions.length);
+    if (found < 0) {
+      cq.broken = true;
+      kit.meter.fail(
+          cpu.nowPs(),
+          "at "
+              + Time.format(cpu.nowPs())
+              + " a poll found a CQE that the driver cannot place. Raise cq.entries.");
+    }
+    if (found <= 0 && sleeps && !cq.armed) {
+      cq.armed = true;
+      cq.queue.arm(solicitedOnly);
+      return 0;
+    }
+    cursor = cursor + 1 == cqs.length ? 0 : cursor + 1;
+    emptyInARow = found > 0 ? 0 : emptyInARow + 1;
+    if (emptyInARow < cqs.length) {
+      return Math.max(0, found);
+    }
+    emptyInARow = 0;
+    return QUIET;
+  }
+
+  Task.Next waiting() {
+    return sleeps ? Task.Next.BLOCK : Task.Next.SPIN;
+  }
+}

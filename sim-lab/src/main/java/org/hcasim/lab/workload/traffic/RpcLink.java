@@ -1,0 +1,88 @@
+package org.hcasim.lab.workload.traffic;
+
+import org.hcasim.hca.device.observe.Milestone;
+import org.hcasim.hca.device.observe.RequestObserver;
+import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.WorkCompletion;
+import org.hcasim.lab.workload.meter.FlowMeter;
+import org.hcasim.lab.workload.meter.LongRing;
+import org.hcasim.lab.workload.spec.RpcSpec;
+import org.jspecify.annotations.Nullable;
+
+/** The way back of one rpc flow: the client's receives, and the server's send queue. */
+final class RpcLink implements RequestObserver {
+  /** Stands for a request of the server's that is not a response. */
+  static final long NO_MESSAGE = -1;
+
+  /** The client's buffers that the server reads or writes. */
+  final Buffers lent;
+
+  /** The server's buffers for the same data. */
+  final Buffers staging;
+
+  /** The address and key that each request names, which a real one would carry in its payload. */
+  final LongRing loans = new LongRing();
+
+  /** The message that each of the server's outstanding requests answers. */
+  final LongRing serverRequests = new LongRing();
+
+  private final Toolkit kit;
+  private final FlowMeter meter;
+  private final QueuePair clientQp;
+  private final Buffers responses;
+  private final long responseRoomBytes;
+
+  RpcLink(
+      Toolkit kit,
+      FlowMeter meter,
+      QueuePair clientQp,
+      Buffers responses,
+      Buffers lent,
+      Buffers staging) {
+    this.kit = kit;
+    this.meter = meter;
+    this.clientQp = clientQp;
+    this.responses = responses;
+    this.lent = lent;
+    this.staging = staging;
+    this.responseRoomBytes =
+        Inbox.headroomBytes(kit.spec) + Math.max(1, kit.spec.rpc().responseBytes());
+  }
+
+  /** The response's way back is the message's {@code ack} stage. */
+  @Override
+  public void reached(long request, Milestone milestone, long timePs) {
+    if (milestone == Milestone.RESPONDED && serverRequests.holds(request)) {
+      meter.reached(serverRequests.get(request), Milestone.ACKNOWLEDGED, timePs);
+    }
+  }
+
+  void lend(long message, long address, int rkey, @Nullable FlowCheck check) {
+    loans.add(address);
+    loans.add(rkey);
+    if (check != null && kit.spec.rpc().transfer() == RpcSpec.Transfer.READ) {
+      check.fillAtSource(FlowCheck.Part.TRANSFER, message, address, kit.spec.rpc().movedBytes());
+    }
+  }
+
+  void postReceive(int flowIndex, long slot) {
+    kit.receive.wrId = WrIds.ofReceive(flowIndex, slot);
+    long address = responses.pick(slot, responseRoomBytes);
+    kit.receive.sges.clear().add(address, responseRoomBytes, responses.region().lkey());
+    clientQp.postReceive(kit.receive);
+  }
+
+  void takeResponse(
+      long message, WorkCompletion completion, @Nullable FlowCheck check, long timePs) {
+    if (check != null && kit.spec.qp().type().isReliable()) {
+      RpcSpec spec = kit.spec.rpc();
+      long address = responses.pick(WrIds.number(completion.wrId), responseRoomBytes);
+      check.expectAtSource(FlowCheck.Part.RESPONSE, message, address, spec.responseBytes(), timePs);
+      if (spec.transfer() == RpcSpec.Transfer.WRITE) {
+        long bytes = spec.movedBytes();
+        check.expectAtSource(
+            FlowCheck.Part.TRANSFER, message, lent.pick(message, bytes), bytes, timePs);
+      }
+    }
+  }
+}
