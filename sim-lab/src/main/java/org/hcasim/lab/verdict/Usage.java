@@ -1,6 +1,6 @@
 package org.hcasim.lab.verdict;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -36,8 +36,8 @@ public final class Usage {
   private static final int UNITS_AT = Total.values().length;
 
   private final Fabric fabric;
-  private final Map<Adapter, long[]> adapterMarks = new IdentityHashMap<>();
-  private final Map<Object, long[]> otherMarks = new IdentityHashMap<>();
+  private final Map<Adapter, long[]> adapterMarks = new HashMap<>();
+  private final Map<Object, long[]> otherMarks = new HashMap<>();
 
   public Usage(Fabric fabric) {
     this.fabric = fabric;

@@ -1,7 +1,7 @@
 package org.hcasim.lab.workload;
 
 import java.util.Collection;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
@@ -45,7 +45,7 @@ final class Watchdog {
   private final Collection<Workload> workloads;
   private final Runnable giveUp;
   private final Timer timer;
-  private final Map<FlowMeter, Sighting> sightings = new IdentityHashMap<>();
+  private final Map<FlowMeter, Sighting> sightings = new HashMap<>();
   private long intervalPs = FIRST_INTERVAL_PS;
   private long closed;
 
