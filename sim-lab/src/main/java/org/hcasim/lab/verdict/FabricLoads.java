@@ -50,7 +50,7 @@ final class FabricLoads {
     double busy =
         isLast
             ? Load.share(usage.of(to, PortTotal.IN_BUSY_PS), spanPs)
-            : Load.share(root.busyNs() * 1e3, lifePs);
+            : Load.shareOfNs(root.busyNs(), lifePs);
     double held = blocked > BLOCKED_SHARE ? Math.min(1, sending + blocked) : 0;
     if (congestion.cause() == Congestion.Cause.CREDITS) {
       addShortOfCredits(root, held);
@@ -76,14 +76,14 @@ final class FabricLoads {
   }
 
   private void addShortOfCredits(LinkLoad link, double held) {
-    double waiting = Load.share(link.blockedNs() * 1e3, lifePs);
+    double waiting = Load.shareOfNs(link.blockedNs(), lifePs);
     String text =
         "The link "
             + link.link()
             + " waits for credits "
             + percent(waiting)
             + " of the time, since they do not cover its round trip; raise fabric.buffer.";
-    double active = Load.share((link.busyNs() + link.blockedNs()) * 1e3, lifePs);
+    double active = Load.shareOfNs(link.busyNs() + link.blockedNs(), lifePs);
     loads.add(new Load(Resource.LINK, Math.max(held, active), link.link(), text));
   }
 

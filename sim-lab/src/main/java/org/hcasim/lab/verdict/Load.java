@@ -8,8 +8,12 @@ package org.hcasim.lab.verdict;
  */
 record Load(Resource resource, double share, String where, String explanation) {
   /** A share of a span, which rounding and booking ahead can put a little above all of it. */
-  static double share(double partPs, long spanPs) {
-    return Math.min(1, Math.max(0, partPs / Math.max(1, spanPs)));
+  static double share(long partPs, long spanPs) {
+    return Math.min(1, Math.max(0, (double) partPs / Math.max(1, spanPs)));
+  }
+
+  static double shareOfNs(double partNs, long spanPs) {
+    return share(Math.round(partNs * 1e3), spanPs);
   }
 
   static String percent(double share) {

@@ -10,7 +10,7 @@ public final class Figures {
   private Figures() {}
 
   /** Decimal gigabits a second; 0 if no time has passed. */
-  public static double gbps(double bytes, double durationPs) {
+  public static double gbps(double bytes, long durationPs) {
     return durationPs <= 0 ? 0 : round(8e3 * bytes / durationPs);
   }
 

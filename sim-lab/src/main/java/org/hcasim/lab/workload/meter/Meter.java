@@ -138,7 +138,7 @@ public final class Meter {
     json.put("messages", messages);
     json.put("bytes", bytes);
     json.put("duration_ns", Time.toNs(durationPs()));
-    json.put("gbps", Figures.gbps((double) bytes, (double) durationPs()));
+    json.put("gbps", Figures.gbps((double) bytes, durationPs()));
     json.put("mpps", durationPs() == 0 ? 0 : Figures.round(1e6 * messages / durationPs()));
     ObjectNode statuses = json.putObject("statuses").put(Status.SUCCESS.name(), messages);
     errors.forEach((status, count) -> statuses.put(status.name(), count));

@@ -35,7 +35,7 @@ final class Timeline {
     json.put("interval_ns", Time.toNs(intervalPs));
     ArrayNode rates = json.putArray("gbps");
     for (int i = 0; i < current; i++) {
-      rates.add(Figures.gbps(bytes[i], intervalPs));
+      rates.add(Figures.gbps((double) bytes[i], intervalPs));
     }
   }
 

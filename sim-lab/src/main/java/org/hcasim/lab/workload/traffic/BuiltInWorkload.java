@@ -212,7 +212,7 @@ public final class BuiltInWorkload implements Workload {
     Ring ring = plan.traffic().ring();
     if (ring != null) {
       double rounds = (double) meter.messages() / ring.messagesPerRound() / kit.flows.size();
-      double algorithmGbps = Figures.gbps(rounds * ring.bufferBytes(), (double) meter.durationPs());
+      double algorithmGbps = Figures.gbps(rounds * ring.bufferBytes(), meter.durationPs());
       json.putObject("allreduce")
           .put("ranks", ring.ranks())
           .put("time_ns", rounds == 0 ? 0 : Figures.round(Time.toNs(meter.durationPs()) / rounds))

@@ -88,7 +88,7 @@ final class Wiring {
     Map<Owner, Long> taken = new HashMap<>();
     for (Place place : places) {
       long window = window(place);
-      long requests = spec.registration().requestsPerMessage() + (plan.isRpc() ? 2 : 0);
+      int requests = spec.registration().requestsPerMessage() + (plan.isRpc() ? 2 : 0);
       senders.reserve(senderCq(place), window * requests);
       if (receives) {
         Owner owner = receiverOwner(place);
