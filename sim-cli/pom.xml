@@ -74,6 +74,7 @@
                     <include>META-INF/resources/webjars/echarts/*/dist/echarts.common.min.js</include>
                     <include>META-INF/resources/webjars/echarts/*/LICENSE</include>
                     <include>META-INF/resources/webjars/echarts/*/NOTICE</include>
+                    <include>META-INF/resources/webjars/echarts/*/licenses/*</include>
                   </includes>
                 </filter>
                 <filter>

@@ -1,13 +1,22 @@
 package org.hcasim.lab.run;
 
+import java.util.function.BiConsumer;
+import java.util.function.DoubleConsumer;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
 import org.hcasim.core.TraceSink;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.workload.Workloads;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios. Runs share nothing, so any number may go on at once. */
 public final class Runner {
+  private static final long FIRST_SLICE_PS = 10 * Time.US;
+  private static final long EVENTS_PER_SLICE = 500_000;
+
   private Runner() {}
 
   /** The scenario's hosts, fabric and faults, with nothing started on them. */
@@ -24,8 +33,41 @@ public final class Runner {
    *
    * @throws RefusedQueueException if an adapter will not create a queue
    */
-  @SuppressWarnings("DoNotCallSuggester")
   public static Result run(Scenario scenario, RunOptions options) {
-    throw new UnsupportedOperationException("hosts cannot be built yet");
+    if (scenario.spec().workloads().isEmpty()) {
+      throw scenario.source().input().at("workloads").error("name at least one workload");
+    }
+    return run(scenario, options, (cluster, workloads) -> {});
+  }
+
+  /** As above, with workloads in Java that {@code addPrograms} sets up beside the scenario's. */
+  public static Result run(
+      Scenario scenario, RunOptions options, BiConsumer<Cluster, Workloads> addPrograms) {
+    Cluster cluster = cluster(scenario, options.trace());
+    try (Workloads workloads = new Workloads(cluster, scenario.spec().workloads())) {
+      addPrograms.accept(cluster, workloads);
+      advance(cluster.scheduler(), workloads, scenario.spec().timeLimitPs(), options.progress());
+      return ResultBuilder.build(scenario, cluster, workloads);
+    } catch (org.hcasim.lab.workload.RefusedQueueException refusal) {
+      throw new RefusedQueueException(
+          String.valueOf(scenario.source().input().locate(refusal).getMessage()), refusal);
+    } catch (BadInputException problem) {
+      throw scenario.source().input().locate(problem);
+    }
+  }
+
+  /** Runs in slices of about equal work, to report progress between them. */
+  private static void advance(
+      Scheduler scheduler, Workloads workloads, long limitPs, DoubleConsumer progress) {
+    long slicePs = FIRST_SLICE_PS;
+    long untilPs = 0;
+    while (untilPs < limitPs && scheduler.hasWork() && !workloads.isOver()) {
+      long firedBefore = scheduler.firedEvents();
+      untilPs = Math.min(limitPs, untilPs + slicePs);
+      scheduler.runUntil(untilPs);
+      boolean wasLight = scheduler.firedEvents() - firedBefore < EVENTS_PER_SLICE;
+      slicePs = wasLight ? 2 * slicePs : slicePs / 2 + 1;
+      progress.accept(Math.max(workloads.progress(), (double) scheduler.nowPs() / limitPs));
+    }
   }
 }

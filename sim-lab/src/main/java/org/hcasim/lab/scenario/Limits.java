@@ -8,7 +8,6 @@ public final class Limits {
   public static final int MAX_PORTS = 65_536;
   public static final int MAX_HOST_GROUPS = 1_024;
   public static final int MAX_WORKLOADS = 4_096;
-  public static final long MAX_QPS = 4_000_000;
   public static final int MAX_FAULTS = 10_000;
   public static final int MAX_NAME_LENGTH = 200;
 

@@ -22,6 +22,7 @@ import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.lab.scenario.HostFault;
 import org.hcasim.lab.scenario.Limits;
 import org.hcasim.lab.scenario.ScenarioSpec;
+import org.hcasim.lab.workload.plan.Plan;
 import org.junit.jupiter.api.Test;
 
 /** Holds the tables of {@code docs/scenario.md} to the declarations of the keys. */
@@ -68,7 +69,7 @@ class ScenarioReferenceTest {
     row("Ports of all hosts", Limits.MAX_PORTS);
     row("Host groups", Limits.MAX_HOST_GROUPS);
     row("Workloads", Limits.MAX_WORKLOADS);
-    row("Connections (pairs of QPs) of all workloads", Limits.MAX_QPS);
+    row("Connections (pairs of QPs) of all workloads", Plan.MAX_FLOWS);
     row("Faults", Limits.MAX_FAULTS);
     row("Characters in a group's or workload's name", Limits.MAX_NAME_LENGTH);
   }

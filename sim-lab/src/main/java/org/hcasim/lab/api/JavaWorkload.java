@@ -1,0 +1,34 @@
+package org.hcasim.lab.api;
+
+import java.util.List;
+import org.hcasim.hca.verbs.Context;
+import org.hcasim.hca.verbs.Task;
+
+/** A workload written against {@code verbs}. Its send requests are measured like any other's. */
+@FunctionalInterface
+public interface JavaWorkload {
+  /** Creates queues and starts threads. It is called once a run, and takes no simulated time. */
+  void setUp(Hosts hosts);
+
+  /** The hosts of the scenario. */
+  interface Hosts {
+    /** As a workload's {@code from}: {@code node}, {@code node[3]} or {@code node[64-95]}. */
+    List<Host> select(String selector);
+
+    /** The one host that the selector names. */
+    Host one(String selector);
+  }
+
+  /** One simulated host. */
+  interface Host {
+    String name();
+
+    int adapters();
+
+    /** Opens an adapter, numbered from 0, as one process would. */
+    Context open(int adapter);
+
+    /** Starts a thread, on a core of its own, at a simulated time. */
+    void start(Task task, long startPs);
+  }
+}

@@ -1,0 +1,125 @@
+package org.hcasim.lab.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Key;
+import org.hcasim.hca.device.AdapterSpec;
+import org.hcasim.hca.host.CpuSpec;
+import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.profile.PortSpec;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.scenario.HostGroupSpec;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * A key that no run can feel is a limit that does not limit. Each must move some probe's timing.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class EveryKeyMattersTest {
+  private static final ScenarioSource BASE =
+      ScenarioSource.parse(
+          """
+          {"hosts": {"node": {"count": 3, "adapter": "connectx-6"}},
+           "workloads": {"w": {"from": "node[0]", "to": "node[1]", "messages_per_qp": 64, "depth": 16}}}
+          """);
+
+  /** Between them these use every stage and cache. */
+  private static final List<List<String>> PROBES =
+      List.of(
+          List.of("size=64KiB", "qps=4", "footprint=1MiB", "memory_regions=8"),
+          List.of("size=64", "op=send", "completion=event", "inline=true"),
+          List.of("size=64", "op=read", "qps=8", "threads=2", "post_list=16"),
+          List.of("op=fetch_add", "qps=4", "threads=4", "footprint=4KiB"),
+          List.of("size=64", "threads=2"),
+          List.of("registration=local_invalidate"),
+          List.of("size=64", "qps=8", "hosts.node.adapter.context_cache=2"),
+          List.of("size=64KiB", "hosts.node.adapter.translation_cache=32", "footprint=64MiB"),
+          List.of(
+              "size=64KiB",
+              "qps=2",
+              "fabric.link_delay=10us",
+              "fabric.topology=direct",
+              "hosts.node.count=2"),
+          List.of("size=64KiB", "fabric.loss=1%", "qp.timeout=4"));
+
+  /** For keys with no range from which to take other values. */
+  private static final Map<String, List<String>> OTHER_VALUES =
+      Map.of(
+          "adapter", List.of("connectx-4"),
+          "calibration", List.of("{\"cpu\": {\"post_cost\": \"1us\"}}"),
+          "driver", List.of("kernel"),
+          "adapter.layers", List.of("[\"roce\"]"),
+          "adapter.contexts_in_host", List.of("false"));
+
+  private final Map<List<String>, String> unchanged = new HashMap<>();
+
+  record Case(String path, Key key) {
+    @Override
+    public String toString() {
+      return path;
+    }
+  }
+
+  static Stream<Case> keys() {
+    return Stream.of(
+            cases("", HostGroupSpec.class)
+                .filter(each -> !List.of("pcie", "cpu").contains(each.path())),
+            cases("pcie.", PcieSpec.class),
+            cases("cpu.", CpuSpec.class),
+            cases("adapter.", PortSpec.class),
+            cases("adapter.", AdapterSpec.class))
+        .flatMap(each -> each);
+  }
+
+  private static Stream<Case> cases(String prefix, Class<?> record) {
+    return Key.allOf(record).stream().map(key -> new Case(prefix + key.name(), key));
+  }
+
+  @ParameterizedTest
+  @MethodSource("keys")
+  void movesAResult(Case tried) {
+    List<String> values = new ArrayList<>(OTHER_VALUES.getOrDefault(tried.path(), List.of()));
+    Stream.of(tried.key().param().min(), tried.key().param().max())
+        .filter(bound -> !bound.isEmpty())
+        .forEach(values::add);
+
+    assertThat(
+            PROBES.stream()
+                .anyMatch(
+                    probe -> values.stream().anyMatch(value -> moves(probe, tried.path(), value))))
+        .as("%s, set to each of %s", tried, values)
+        .isTrue();
+  }
+
+  private boolean moves(List<String> probe, String path, String value) {
+    ScenarioSource source =
+        BASE.withAll(
+            probe.stream()
+                .map(each -> each.matches("(hosts|fabric)\\..*") ? each : "workloads.w." + each)
+                .toList());
+    String before = unchanged.computeIfAbsent(probe, unused -> timing(source));
+    try {
+      return !timing(source.with("hosts.node." + path, value)).equals(before);
+    } catch (BadInputException refusal) {
+      // These keys act by refusing what is past them.
+      return path.equals("count")
+          || (path.startsWith("adapter.max_") && refusal instanceof RefusedQueueException);
+    }
+  }
+
+  private static String timing(ScenarioSource source) {
+    Result result = Runner.run(source.check());
+    JsonNode latency = result.at("workloads.w.latency_ns");
+    return result.number("simulated_ns") + " " + latency.path("mean").asText();
+  }
+}
