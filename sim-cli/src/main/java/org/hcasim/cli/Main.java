@@ -15,6 +15,11 @@ public final class Main {
   static final ImmutableMap<String, Class<?>> COMMANDS =
       ImmutableMap.<String, Class<?>>builder()
           .put("run", RunCommand.class)
+          .put("sweep", SweepCommand.class)
+          .put(SweepTaskCommand.NAME, SweepTaskCommand.class)
+          .put("tune", TuneCommand.class)
+          .put("compare", CompareCommand.class)
+          .put("check", CheckCommand.class)
           .put("perftest", PerftestCommand.class)
           .put("calibrate", CalibrateCommand.class)
           .put("validate", ValidateCommand.class)

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.hcasim.core.param.Names;
+import org.hcasim.lab.report.RunPage;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.LatencyLog;
 import org.hcasim.lab.result.OutputFiles;
@@ -16,6 +17,7 @@ import org.hcasim.lab.run.RunOptions;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.trace.ChromeTrace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,6 +33,7 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ScenarioArguments arguments;
+  @Mixin TraceOptions tracing;
 
   @Option(
       names = "--out",
@@ -45,6 +48,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
+    ChromeTrace trace = tracing.open();
     ScenarioSource source = arguments.read();
     Scenario scenario = source.check();
     Path folder = outFolder == null ? OutputFiles.defaultFolder(scenario.name()) : outFolder;
@@ -55,12 +59,17 @@ final class RunCommand implements Callable<Integer> {
 
     Result result;
     try (Progress progress = new Progress(Names.printable(scenario.name()))) {
-      result = Runner.run(scenario, new RunOptions(null, progress));
+      result = Runner.run(scenario, new RunOptions(trace, progress));
     }
     Judgement judgement = Judgement.of(result, scenario.expectations());
 
     Map<Path, Content> files = new LinkedHashMap<>();
     files.put(folder.resolve("latency.hlog"), Content.of(LatencyLog.text(result)));
+    files.put(folder.resolve("report.html"), Content.of(RunPage.html(result, judgement)));
+    if (trace != null) {
+      files.put(folder.resolve("trace.json"), trace::writeTo);
+      err.println("hcasim: " + trace.coverage());
+    }
     files.put(folder.resolve("result.json"), Content.of(result.text()));
     if (json) {
       out.print(result.text());

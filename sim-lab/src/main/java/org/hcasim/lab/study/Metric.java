@@ -1,9 +1,12 @@
 package org.hcasim.lab.study;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.hcasim.core.param.KeyPath;
 import org.hcasim.lab.result.Numbers;
 
@@ -35,6 +38,21 @@ public record Metric(String path) {
   /** Whether more is better, as for a rate; of times, sizes and counts, less is. */
   public boolean higherIsBetter() {
     return unit().equals("Gb/s") || unit().equals("Mpps") || path.endsWith("fairness");
+  }
+
+  /** The workload that the path lies under, or else the first. */
+  public String workloadAmong(Collection<String> names) {
+    Stream<String> owners = names.stream().filter(name -> path.startsWith(of(name, "").path()));
+    return Stream.concat(owners, names.stream()).findFirst().orElse("");
+  }
+
+  /** The number at this path below {@code tree}, or NaN. */
+  public double in(JsonNode tree) {
+    JsonNode node = tree;
+    for (String step : KeyPath.steps(path)) {
+      node = node.path(step);
+    }
+    return node.asDouble(Double.NaN);
   }
 
   /** The path without {@code workloads.}. */

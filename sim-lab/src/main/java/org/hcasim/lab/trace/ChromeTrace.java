@@ -63,11 +63,11 @@ public final class ChromeTrace implements TraceSink {
   /** A sentence on what the trace holds, and what it had to leave out. */
   public String coverage() {
     if (spans.isEmpty()) {
-      return "The trace is empty: nothing happened in its window.";
+      return "the trace is empty: nothing happened in its window.";
     }
     return firstDroppedPs == Time.NEVER
-        ? "The trace holds " + spans.size() + " spans; open it in Perfetto."
-        : "The trace reached its limit of "
+        ? "the trace holds " + spans.size() + " spans; open it in Perfetto."
+        : "the trace reached its limit of "
             + maxSpans
             + " spans and is whole up to "
             + Time.format(firstDroppedPs)

@@ -81,6 +81,12 @@ public final class Page {
     return panel(width, title, caption, "table", table.fields());
   }
 
+  /** A sentence between panels. */
+  public Page note(String sentence) {
+    panels.add(Map.of("note", sentence));
+    return this;
+  }
+
   /** Preformatted text that is folded away until asked for. */
   public Page listing(String title, String text) {
     panels.add(Map.of("listing", Map.of("title", title, "text", text)));

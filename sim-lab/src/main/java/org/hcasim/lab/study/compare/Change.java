@@ -22,6 +22,10 @@ public record Change(String path, JsonNode before, JsonNode after) {
     return before.isNumber() && after.isNumber();
   }
 
+  public double difference() {
+    return after.asDouble() - before.asDouble();
+  }
+
   /** The size of a numeric change, as a share of the larger value. */
   public double magnitude() {
     double a = before.asDouble();

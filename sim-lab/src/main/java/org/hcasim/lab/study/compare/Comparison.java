@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.hcasim.core.param.KeyPath;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.study.Leaves;
 
@@ -26,8 +27,19 @@ public record Comparison(Result a, Result b) {
     }
   }
 
+  public String name() {
+    return a.name().equals(b.name()) ? a.name() : a.name() + "-vs-" + b.name();
+  }
+
+  /** Keys near the top come first, since an adapter's name brings dozens of figures with it. */
   public List<Change> inputs() {
-    return Change.between(inputsOf(a), inputsOf(b));
+    return Change.between(inputsOf(a), inputsOf(b)).stream()
+        .sorted(Comparator.comparingInt(change -> depthOf(change.path())))
+        .toList();
+  }
+
+  private static int depthOf(String path) {
+    return KeyPath.steps(path.replaceFirst("\\.adapter\\.(profile|name)$", "")).size();
   }
 
   private static Map<String, JsonNode> inputsOf(Result result) {

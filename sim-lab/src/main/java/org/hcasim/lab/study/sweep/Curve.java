@@ -25,13 +25,12 @@ public record Curve(String name, List<Point> points) {
    * @param beyond the same after {@code last}
    */
   public record Knee(
-      Point first,
-      Point last,
-      Point end,
-      double best,
-      String below,
-      String within,
-      String beyond) {}
+      Point first, Point last, Point end, double best, String below, String within, String beyond) {
+    /** Where the curve bends: at the start of its best stretch or, if it only falls, at the end. */
+    public Point turn() {
+      return below.isEmpty() && !beyond.isEmpty() ? last : first;
+    }
+  }
 
   public static final double KNEE_TOLERANCE = 0.05;
 

@@ -104,6 +104,13 @@ public final class Sweep {
     return IntStream.range(0, size()).filter(this::isMissing).boxed().toList();
   }
 
+  /** Such as {@code 9 points, 4 of them still to run}. */
+  public String status() {
+    int missing = missing().size();
+    return points(size())
+        + (missing == size() ? "" : ", " + Numbers.count(missing) + " of them still to run");
+  }
+
   boolean isMissing(int point) {
     return !keys.get(point).equals(UNREADABLE) && !store.exists(keys.get(point));
   }

@@ -1,5 +1,6 @@
 package org.hcasim.lab.study.sweep;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
+import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.study.Axis;
 import org.hcasim.lab.study.Grid;
 import org.hcasim.lab.study.Metric;
@@ -29,6 +31,7 @@ public final class SweepResults {
   private static final List<String> FIELDS = List.of("gbps", "latency_ns.p99");
 
   private final Sweep sweep;
+  private final Scenario scenario;
   private final int seedAxis;
   private final Grid grid;
   private final Estimate.Estimator estimator = new Estimate.Estimator();
@@ -45,7 +48,8 @@ public final class SweepResults {
     seedAxis =
         IntStream.range(0, axes.size()).filter(a -> axes.get(a).isSeed()).findFirst().orElse(-1);
     grid = new Grid(axes.stream().filter(axis -> !axis.isSeed()).toList());
-    readings = readings(sweep, lead);
+    scenario = sweep.variants().probe();
+    readings = readings(scenario.spec().workloads().keySet(), lead);
     for (List<Integer> setting : grid.settings()) {
       points.add(summarise(setting));
     }
@@ -62,14 +66,10 @@ public final class SweepResults {
     }
   }
 
-  private static List<Reading> readings(Sweep sweep, @Nullable Metric lead) {
-    List<String> workloads = List.copyOf(sweep.variants().probe().spec().workloads().keySet());
+  private static List<Reading> readings(Set<String> workloads, @Nullable Metric lead) {
     List<Reading> readings = new ArrayList<>();
     if (lead != null) {
-      Stream<String> owners =
-          workloads.stream().filter(name -> lead.path().startsWith(Metric.of(name, "").path()));
-      readings.add(
-          new Reading(Stream.concat(owners, workloads.stream()).findFirst().orElse(""), lead));
+      readings.add(new Reading(lead.workloadAmong(workloads), lead));
     }
     for (String workload : workloads.stream().limit(MAX_WORKLOADS).toList()) {
       FIELDS.forEach(field -> readings.add(new Reading(workload, Metric.of(workload, field))));
@@ -128,6 +128,16 @@ public final class SweepResults {
       seeded.get(seed).add(seedAxis, seed);
     }
     return () -> seeded.stream().map(sweep::row).iterator();
+  }
+
+  /** At one of the settings, for its name and description. */
+  public Scenario scenario() {
+    return scenario;
+  }
+
+  /** The scenario as written. */
+  public JsonNode base() {
+    return sweep.variants().portable().input().toJson();
   }
 
   /** The axes but the seed's. */

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleConsumer;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.lab.result.Result;
@@ -25,9 +26,12 @@ import org.jspecify.annotations.Nullable;
 public record Tuning(Standings standings, boolean cutShort, @Nullable JsonNode result) {
   public static final int MAX_RUNS = 10_000;
 
+  /** The number of runs is not known ahead, so progress only nears its end. */
+  private static final double RUNS_AT_HALF_WAY = 10;
+
   /** Searches {@code variants}, whose grid is the goal's. */
   public static Tuning run(
-      Variants variants, Goal goal, int maxRuns, Workers workers, Runnable afterEachRun) {
+      Variants variants, Goal goal, int maxRuns, Workers workers, DoubleConsumer progress) {
     if (maxRuns < 2 || maxRuns > MAX_RUNS) {
       throw new BadInputException("--max-runs must be from 2 to " + MAX_RUNS);
     }
@@ -44,7 +48,7 @@ public record Tuning(Standings standings, boolean cutShort, @Nullable JsonNode r
                             setting,
                             result -> {
                               results.put(setting, result.json());
-                              afterEachRun.run();
+                              progress.accept(results.size() / (results.size() + RUNS_AT_HALF_WAY));
                               return rowOf(result, goal);
                             })));
     Standings standings = search.run();

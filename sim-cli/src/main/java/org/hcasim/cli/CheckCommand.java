@@ -1,0 +1,90 @@
+package org.hcasim.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.study.check.CheckReport;
+import org.hcasim.lab.study.check.Checker;
+import org.hcasim.lab.study.check.Tolerance;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description = "Hold scenarios to their expectations, and their results to baselines.",
+    footer = {
+      "%nExample:",
+      "  hcasim check scenarios --baseline results/baselines --junit check.xml"
+    })
+@SuppressWarnings("NullAway.Init")
+final class CheckCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin JobsOption jobs;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "A scenario, or a folder to search for them.")
+  List<Path> paths;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "DIR",
+      description = "The folder of baselines, each named as its scenario's file is.")
+  @Nullable Path baselines;
+
+  @Option(
+      names = "--update",
+      description = "Write the baseline of each scenario that meets its expectations.")
+  boolean update;
+
+  @Option(
+      names = "--tolerance",
+      paramLabel = "[PATH=]MARGIN",
+      description =
+          "How far values may be off the baseline, such as 2%% or 'workloads.*.latency_ns=50ns'."
+              + " Default: not at all. May be repeated; --update stores it.")
+  List<String> tolerances = new ArrayList<>();
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also write the verdicts as JUnit XML.")
+  @Nullable Path junitFile;
+
+  @Override
+  public Integer call() {
+    PrintWriter err = spec.commandLine().getErr();
+    Checker checker =
+        new Checker(baselines, update, tolerances.stream().map(Tolerance::parse).toList());
+    if (junitFile != null) {
+      OutputFiles.checkFolder(junitFile.resolveSibling(""));
+    }
+    CheckReport report;
+    try (Progress progress = new Progress("check")) {
+      report = new CheckReport(checker.check(paths, jobs.workers(), progress));
+    }
+    spec.commandLine().getOut().print(report.text());
+    spec.commandLine().getOut().flush();
+    if (baselines == null) {
+      err.println(
+          "hcasim: only expectations were checked; --baseline DIR compares whole results too.");
+    }
+    for (Tolerance unused : checker.unusedTolerances()) {
+      err.println("hcasim: the tolerance for " + Names.quote(unused.path()) + " covered no value.");
+    }
+    if (junitFile != null) {
+      OutputFiles.write(junitFile, report.junitXml());
+    }
+    return report.exitStatus();
+  }
+}

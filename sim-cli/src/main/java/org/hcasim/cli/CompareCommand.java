@@ -1,0 +1,92 @@
+package org.hcasim.cli;
+
+import com.google.common.collect.ImmutableList;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.hcasim.core.BadInputException;
+import org.hcasim.lab.report.ComparisonReport;
+import org.hcasim.lab.result.ExitStatus;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.study.Workers;
+import org.hcasim.lab.study.compare.Comparison;
+import org.hcasim.lab.study.compare.Side;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "compare",
+    description = "Set two scenarios or results side by side: what differs, and what that did.",
+    footer = {
+      "%nExample:",
+      "  hcasim compare before.json after.json",
+      "  hcasim compare scenarios/write-bw.json --change fabric.mtu=4096"
+    })
+@SuppressWarnings("NullAway.Init")
+final class CompareCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "A",
+      description = "A scenario, a result, or a run's folder.")
+  Path a;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "B",
+      description = "Another. Default: A, with --change.")
+  @Nullable Path b;
+
+  @Option(
+      names = "--set",
+      paramLabel = "PATH=VALUE",
+      description = "Change a key of both scenarios. May be repeated.")
+  List<String> inBoth = new ArrayList<>();
+
+  @Option(
+      names = "--change",
+      paramLabel = "PATH=VALUE",
+      description = "Change a key of B alone. May be repeated.")
+  List<String> changes = new ArrayList<>();
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where report.html goes. Default: results/runs/NAME-compare.")
+  @Nullable Path outFolder;
+
+  @Override
+  public Integer call() {
+    if (b == null && changes.isEmpty()) {
+      throw new BadInputException("name a second file, or give --change PATH=VALUE");
+    }
+    Path second = b == null ? a : b;
+    List<String> inB = ImmutableList.<String>builder().addAll(inBoth).addAll(changes).build();
+    List<Supplier<Result>> sides = List.of(Side.read(a, inBoth), Side.read(second, inB));
+    if (outFolder != null) {
+      OutputFiles.checkFolder(outFolder);
+    }
+    List<Result> results = Workers.onAllCores().map(sides, Supplier::get);
+    Comparison comparison = new Comparison(results.get(0), results.get(1));
+    ComparisonReport report =
+        new ComparisonReport(comparison, label(a, inBoth), label(second, inB));
+    Path folder =
+        outFolder == null ? OutputFiles.defaultFolder(comparison.name() + "-compare") : outFolder;
+    OutputFiles.write(folder.resolve("report.html"), report.html());
+    spec.commandLine().getOut().println(report.text() + "\nWritten to " + folder);
+    return ExitStatus.DONE;
+  }
+
+  private static String label(Path file, List<String> assignments) {
+    return file + (assignments.isEmpty() ? "" : " with " + String.join(", ", assignments));
+  }
+}

@@ -1,0 +1,18 @@
+package org.hcasim.cli;
+
+import org.hcasim.lab.study.Workers;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code [--jobs N]}, for every command that makes many runs. */
+final class JobsOption {
+  @Option(
+      names = "--jobs",
+      paramLabel = "N",
+      description = "How many runs go on at once. Default: one for each core.")
+  @Nullable Integer jobs;
+
+  Workers workers() {
+    return jobs == null ? Workers.onAllCores() : new Workers(jobs);
+  }
+}

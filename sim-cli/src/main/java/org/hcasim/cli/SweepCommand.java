@@ -1,0 +1,141 @@
+package org.hcasim.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.report.SweepReport;
+import org.hcasim.lab.result.ExitStatus;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.result.OutputFiles.Content;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.study.Axis;
+import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.Row;
+import org.hcasim.lab.study.Variants;
+import org.hcasim.lab.study.sweep.SlurmSweep;
+import org.hcasim.lab.study.sweep.Sweep;
+import org.hcasim.lab.study.sweep.SweepResults;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "sweep",
+    description =
+        "Run every combination of some keys. The same command resumes a broken-off sweep.",
+    footer = {
+      "%nExample:",
+      "  hcasim sweep scenarios/write-bw.json --vary 'workloads.bulk.depth=1..256*2'"
+    })
+@SuppressWarnings("NullAway.Init")
+final class SweepCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin ScenarioArguments arguments;
+  @Mixin JobsOption jobs;
+
+  @Option(
+      names = "--vary",
+      paramLabel = "PATH=A,B,...",
+      description =
+          "A key and its values; 1..16, 0..100+10 and 1K..1M*2 are ranges. May be repeated, and"
+              + " adds to the scenario's sweep key.")
+  List<String> varied = new ArrayList<>();
+
+  @Option(
+      names = "--seeds",
+      paramLabel = "N",
+      description = "Run each setting with the seeds 1 to N, for confidence intervals.")
+  @Nullable Integer seeds;
+
+  @Option(
+      names = "--metric",
+      paramLabel = "PATH",
+      description = "The number whose knee is sought. Default: the first workload's gbps.")
+  @Nullable String metric;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where the files go. Default: results/runs/NAME-sweep.")
+  @Nullable Path outFolder;
+
+  @Option(
+      names = "--slurm",
+      description =
+          "Run the points as a Slurm job array, at most --jobs tasks at once. The nodes must"
+              + " share DIR, this program and its Java.")
+  boolean slurm;
+
+  @Option(
+      names = "--sbatch",
+      paramLabel = "OPTION",
+      description = "Pass an option to sbatch, as in --sbatch=--time=30. May be repeated.")
+  List<String> sbatchOptions = new ArrayList<>();
+
+  @Option(
+      names = "--points-per-task",
+      paramLabel = "N",
+      description = "Points in each Slurm task. Default: enough for 100 tasks, and at least 4.")
+  @Nullable Integer pointsPerTask;
+
+  @Override
+  public Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    SlurmSweep cluster = cluster();
+    ScenarioSource source = arguments.read();
+    Variants variants = new Variants(source, Sweep.gridOf(source, axes(), arguments.assignments));
+    String name = variants.probe().name();
+    Path folder = outFolder == null ? OutputFiles.defaultFolder(name + "-sweep") : outFolder;
+
+    Sweep sweep = new Sweep(variants, folder, jobs.workers());
+    List<Integer> missing = sweep.missing();
+    out.println(Names.printable(name) + ": " + sweep.status());
+    out.flush();
+    try (Progress progress = new Progress(Names.printable(name))) {
+      if (cluster == null) {
+        sweep.run(missing, progress);
+      } else {
+        cluster.run(sweep, err::println, progress);
+      }
+    }
+
+    SweepResults results = new SweepResults(sweep, metric == null ? null : new Metric(metric));
+    SweepReport report = new SweepReport(results);
+    Map<Path, Content> files = new LinkedHashMap<>();
+    files.put(folder.resolve("sweep.csv"), results::writeRuns);
+    if (results.seeds() > 1) {
+      files.put(folder.resolve("means.csv"), results::writeMeans);
+    }
+    files.put(folder.resolve("report.html"), Content.of(report.html()));
+    OutputFiles.write(files);
+    out.println("\n" + report.text() + "\nWritten to " + folder);
+    return results.outcomes().contains(Row.CRASHED) ? ExitStatus.COULD_NOT_FINISH : ExitStatus.DONE;
+  }
+
+  private List<Axis> axes() {
+    List<Axis> axes = new ArrayList<>(varied.stream().map(Axis::parse).toList());
+    if (seeds != null) {
+      axes.add(Axis.seeds(seeds));
+    }
+    return axes;
+  }
+
+  private @Nullable SlurmSweep cluster() {
+    if (!slurm && (!sbatchOptions.isEmpty() || pointsPerTask != null)) {
+      throw new BadInputException("--sbatch and --points-per-task need --slurm");
+    }
+    return slurm
+        ? new SlurmSweep(SweepTaskCommand.commandLine(), sbatchOptions, pointsPerTask, jobs.jobs)
+        : null;
+  }
+}

@@ -1,0 +1,70 @@
+package org.hcasim.cli;
+
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.hcasim.lab.result.ExitStatus;
+import org.hcasim.lab.study.Workers;
+import org.hcasim.lab.study.sweep.SlurmBatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = SweepTaskCommand.NAME,
+    hidden = true,
+    description = "Internal: run one task of the job array that sweep --slurm submits.",
+    footer = {"%nExample:", "  hcasim sweep-task --task 3 DIR/slurm/batch-0123456789abcdef.json"})
+@SuppressWarnings("NullAway.Init")
+final class SweepTaskCommand implements Callable<Integer> {
+  static final String NAME = "sweep-task";
+
+  @Spec CommandSpec spec;
+
+  @Parameters(paramLabel = "BATCH", description = "The file that sweep --slurm wrote.")
+  Path batch;
+
+  @Option(
+      names = "--task",
+      defaultValue = "${env:SLURM_ARRAY_TASK_ID:-0}",
+      description = "The task's index. Default: Slurm's.")
+  int task;
+
+  @Option(
+      names = "--jobs",
+      defaultValue = "${env:SLURM_CPUS_PER_TASK:-1}",
+      description = "How many runs go on at once. Default: the task's CPUs.")
+  int jobs;
+
+  /** Starts this command with the Java, the JVM flags and the classes of this process. */
+  static List<String> commandLine() {
+    List<String> words = new ArrayList<>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(flag -> flag.startsWith("-X"))
+        .forEach(words::add);
+    String classPath =
+        Splitter.on(File.pathSeparator)
+            .omitEmptyStrings()
+            .splitToStream(System.getProperty("java.class.path"))
+            .map(entry -> Path.of(entry).toAbsolutePath().toString())
+            .collect(Collectors.joining(File.pathSeparator));
+    words.addAll(List.of("-cp", classPath, Main.class.getName(), NAME));
+    return words;
+  }
+
+  @Override
+  public Integer call() {
+    int ran = SlurmBatch.runTask(batch, task, new Workers(jobs));
+    String node = System.getenv().getOrDefault("SLURMD_NODENAME", "this machine");
+    spec.commandLine().getOut().println("Task " + task + " on " + node + ", points run: " + ran);
+    return ExitStatus.DONE;
+  }
+}

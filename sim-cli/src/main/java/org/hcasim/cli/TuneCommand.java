@@ -1,0 +1,132 @@
+package org.hcasim.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.report.TuningReport;
+import org.hcasim.lab.result.ExitStatus;
+import org.hcasim.lab.result.OutputFiles;
+import org.hcasim.lab.result.OutputFiles.Content;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.study.Axis;
+import org.hcasim.lab.study.Grid;
+import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.Variants;
+import org.hcasim.lab.study.tune.Goal;
+import org.hcasim.lab.study.tune.Requirement;
+import org.hcasim.lab.study.tune.Tuning;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "tune",
+    description = "Find the cheapest setting that meets some requirements, in few runs.",
+    footer = {
+      "%nExample:",
+      "  hcasim tune scenarios/write-bw.json --vary workloads.bulk.depth=1..1024 \\",
+      "    --minimize workloads.bulk.depth --require 'workloads.bulk.gbps>=95%%'"
+    })
+@SuppressWarnings("NullAway.Init")
+final class TuneCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+  @Mixin ScenarioArguments arguments;
+  @Mixin JobsOption jobs;
+
+  @Option(
+      names = "--vary",
+      required = true,
+      paramLabel = "PATH=A,B,...",
+      description = "A key and the values that it may take, as for sweep. May be repeated.")
+  List<String> varied = new ArrayList<>();
+
+  @Option(
+      names = "--minimize",
+      paramLabel = "PATH",
+      description = "A varied key, or a number of the result such as a latency.")
+  @Nullable String minimized;
+
+  @Option(names = "--maximize", paramLabel = "PATH", description = "In place of --minimize.")
+  @Nullable String maximized;
+
+  @Option(
+      names = "--require",
+      paramLabel = "'PATH>=X'",
+      description =
+          "A bound (>=, <=, > or <) on a number of the result. X may have a unit, or be a"
+              + " percentage of the best seen. May be repeated.")
+  List<String> required = new ArrayList<>();
+
+  @Option(
+      names = "--max-runs",
+      paramLabel = "N",
+      defaultValue = "500",
+      description = "Stop the search after this many runs. Default: ${DEFAULT-VALUE}.")
+  int maxRuns;
+
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where the files go. Default: results/runs/NAME-tune.")
+  @Nullable Path outFolder;
+
+  @Option(names = "--json", description = "Print tune.json in place of the summary.")
+  boolean json;
+
+  @Override
+  public Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    Goal goal = goal();
+    ScenarioSource source = arguments.read();
+    Variants variants = new Variants(source, goal.grid());
+    Scenario scenario = variants.probe();
+    Path folder =
+        outFolder == null ? OutputFiles.defaultFolder(scenario.name() + "-tune") : outFolder;
+    OutputFiles.checkFolder(folder);
+    if (!source.sweep().isEmpty()) {
+      err.println("hcasim: only --vary is tuned, so the sweep key is left aside.");
+    }
+
+    Tuning tuning;
+    try (Progress progress = new Progress(Names.printable(scenario.name()))) {
+      tuning = Tuning.run(variants, goal, maxRuns, jobs.workers(), progress);
+    }
+    TuningReport report = new TuningReport(tuning, scenario);
+    String text = JsonText.pretty(tuning.toJson());
+    OutputFiles.write(
+        Map.of(
+            folder.resolve("tune.json"), Content.of(text),
+            folder.resolve("report.html"), Content.of(report.html())));
+    boolean found = tuning.standings().best().isPresent();
+    out.print(json ? text : report.text() + "\nWritten to " + folder + "\n");
+    if (json && !found) {
+      err.println("hcasim: nothing qualifies; see \"nearest\".");
+    }
+    return found ? ExitStatus.DONE : ExitStatus.MISSED;
+  }
+
+  private Goal goal() {
+    String objective = minimized == null ? maximized : minimized;
+    if (objective == null || (minimized != null && maximized != null)) {
+      throw new BadInputException("give one of --minimize PATH and --maximize PATH");
+    }
+    Grid grid = new Grid(varied.stream().map(Axis::parse).toList());
+    grid.checkNotSet(arguments.assignments);
+    return new Goal(
+        grid,
+        new Metric(objective.strip()),
+        minimized != null,
+        required.stream().map(Requirement::parse).toList());
+  }
+}

@@ -1,0 +1,28 @@
+package org.hcasim.lab.report;
+
+import com.google.common.base.Strings;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hcasim.core.param.Names;
+import org.hcasim.lab.report.page.Page;
+import org.hcasim.lab.report.page.Page.Tone;
+import org.jspecify.annotations.Nullable;
+
+/** What a report leads with: one sentence, and a few that back it. */
+record Answer(Tone tone, String lead, List<String> details) {
+  private static final String LINE = "(\\S.{0,97}|\\S+)(?: +|$)";
+
+  /** The sentences, wrapped for a terminal. */
+  String text() {
+    return Stream.concat(Stream.of(lead), details.stream())
+        .map(sentence -> Names.printable(sentence).replaceAll(LINE, "$1\n"))
+        .collect(Collectors.joining());
+  }
+
+  Page open(String kind, String title, @Nullable String subtitle) {
+    Page page = new Page(kind, title, Strings.nullToEmpty(subtitle)).answer(tone, lead);
+    details.forEach(page::detail);
+    return page;
+  }
+}

@@ -1,0 +1,73 @@
+package org.hcasim.lab.report;
+
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.hcasim.lab.report.page.Scale;
+import org.hcasim.lab.study.Axis;
+import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.Metric.TimeUnit;
+
+/** Chooses scales that suit varied keys and numbers of a result. */
+final class Plots {
+  /** Values that span this factor or more are drawn on a logarithmic scale. */
+  private static final double WIDE = 16;
+
+  /** A scale, and what to divide a stored value by to place it there. */
+  record Ruler(Scale scale, double divisor) {
+    double place(double value) {
+      return value / divisor;
+    }
+  }
+
+  private Plots() {}
+
+  /** For {@link Axis#amount}. {@code shown} are the amounts drawn, in rising order. */
+  static Ruler of(Axis axis, String title, double[] shown) {
+    if (axis.unit() == null) {
+      return new Ruler(Scale.category(title, axis.values()), 1);
+    }
+    double most = shown[shown.length - 1];
+    TimeUnit time = TimeUnit.suiting(most / 1e3);
+    Ruler linear =
+        switch (axis.unit()) {
+          case TIME -> new Ruler(Scale.linear(title, time.name()), 1e3 * time.ns());
+          case SIZE -> new Ruler(Scale.linear(title, "B"), 1);
+          case RATE -> new Ruler(Scale.linear(title, "Gb/s"), 1e9);
+          case FREQUENCY -> new Ruler(Scale.linear(title, "million/s"), 1e6);
+          case CYCLES -> new Ruler(Scale.linear(title, "cycles"), 1);
+          case NONE, FRACTION -> new Ruler(Scale.linear(title, ""), 1);
+        };
+    if (shown[0] <= 0 || most < WIDE * shown[0]) {
+      return linear;
+    }
+    String unit = linear.scale().unit();
+    boolean counts = linear.divisor() == 1 && shown[0] >= 1;
+    return new Ruler(counts ? Scale.log2(title, unit) : Scale.log(title, unit), linear.divisor());
+  }
+
+  /** For values of a metric. Only times and sizes are ever drawn on a logarithmic scale. */
+  static Ruler of(Metric metric, DoubleStream values) {
+    DoubleSummaryStatistics range = values.filter(Double::isFinite).summaryStatistics();
+    boolean wide = range.getMin() > 0 && range.getMax() >= WIDE * WIDE * range.getMin();
+    String title = metric.label().replace("_ns", "");
+    if (metric.unit().equals("ns")) {
+      TimeUnit time = TimeUnit.suiting(wide ? 10 * range.getMin() : range.getMax());
+      return new Ruler(
+          wide ? Scale.log(title, time.name()) : Scale.linear(title, time.name()), time.ns());
+    }
+    boolean log = wide && metric.unit().equals("B");
+    return new Ruler(log ? Scale.log2(title, "B") : Scale.linear(title, metric.unit()), 1);
+  }
+
+  /** At most {@code most} items, evenly spaced, with the first and the last. */
+  static <T> List<T> thinned(List<T> items, int most) {
+    if (items.size() <= most) {
+      return items;
+    }
+    return IntStream.range(0, most)
+        .mapToObj(i -> items.get((int) ((long) i * (items.size() - 1) / (most - 1))))
+        .toList();
+  }
+}
