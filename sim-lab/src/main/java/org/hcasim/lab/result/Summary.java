@@ -75,13 +75,14 @@ public final class Summary {
     if (workload.path("messages").asLong() > 0) {
       row(
           "throughput",
-          Numbers.number(workload.path("gbps").asDouble())
+          number(workload.path("gbps"))
               + " Gb/s, "
-              + Numbers.number(workload.path("mpps").asDouble())
+              + number(workload.path("mpps"))
               + " Mpps");
       latency(workload.path("latency_ns"));
       stages(workload.path("stages_ns"), workload.path("latency_ns").path("mean").asDouble());
     }
+    particulars(workload);
     JsonNode statuses = workload.path("statuses");
     if (statuses.properties().stream()
         .anyMatch(each -> !each.getKey().equals("SUCCESS") && each.getValue().asLong() > 0)) {
@@ -93,6 +94,24 @@ public final class Summary {
           "bottleneck",
           bottleneck.path("resource").asText() + ": " + bottleneck.path("explanation").asText());
     }
+  }
+
+  private void particulars(JsonNode workload) {
+    JsonNode flows = workload.path("flows");
+    if (flows.path("count").asLong() > 1) {
+      row("flows", Numbers.count(flows.path("count").asLong()) + " QPs, each from " + number(flows.at("/gbps/min")) + " to " + number(flows.at("/gbps/max")) + " Gb/s; fairness " + number(flows.path("fairness")));
+    }
+    JsonNode allreduce = workload.path("allreduce");
+    if (allreduce.isObject()) {
+      row("all-reduce", Numbers.nanoseconds(allreduce.path("time_ns").asDouble()) + " each; algorithm " + number(allreduce.path("algbw_gbps")) + " Gb/s, bus " + number(allreduce.path("busbw_gbps")) + " Gb/s");
+    }
+    if (workload.path("dropped").asLong() > 0) {
+      row("dropped", Numbers.count(workload.path("dropped").asLong()) + " messages at the receiver");
+    }
+  }
+
+  private static String number(JsonNode value) {
+    return Numbers.number(value.asDouble());
   }
 
   private void latency(JsonNode latency) {

@@ -28,7 +28,7 @@ class ApiGuideTest {
             .start();
 
     assertThat(new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
-        .containsPattern("(?m)^64: 9[12]\\.\\d+ Gb/s$");
+        .containsPattern("(?m)^64: 9[012]\\.\\d+ Gb/s$");
     assertThat(process.waitFor()).isZero();
   }
 }

@@ -97,14 +97,14 @@ class ArithmeticTest {
             "hosts.server.ports_per_adapter=2",
             "workloads.bulk.qps=2",
             "workloads.bulk.size=64KiB",
-            "workloads.bulk.messages_per_qp=200");
+            "workloads.bulk.messages_per_qp=600");
     Result adapters =
         run(
             "hosts.client.adapters_per_host=2",
             "hosts.server.adapters_per_host=2",
             "workloads.bulk.qps=2",
             "workloads.bulk.size=64KiB",
-            "workloads.bulk.messages_per_qp=200");
+            "workloads.bulk.messages_per_qp=600");
 
     // PCIe Gen3 x16 writes 103.95 Gb/s of payload at most.
     assertThat(ports.number("workloads.bulk.gbps")).isBetween(98.0, 104.0);

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.TraceSink;
 import org.hcasim.core.param.JsonText;
+import org.hcasim.hca.profile.Profiles;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.Scenario;
@@ -29,7 +30,7 @@ class RunnerTest {
   }
 
   static List<String> adapters() {
-    return org.hcasim.hca.profile.Profiles.names();
+    return Profiles.names();
   }
 
   @Test
