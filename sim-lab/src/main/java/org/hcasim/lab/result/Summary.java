@@ -75,10 +75,7 @@ public final class Summary {
     if (workload.path("messages").asLong() > 0) {
       row(
           "throughput",
-          number(workload.path("gbps"))
-              + " Gb/s, "
-              + number(workload.path("mpps"))
-              + " Mpps");
+          number(workload.path("gbps")) + " Gb/s, " + number(workload.path("mpps")) + " Mpps");
       latency(workload.path("latency_ns"));
       stages(workload.path("stages_ns"), workload.path("latency_ns").path("mean").asDouble());
     }
@@ -99,14 +96,31 @@ public final class Summary {
   private void particulars(JsonNode workload) {
     JsonNode flows = workload.path("flows");
     if (flows.path("count").asLong() > 1) {
-      row("flows", Numbers.count(flows.path("count").asLong()) + " QPs, each from " + number(flows.at("/gbps/min")) + " to " + number(flows.at("/gbps/max")) + " Gb/s; fairness " + number(flows.path("fairness")));
+      row(
+          "flows",
+          Numbers.count(flows.path("count").asLong())
+              + " QPs, each from "
+              + number(flows.at("/gbps/min"))
+              + " to "
+              + number(flows.at("/gbps/max"))
+              + " Gb/s; fairness "
+              + number(flows.path("fairness")));
     }
     JsonNode allreduce = workload.path("allreduce");
     if (allreduce.isObject()) {
-      row("all-reduce", Numbers.nanoseconds(allreduce.path("time_ns").asDouble()) + " each; algorithm " + number(allreduce.path("algbw_gbps")) + " Gb/s, bus " + number(allreduce.path("busbw_gbps")) + " Gb/s");
+      row(
+          "all-reduce",
+          Numbers.nanoseconds(allreduce.path("time_ns").asDouble())
+              + " each; algorithm "
+              + number(allreduce.path("algbw_gbps"))
+              + " Gb/s, bus "
+              + number(allreduce.path("busbw_gbps"))
+              + " Gb/s");
     }
     if (workload.path("dropped").asLong() > 0) {
-      row("dropped", Numbers.count(workload.path("dropped").asLong()) + " messages at the receiver");
+      row(
+          "dropped",
+          Numbers.count(workload.path("dropped").asLong()) + " messages at the receiver");
     }
   }
 

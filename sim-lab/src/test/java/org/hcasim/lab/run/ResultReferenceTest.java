@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 class ResultReferenceTest {
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
   private static final Map<String, String> PLACEHOLDERS =
-      Map.of("workloads", "NAME", "hosts", "GROUP", "statuses", "STATUS", "utilization", "RESOURCE");
+      Map.of(
+          "workloads", "NAME", "hosts", "GROUP", "statuses", "STATUS", "utilization", "RESOURCE");
   private static final String EVERYTHING =
       """
       {"verify_data": true,
@@ -37,7 +38,10 @@ class ResultReferenceTest {
   void thePageListsEveryFieldAndNoOther() throws IOException {
     Result result = Runner.run(ScenarioSource.parse(EVERYTHING).check());
     Set<String> written = new TreeSet<>();
-    result.json().properties().forEach(field -> collect(field.getKey(), field.getKey(), field.getValue(), written));
+    result
+        .json()
+        .properties()
+        .forEach(field -> collect(field.getKey(), field.getKey(), field.getValue(), written));
 
     assertThat(documented()).containsExactlyInAnyOrderElementsOf(written);
     assertThat(result.json().fieldNames()).toIterable().containsExactlyElementsOf(Result.FIELDS);
@@ -56,9 +60,12 @@ class ResultReferenceTest {
     }
   }
 
-  /** A heading gives the start of a path; a name that begins with a dot is a sibling of the last. */
+  /**
+   * A heading gives the start of a path; a name that begins with a dot is a sibling of the last.
+   */
   private static Set<String> documented() throws IOException {
-    List<String> lines = Files.readAllLines(Path.of(System.getProperty("hcasim.checkout"), "docs", "results.md"));
+    List<String> lines =
+        Files.readAllLines(Path.of(System.getProperty("hcasim.checkout"), "docs", "results.md"));
     Set<String> paths = new TreeSet<>();
     String start = "";
     String last = "";
@@ -67,7 +74,8 @@ class ResultReferenceTest {
         start = names(line).get(0) + ".";
       } else if (line.startsWith("| `")) {
         for (String name : names(Splitter.on('|').splitToList(line).get(1))) {
-          last = name.startsWith(".") ? last.substring(0, last.lastIndexOf('.')) + name : start + name;
+          last =
+              name.startsWith(".") ? last.substring(0, last.lastIndexOf('.')) + name : start + name;
           paths.add(last);
         }
       }
