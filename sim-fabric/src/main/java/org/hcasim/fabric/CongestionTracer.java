@@ -1,7 +1,9 @@
 package org.hcasim.fabric;
 
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.hcasim.fabric.report.Congestion;
 import org.hcasim.fabric.report.Congestion.Cause;
@@ -26,18 +28,32 @@ final class CongestionTracer {
   private CongestionTracer() {}
 
   static Congestion trace(List<Link> path, int laneIndex, long nowPs) {
-    Link own = path.get(0);
-    Link link = own;
+    Link link = path.get(0);
     for (Link later : path) {
       if (activePs(later, laneIndex, nowPs) > MARGIN * activePs(link, laneIndex, nowPs)) {
         link = later;
       }
     }
+    return follow(link, path, laneIndex, nowPs, BLOCKED_SHARE);
+  }
+
+  /** A short burst of pauses is enough to get a flow marked, so any blocked time is followed. */
+  static Optional<Congestion> traceMarks(List<Link> path, int laneIndex, long nowPs) {
+    return path.stream()
+        .filter(link -> link.lane(laneIndex).marks > 0)
+        .max(Comparator.comparingLong(link -> link.lane(laneIndex).marks))
+        .map(link -> follow(link, path, laneIndex, nowPs, 0));
+  }
+
+  private static Congestion follow(
+      Link start, List<Link> path, int laneIndex, long nowPs, double blockedShare) {
+    Link own = path.get(0);
+    Link link = start;
     Set<Link> visited = new HashSet<>();
     Cause cause = Cause.BANDWIDTH;
     while (visited.add(link)) {
       Lane lane = link.lane(laneIndex);
-      boolean blocked = lane.blockedPs(nowPs) > BLOCKED_SHARE * activePs(link, laneIndex, nowPs);
+      boolean blocked = lane.blockedPs(nowPs) > blockedShare * activePs(link, laneIndex, nowPs);
       if (!blocked && lane.overflows <= OVERFLOW_SHARE * link.packets) {
         break;
       }

@@ -20,7 +20,8 @@ final class EcnMarker {
     this.random = random;
   }
 
-  void consider(Packet packet, long queuedBytes) {
+  /** Returns whether it marked the packet. */
+  boolean consider(Packet packet, long queuedBytes) {
     if (queuedBytes > kminBytes
         && packet.kind == Packet.Kind.DATA
         && !packet.congestionMarked
@@ -28,6 +29,8 @@ final class EcnMarker {
             || random.nextDouble() < chancePerByte * (queuedBytes - kminBytes))) {
       packet.congestionMarked = true;
       marks++;
+      return true;
     }
+    return false;
   }
 }

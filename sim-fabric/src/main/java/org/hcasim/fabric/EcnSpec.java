@@ -21,7 +21,7 @@ public record EcnSpec(
             min = "0",
             max = "16GiB",
             doc =
-                "Every packet is marked above this depth. By default three quarters of `pfc.xoff`, or of the buffer without PFC.")
+                "Every packet is marked above this depth. By default 192 KiB, and at most three quarters of `pfc.xoff`, or of the buffer without PFC.")
         @Nullable Long kmaxBytes,
     @Param(
             key = "pmax",

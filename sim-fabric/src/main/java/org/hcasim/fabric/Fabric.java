@@ -102,6 +102,15 @@ public final class Fabric {
     return DeadlockFinder.find(links);
   }
 
+  /** The link at the root of the ECN marks on a flow's path, if there were any. */
+  public Optional<Congestion> marking(
+      int source, int destination, int flowLabel, int serviceLevel) {
+    return CongestionTracer.traceMarks(
+        path(source, destination, flowLabel),
+        network.laneOf(serviceLevel),
+        network.scheduler.nowPs());
+  }
+
   /** Keys without effect, risky settings, drops by cause, and a deadlock. */
   public List<Finding> findings() {
     List<Finding> findings = new ArrayList<>(SpecReview.of(network.spec, network, links));

@@ -20,6 +20,7 @@ class Lane {
   private @Nullable Packet lastAhead;
   long queuedBytes;
   long peakQueuedBytes;
+  long marks;
 
   /** Whether data from more than one source has waited in the queue. */
   boolean contended;

@@ -212,8 +212,8 @@ final class Link extends Event {
       return;
     }
     network.timeline.queueChanged(nowPs, -packet.frameBytes, lane.queuedBytes);
-    if (network.marker != null) {
-      network.marker.consider(packet, lane.queuedBytes);
+    if (network.marker != null && network.marker.consider(packet, lane.queuedBytes)) {
+      lane.marks++;
     }
     long lastBitPs = transmit(packet, nowPs);
     Lane buffer = ingress.lane(packet.lane);

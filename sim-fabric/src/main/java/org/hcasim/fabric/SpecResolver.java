@@ -30,6 +30,7 @@ final class SpecResolver {
   private static final long ETHERNET_SWITCH_DELAY_PS = 400 * Time.NS;
   private static final long REROUTE_DELAY_PS = 10 * Time.MS;
   private static final long XOFF_BYTES = 256 << 10;
+  private static final long KMAX_BYTES = 192 << 10;
   private static final int LARGEST_K = 64;
   private static final int MOST_SPINES = 256;
   private static final int SERVICE_LEVELS = 16;
@@ -300,7 +301,9 @@ final class SpecResolver {
             : requireNonNullElse(given.bufferBytes(), Buffers.LOSSY_BYTES);
     long kmax =
         requireNonNullElse(
-            ecn.kmaxBytes(), Math.max(ceiling * 3 / 4, requireNonNullElse(ecn.kminBytes(), 0L)));
+            ecn.kmaxBytes(),
+            Math.max(
+                Math.min(KMAX_BYTES, ceiling * 3 / 4), requireNonNullElse(ecn.kminBytes(), 0L)));
     long kmin = requireNonNullElse(ecn.kminBytes(), kmax / 8);
     if (kmin > kmax) {
       throw new BadKeyException("ecn.kmin", kmin + " bytes is above kmax, which is " + kmax);

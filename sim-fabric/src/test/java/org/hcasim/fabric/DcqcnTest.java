@@ -49,6 +49,20 @@ class DcqcnTest {
   }
 
   @Test
+  void aVictimsMarksAreTracedToTheIncast() {
+    Rig rig =
+        new Rig(
+            12,
+            "{'congestion_control': 'dcqcn', 'link_delay': '1us', 'topology': 'leaf_spine', 'hosts_per_leaf': 6, 'spines': 1, 'uplink_rate': '800Gbps'}");
+    IntStream.rangeClosed(1, 5).forEach(source -> rig.flow(source, 6, 3000));
+    rig.flow(0, 7, 3000);
+    rig.scheduler.run();
+    assertThat(rig.fabric.marking(0, 7, 0, 0).orElseThrow().root().link())
+        .isEqualTo("leaf1 -> node[6]");
+    assertThat(rig.fabric.marking(7, 0, 0, 0)).isEmpty();
+  }
+
+  @Test
   void aGapThatSpansAnIncreaseEndsWithIt() {
     Rig rig = new Rig(2, "{'congestion_control': 'dcqcn'}");
     RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();

@@ -1,0 +1,116 @@
+package org.hcasim.lab.fabric;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.hcasim.lab.fabric.Runs.run;
+import static org.hcasim.lab.fabric.Runs.shipped;
+import static org.hcasim.lab.fabric.Runs.text;
+
+import org.hcasim.lab.result.Judgement;
+import org.hcasim.lab.result.Result;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The shipped fabric scenarios, and variations on them, against arithmetic. */
+class FabricScenariosTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "victim-pfc",
+        "victim-dcqcn",
+        "victim-lossy",
+        "depth-vs-distance",
+        "credits-vs-distance",
+        "loss-vs-goodput",
+        "link-failure",
+        "allreduce",
+        "two-ports",
+        "ring-deadlock"
+      })
+  void meetsItsExpectations(String name) {
+    Scenario scenario = shipped(name).check();
+    assertThat(scenario.expectations()).isNotEmpty();
+    assertThat(Judgement.of(Runner.run(scenario), scenario.expectations()).missed()).isEmpty();
+  }
+
+  @Test
+  void theIncastEndsJustAfterItsLastLinkCan() {
+    Result result = run(shipped("incast-32"));
+    assertThat(result.number("simulated_ns")).isBetween(64_000 * 4178 * 0.08, 21.6e6);
+    assertThat(result.number("fabric.counters.data_packets")).isEqualTo(64_000);
+    assertThat(result.number("fabric.counters.drops")).isZero();
+    assertThat(text(result, "workloads.flows.bottleneck.resource")).isEqualTo("congestion");
+    assertThat(text(result, "workloads.flows.bottleneck.where")).isEqualTo("edge0 -> node[0]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"permutation-128, 128", "permutation-1024, 1024"})
+  void aShortenedPermutationPausesAndDropsNothing(String name, int hosts) {
+    Result result =
+        run(shipped(name), "workloads.flows.size=400KiB", "workloads.flows.messages_per_qp=1");
+    assertThat(result.number("fabric.counters.data_packets")).isEqualTo(100 * hosts);
+    assertThat(result.number("fabric.counters.pauses")).isPositive();
+    assertThat(result.number("fabric.counters.drops")).isZero();
+  }
+
+  @Test
+  void withDefaultThresholdsTooTheVictimDoesBetterUnderDcqcn() {
+    ScenarioSource source = shipped("victim-pfc").with("fabric.pfc", "null");
+    Result paused = run(source);
+    Result marked = run(source, "fabric.congestion_control=dcqcn");
+    assertThat(marked.number("workloads.victim.gbps"))
+        .isGreaterThan(1.5 * paused.number("workloads.victim.gbps"));
+    assertThat(marked.number("workloads.incast.flows.fairness")).isGreaterThanOrEqualTo(0.95);
+    for (Result result : new Result[] {paused}) {
+      assertThat(text(result, "workloads.victim.bottleneck.where")).isEqualTo("leaf1 -> node[6]");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"16, 500", "4, 500", "8, 100"})
+  void aLongLinkCarriesTheWindowEachRoundTrip(int depth, int delayUs) {
+    Result result =
+        run(
+            shipped("depth-vs-distance"),
+            "workloads.bulk.size=4KiB",
+            "workloads.bulk.depth=" + depth,
+            "fabric.link_delay=" + delayUs + "us");
+    assertThat(result.number("workloads.bulk.gbps"))
+        .isCloseTo(depth * 4096 * 8 / (2000.0 * delayUs + 335.5), withinPercentage(3));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"32KiB, 7, 50", "128KiB, 31, 500", "64KiB, 15, 25"})
+  void aLongLinkCarriesThePacketsThatFitItsCredits(String buffer, int packets, int delayUs) {
+    Result result =
+        run(
+            shipped("credits-vs-distance"),
+            "workloads.bulk.messages_per_qp=500",
+            "fabric.buffer=" + buffer,
+            "fabric.link_delay=" + delayUs + "us");
+    assertThat(result.number("workloads.bulk.gbps"))
+        .isCloseTo(packets * 4096 * 8 / (2000.0 * delayUs + 329.8), withinPercentage(3));
+    assertThat(text(result, "workloads.bulk.bottleneck.explanation")).contains("fabric.buffer");
+  }
+
+  @Test
+  void retriesRunOutIfTheyAreSpentBeforeTheReroute() {
+    Result result = run(shipped("link-failure"), "workloads.bulk.qp.timeout=4");
+    assertThat(text(result, "outcome")).isEqualTo("failed");
+    assertThat(result.number("workloads.bulk.statuses.RETRY_EXC_ERR")).isEqualTo(1);
+    assertThat(result.number("simulated_ns"))
+        .as("eight timeouts of 65.5 us")
+        .isCloseTo(3e6 + 8 * 65_536, withinPercentage(3));
+  }
+
+  @Test
+  void aDeadlockIsNamedByItsCycle() {
+    assertThat(run(shipped("ring-deadlock")).at("findings").findValuesAsText("text"))
+        .anyMatch(finding -> finding.contains("s0 -> s1 -> s2 -> s3 -> s4 -> s0"));
+  }
+}
