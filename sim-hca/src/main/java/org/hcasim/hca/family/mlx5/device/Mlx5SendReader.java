@@ -8,17 +8,13 @@ import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.family.mlx5.layout.Control;
 import org.hcasim.hca.family.mlx5.layout.Ring;
 import org.hcasim.hca.host.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a send ring as far as its doorbells say that it is filled. The counters count blocks, with
  * decoded &lt;= fetched &lt;= announced.
  */
 final class Mlx5SendReader implements SendQueueReader {
-  /** A decoder may look at the fixed segments of a WQE before it finds that the WQE is shorter. */
-  private static final int LEAST_BUFFER_BYTES = 2 * BLOCK_BYTES;
-
-  private static final byte[] NOTHING = new byte[0];
-
   private final Ring ring;
   private final SendFormat format;
   private final byte[] buffer;
@@ -29,8 +25,8 @@ final class Mlx5SendReader implements SendQueueReader {
   /** What the WQE at {@code decoded} still lacks, if a fetch ended inside it. */
   private int missingBlocks;
 
-  private byte[] pushed = NOTHING;
-  private boolean hasPushed;
+  /** The latest store if it holds the next WQE. It is good only straight after its doorbell. */
+  private byte @Nullable [] pushed;
 
   Mlx5SendReader(Ring ring, SendFormat format, byte[] buffer) {
     this.ring = ring;
@@ -42,17 +38,13 @@ final class Mlx5SendReader implements SendQueueReader {
   void announce(byte[] store, int lengthBytes) {
     long header = Bytes.getLong(store, 0);
     int advance = (Control.counter(header) + Control.blocks(header) - announced) & COUNTER_MASK;
-    hasPushed = false;
+    pushed = null;
     if (advance == 0 || advance > ring.bytes() / BLOCK_BYTES) {
       return; // A later doorbell has already covered this one.
     }
     if (lengthBytes >= Control.wqeBytes(header)
         && Control.counter(header) == (decoded & COUNTER_MASK)) {
-      if (pushed.length < lengthBytes) {
-        pushed = new byte[Math.max(lengthBytes, LEAST_BUFFER_BYTES)];
-      }
-      System.arraycopy(store, 0, pushed, 0, lengthBytes);
-      hasPushed = true;
+      pushed = store;
     }
     announced += advance;
   }
@@ -64,7 +56,7 @@ final class Mlx5SendReader implements SendQueueReader {
 
   @Override
   public void planFetch(int maxBytes, RingCost cost) {
-    hasPushed = false;
+    pushed = null;
     int wanted = Math.max(Math.max(1, missingBlocks), maxBytes / BLOCK_BYTES);
     int blocks = Math.min(announced - fetched, wanted);
     fetched += blocks;
@@ -93,14 +85,14 @@ final class Mlx5SendReader implements SendQueueReader {
 
   @Override
   public void decodePushed(Sink sink) {
-    if (hasPushed) {
-      hasPushed = false;
-      if (fetched == decoded) {
-        SendWqeDecoder.decode(pushed, decoded & COUNTER_MASK, format, sink.append());
-        decoded += Control.blocks(Bytes.getLong(pushed, 0));
-        fetched = decoded;
-      }
+    if (pushed != null && fetched == decoded) {
+      long header = Bytes.getLong(pushed, 0);
+      System.arraycopy(pushed, 0, buffer, 0, Control.wqeBytes(header));
+      SendWqeDecoder.decode(buffer, decoded & COUNTER_MASK, format, sink.append());
+      decoded += Control.blocks(header);
+      fetched = decoded;
     }
+    pushed = null;
   }
 
   @Override
@@ -109,6 +101,6 @@ final class Mlx5SendReader implements SendQueueReader {
     fetched = 0;
     decoded = 0;
     missingBlocks = 0;
-    hasPushed = false;
+    pushed = null;
   }
 }
