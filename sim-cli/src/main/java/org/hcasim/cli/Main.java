@@ -23,6 +23,8 @@ public final class Main {
           .put("perftest", PerftestCommand.class)
           .put("calibrate", CalibrateCommand.class)
           .put("validate", ValidateCommand.class)
+          .put("inspect", InspectCommand.class)
+          .put("decode", DecodeCommand.class)
           .put("adapters", AdaptersCommand.class)
           .put("examples", ExamplesCommand.class)
           .put("schema", SchemaCommand.class)

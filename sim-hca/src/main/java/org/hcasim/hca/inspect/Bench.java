@@ -23,6 +23,7 @@ import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.host.Processor;
 import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.QpAttributes;
+import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.QueuePair;
@@ -51,6 +52,7 @@ public final class Bench<O extends Record> {
   private @Nullable CompletionQueue cq;
   private @Nullable SharedReceiveQueue srq;
   private @Nullable QueuePair qp;
+  private @Nullable QpCaps asked;
 
   public Bench(Subject<O> subject) {
     this(subject, Input.of(JsonNodeFactory.instance.objectNode(), "script"));
@@ -80,6 +82,7 @@ public final class Bench<O extends Record> {
   /** The QP is attached to the bench's SRQ, if it has one. */
   public QueuePair createQp(QpInit init) {
     init.srq = srq;
+    asked = init.caps;
     qp = driver.createQp(init);
     return qp;
   }
@@ -224,6 +227,11 @@ public final class Bench<O extends Record> {
 
   public QueuePair qp() {
     return Objects.requireNonNull(qp);
+  }
+
+  /** The sizes with which the QP was created. */
+  public QpCaps asked() {
+    return Objects.requireNonNull(asked);
   }
 
   public SharedReceiveQueue srq() {

@@ -8,13 +8,11 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
@@ -41,9 +39,8 @@ public final class ScriptRunner {
   private static final int MAX_STEPS = 10_000;
   private static final int DEFAULT_CQ_ENTRIES = 256;
   private static final long MAX_PAGE_BYTES = 1L << 30;
-  private static final String RAW_PACKET = "RAW_PACKET";
-  private static final List<String> QP_TYPES =
-      Stream.concat(Arrays.stream(QpType.values()).map(Enum::name), Stream.of(RAW_PACKET)).toList();
+  private static final List<String> RAW_PACKET = List.of("RAW_PACKET", "IBV_QPT_RAW_PACKET");
+
   private static final List<String> STATES = List.of("RESET", "INIT", "RTR", "RTS");
   private static final List<String> MTUS = List.of("256", "512", "1024", "2048", "4096");
 
@@ -58,6 +55,15 @@ public final class ScriptRunner {
 
   /** The script is bare, or wrapped as {@code {"id", "input"}}; a recorded answer is left aside. */
   public ScriptResult run(Input line) {
+    return run(line, true);
+  }
+
+  /** Whether the driver creates the script's queues. No step is run. */
+  public boolean accepts(Input line) {
+    return run(line, false).created();
+  }
+
+  private ScriptResult run(Input line, boolean takesSteps) {
     Params.checkFormat(line, FORMAT);
     Input script = line;
     if (line.get("input") != null) {
@@ -83,11 +89,15 @@ public final class ScriptRunner {
     } else {
       throw script.error("a script needs \"adapter\" or \"family\"");
     }
-    return run(inspectors.get(names.indexOf(family)), adapter, script, json);
+    return run(inspectors.get(names.indexOf(family)), adapter, script, json, takesSteps);
   }
 
   private static <O extends Record> ScriptResult run(
-      Inspector<O> inspector, @Nullable Adapter adapter, Input typed, ObjectNode json) {
+      Inspector<O> inspector,
+      @Nullable Adapter adapter,
+      Input typed,
+      ObjectNode json,
+      boolean takesSteps) {
     Input script =
         object(
             typed,
@@ -139,6 +149,10 @@ public final class ScriptRunner {
     json.put("create", "OK").set("caps", ResultJson.caps(bench.qp().granted()));
     ResultJson.addRings(bench, script.get("cq") != null, json);
 
+    if (!takesSteps) {
+      return new ScriptResult(json, bench, List.of());
+    }
+
     List<StepResult> results = new ArrayList<>();
     ArrayNode posts = json.putArray("posts");
     for (Supplier<StepResult> step : steps) {
@@ -189,7 +203,8 @@ public final class ScriptRunner {
 
   private static void create(Bench<?> bench, Input script, Input qp) {
     Input typedType = qp.get("type");
-    String type = typedType == null ? "RC" : ScriptValues.name(typedType, "QP type", QP_TYPES);
+    boolean raw = typedType != null && Names.match(typedType.text(), RAW_PACKET) != null;
+    QpType type = typedType == null || raw ? QpType.RC : ScriptValues.qpType(typedType);
     QpCaps caps =
         new QpCaps(
             bits(qp, "max_send_wr", 31),
@@ -211,10 +226,10 @@ public final class ScriptRunner {
           (int) ScriptValues.unsigned(srq.require("max_wr"), 31),
           count(srq, "max_sge", 1, 0, Integer.MAX_VALUE));
     }
-    if (type.equals(RAW_PACKET)) {
+    if (raw) {
       throw new RefusedException(Errno.EOPNOTSUPP, "raw packet QPs are not modelled");
     }
-    QpInit init = new QpInit(QpType.valueOf(type), caps, bench.cq(), bench.cq());
+    QpInit init = new QpInit(type, caps, bench.cq(), bench.cq());
     init.signalAll = ScriptValues.flag(qp, "sq_sig_all");
     init.signatureOffload = ScriptValues.flag(qp, "signature_offload");
     init.maxTsoHeaderBytes = bits(qp, "max_tso_header", 16);

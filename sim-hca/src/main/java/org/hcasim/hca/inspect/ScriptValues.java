@@ -1,5 +1,6 @@
 package org.hcasim.hca.inspect;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Sets;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
+import org.hcasim.hca.verbs.QpType;
 
 /** Reads the values of a script, strictly. */
 public final class ScriptValues {
@@ -88,6 +90,13 @@ public final class ScriptValues {
   public static <E extends Enum<E>> E constant(Input value, String what, Class<E> type) {
     List<String> names = Arrays.stream(type.getEnumConstants()).map(Enum::name).toList();
     return Enum.valueOf(type, name(value, what, names));
+  }
+
+  /** As in a scenario, {@code xrc} alone is the initiator. */
+  public static QpType qpType(Input value) {
+    return Ascii.equalsIgnoreCase(value.text(), "xrc")
+        ? QpType.XRC_SEND
+        : constant(value, "QP type", QpType.class);
   }
 
   /** A list of names as a mask, in which {@code bitNames} start at bit 0. */

@@ -96,7 +96,7 @@ final class BnxtAnnotator implements Annotator {
       cqe.decimal(Cqe.RQ_INDEX, 2, "RQ consumer index");
       cqe.note("The QP has entered the error state; the driver now flushes both its queues.");
     }
-    if (cqe.read(12, 4) != 0 || cqe.read(16, 8) != 0 || cqe.read(28, 4) != 0) {
+    if (cqe.read(12, 4) != 0 || cqe.read(16, 8) != 0 || cqe.read(Cqe.FLAGS, 6) != 0) {
       cqe.problem("bytes that this type of CQE leaves zero are set");
     }
   }

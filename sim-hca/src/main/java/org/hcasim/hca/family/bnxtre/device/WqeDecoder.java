@@ -91,6 +91,10 @@ final class WqeDecoder {
     int key = getIntLe(bytes, Wqe.IMMEDIATE_OR_KEY);
     if (wqe.opcode == Opcode.LOCAL_INV) {
       wqe.keyUpdate = new KeyUpdate.Invalidate(key);
+    } else if (wqe.opcode == Opcode.REG_MR) {
+      FastRegistration registration = FastRegistration.decode(bytes);
+      wqe.keyUpdate = registration;
+      wqe.indirectBytes = registration.pages() * Long.BYTES;
     } else {
       wqe.fault = Status.MW_BIND_ERR;
     }

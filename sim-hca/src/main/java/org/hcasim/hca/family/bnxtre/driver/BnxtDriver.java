@@ -5,6 +5,7 @@ import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
 import org.hcasim.hca.family.bnxtre.layout.Commands;
+import org.hcasim.hca.family.bnxtre.layout.PageList;
 import org.hcasim.hca.family.bnxtre.layout.SendRing;
 import org.hcasim.hca.family.bnxtre.layout.Wqe;
 import org.hcasim.hca.verbs.AddressAttributes;
@@ -33,7 +34,8 @@ public final class BnxtDriver implements Driver {
   public BnxtDriver(BnxtOptions options, DriverKind kind, Platform platform, Commands commands) {
     boolean kernel = kind == DriverKind.KERNEL;
     DoorbellPages doorbells = new DoorbellPages(platform, options.push() && !kernel);
-    this.session = new Session(options, kernel, platform, commands, doorbells);
+    this.session =
+        new Session(options, kernel, platform, commands, doorbells, new FastKeys(platform));
     this.options = options;
   }
 
@@ -99,7 +101,15 @@ public final class BnxtDriver implements Driver {
 
   @Override
   public int allocateKey(KeyKind kind, int maxEntries) {
-    throw new RefusedException(Errno.EOPNOTSUPP, "bnxt_re has no keys that requests fill");
+    if (kind != KeyKind.FAST_REGISTER || !session.kernel()) {
+      throw new RefusedException(
+          Errno.EOPNOTSUPP,
+          kind == KeyKind.FAST_REGISTER
+              ? "bnxt_re's user driver has no fast registration; set driver to kernel"
+              : "bnxt_re has no memory windows or signature keys");
+    }
+    checkRange("a fast registration's page count", maxEntries, 1, PageList.TABLE_ENTRIES);
+    return session.fastKeys().allocate(maxEntries);
   }
 
   @Override

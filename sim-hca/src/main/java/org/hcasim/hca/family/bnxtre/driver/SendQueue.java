@@ -122,6 +122,9 @@ public final class SendQueue {
       }
       writer.putDatagram(request, address.id());
     }
+    if (opcode == Opcode.REG_MR && !session.fastKeys().write(request.keyOperation, writer)) {
+      return Errno.EINVAL;
+    }
     writer.putOperands(request);
     table.add(index, opcode, lengthBytes);
 

@@ -12,7 +12,8 @@ record Session(
     boolean kernel,
     Platform platform,
     Commands commands,
-    DoorbellPages doorbells) {
+    DoorbellPages doorbells,
+    FastKeys fastKeys) {
 
   HostMemory memory() {
     return platform.memory();
@@ -29,8 +30,8 @@ record Session(
   boolean supports(Opcode opcode) {
     return switch (opcode) {
       case ATOMIC_CMP_AND_SWP, ATOMIC_FETCH_AND_ADD -> options.atomics();
-      case LOCAL_INV -> kernel;
-      case REG_MR, BIND_MW, TSO, REG_SIG_MR -> false;
+      case LOCAL_INV, REG_MR -> kernel;
+      case BIND_MW, TSO, REG_SIG_MR -> false;
       default -> true;
     };
   }

@@ -92,6 +92,10 @@ final class WqeWriter {
     }
   }
 
+  void putByte(int at, int value) {
+    memory.writeByte(address(at), value);
+  }
+
   void putInt(int at, int value) {
     memory.writeIntLe(address(at), value);
   }

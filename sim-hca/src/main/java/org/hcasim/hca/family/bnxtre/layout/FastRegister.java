@@ -6,7 +6,7 @@ import org.hcasim.hca.verbs.Access;
  * The header of a fast-register WQE, which is all of it.
  *
  * <pre>
- * 0 type   1 flags   2 access   3 log2 page size, 0x20 zero-based   4-7 key   8-12 length
+ * 0 type   1 flags   2 access   3 log2 page size   4-7 key   8-12 length
  * 15 levels in 7:6, log2 table page size   16-23 page list   24-31 start address
  * </pre>
  */
@@ -21,7 +21,6 @@ public final class FastRegister {
   public static final int START = 24;
 
   public static final int PAGE_SHIFT_MASK = 0x1f;
-  public static final int ZERO_BASED = 0x20;
 
   /** One level of table, in a 4 KiB page. */
   public static final int ONE_TABLE = 1 << 6 | 12;
