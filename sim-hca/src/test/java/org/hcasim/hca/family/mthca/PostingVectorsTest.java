@@ -2,8 +2,6 @@ package org.hcasim.hca.family.mthca;
 
 import java.util.stream.Stream;
 import org.hcasim.core.param.Input;
-import org.hcasim.hca.family.Families;
-import org.hcasim.hca.inspect.Inspector;
 import org.hcasim.hca.inspect.Vectors;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +22,6 @@ class PostingVectorsTest {
   @ParameterizedTest
   @MethodSource("vectors")
   void matches(Input vector) {
-    Vectors.assertMatches(vector, Families.inspectors().toArray(Inspector<?>[]::new));
+    Vectors.assertMatches(vector, Stack.TAVOR.inspector(), Stack.ARBEL.inspector());
   }
 }
