@@ -84,11 +84,13 @@ class AnnotationTest {
   void randomBytesAreAProblemAndNeverAnException(Stack stack) {
     Annotator annotator = stack.inspector().annotator();
     Random random = new Random(1);
+    List<QpType> types = List.of(QpType.values());
+    List<Opcode> opcodes = List.of(Opcode.values());
     for (int i = 0; i < 500; i++) {
       byte[] bytes = new byte[random.nextInt(140)];
       random.nextBytes(bytes);
       Annotator.Hints hints =
-          new Annotator.Hints(QpType.values()[i % 3], Opcode.values()[i % 13], false);
+          new Annotator.Hints(types.get(i % types.size()), opcodes.get(i % opcodes.size()), false);
       Annotation send = annotation(bytes);
       Annotation receive = annotation(bytes);
       annotator.send(send, hints);
