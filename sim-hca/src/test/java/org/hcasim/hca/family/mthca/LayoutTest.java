@@ -13,8 +13,8 @@ import java.util.List;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.Layer;
 import org.hcasim.hca.driver.DriverKind;
-import org.hcasim.hca.family.mthca.driver.QpMemory;
-import org.hcasim.hca.family.mthca.driver.SrqMemory;
+import org.hcasim.hca.family.mthca.driver.InfiniHostQp;
+import org.hcasim.hca.family.mthca.driver.InfiniHostSrq;
 import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.inspect.Queue;
 import org.hcasim.hca.inspect.Subject;
@@ -71,9 +71,9 @@ class LayoutTest {
 
   @Test
   void srqContextsHoldTheStride() {
-    SrqMemory tavor = (SrqMemory) Stack.TAVOR.bench("{}").createSrq(10, 31);
+    InfiniHostSrq tavor = (InfiniHostSrq) Stack.TAVOR.bench("{}").createSrq(10, 31);
     assertThat(words(tavor.contextBytes())).isEqualTo("0 20 0 0");
-    SrqMemory arbel = (SrqMemory) Stack.ARBEL.bench("{}").createSrq(10, 5);
+    InfiniHostSrq arbel = (InfiniHostSrq) Stack.ARBEL.bench("{}").createSrq(10, 5);
     assertThat(words(arbel.contextBytes())).isEqualTo("4000001 0 7fff 60000000");
   }
 
@@ -191,7 +191,7 @@ class LayoutTest {
   }
 
   private static String context(Bench<?> bench, int offset, int wordCount) {
-    byte[] context = ((QpMemory) bench.qp()).contextBytes();
+    byte[] context = ((InfiniHostQp) bench.qp()).contextBytes();
     return words(Arrays.copyOfRange(context, offset, offset + 4 * wordCount));
   }
 }

@@ -132,7 +132,7 @@ final class TwoHosts {
       ReceiveRequest[] list = new ReceiveRequest[count];
       for (int i = 0; i < count; i++) {
         list[i] = new ReceiveRequest();
-        list[i].wrId = firstId + i;
+        list[i].wrId = (long) firstId + i;
         list[i].sges.add(region.address() + list[i].wrId * lengthBytes, lengthBytes, region.lkey());
       }
       return srq == null ? qp.postReceive(list, count) : srq.postReceive(list, count);

@@ -48,7 +48,7 @@ public final class MthcaCq extends OwnedCq {
       return retire(qp.sends, qp.sends.shape.slotAt(wqeWord(cqe)), cqe, completion);
     }
     if (qp.srq != null) {
-      return retireShared(qp.srq, cqe, completion);
+      return qp.srq.retire(cqe, completion) ? Outcome.CONSUMED : Outcome.UNPLACED;
     }
     // Some firmware reports the final slot as the one before the first.
     int slot = qp.receives.shape.slotAt(wqeWord(cqe));
@@ -93,7 +93,7 @@ public final class MthcaCq extends OwnedCq {
         cqe -> {
           boolean ofThisQp = Bytes.getInt(cqe, Cqe.QPN) == qpn;
           if (ofThisQp && srq != null && !Cqe.isSend(cqe)) {
-            retireShared(srq, cqe, new WorkCompletion());
+            srq.retire(cqe, new WorkCompletion());
           }
           return ofThisQp;
         });
@@ -113,16 +113,6 @@ public final class MthcaCq extends OwnedCq {
         cqe,
         (addressWord & Wqe.OFFSET_MASK) | (sizeWord & Wqe.SIZE_MASK),
         (sizeWord & Wqe.LINK_DOORBELL) != 0);
-  }
-
-  private static Outcome retireShared(MthcaSrq srq, byte[] cqe, WorkCompletion completion) {
-    int slot = srq.shape().slotAt(wqeWord(cqe));
-    if (!srq.shape().hasSlot(slot)) {
-      return Outcome.UNPLACED;
-    }
-    completion.wrId = srq.wrId(slot);
-    srq.appendToFreeList(slot);
-    return Outcome.CONSUMED;
   }
 
   private static int wqeWord(byte[] cqe) {

@@ -1,12 +1,7 @@
 package org.hcasim.hca.family.mthca.driver;
 
-import org.hcasim.hca.driver.BaseQueuePair;
-import org.hcasim.hca.family.mthca.layout.QpContextBytes;
 import org.hcasim.hca.family.mthca.layout.RecordType;
-import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.family.mthca.layout.Service;
-import org.hcasim.hca.verbs.QpAttributes;
-import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.ReceiveRequest;
@@ -14,27 +9,20 @@ import org.hcasim.hca.verbs.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A QP of the user or kernel driver. Neither checks the QP's state when it posts. */
-public final class MthcaQp extends BaseQueuePair implements QpMemory {
+public final class MthcaQp extends InfiniHostQp {
   final SendRing sends;
   final ReceiveRing receives;
   final @Nullable MthcaSrq srq;
-  private final QpSizing sizing;
-  private final RingMemory buffer;
-  private final QpContextBytes context;
   private final MthcaCq sendCq;
   private final MthcaCq receiveCq;
   private final RecordTable records;
-  private final int portIndex;
 
   MthcaQp(OpenAdapter adapter, RecordTable records, QpInit init, QpSizing sizing) {
-    super(adapter.platform(), adapter.platform().firmware().newQpNumber(), init.type);
-    this.sizing = sizing;
+    super(adapter, init, sizing);
     this.records = records;
-    this.portIndex = init.portIndex;
     sendCq = Refusals.own(MthcaCq.class, init.sendCq);
     receiveCq = Refusals.own(MthcaCq.class, init.receiveCq);
     srq = init.srq == null ? null : Refusals.own(MthcaSrq.class, init.srq);
-    buffer = adapter.allocateBuffer(sizing.lengthBytes());
     int qpn = number();
     SendEncoder encoder = new SendEncoder(adapter, Service.of(init.type), sizing);
     RecordTable.Entry sendRecord = records.allot(RecordType.SEND_QUEUE, qpn);
@@ -42,39 +30,13 @@ public final class MthcaQp extends BaseQueuePair implements QpMemory {
     int advertisedSges = (adapter.isKernel() ? sizing.granted() : init.caps).maxRecvSge();
     sends = new SendRing(adapter, buffer, sizing.send(), qpn, sendRecord, encoder);
     receives = new ReceiveRing(adapter, buffer, sizing, qpn, receiveRecord, advertisedSges);
-    context = adapter.newQpContext(qpn, init, buffer);
     if (!adapter.isTavor()) {
       context.setArbelRings(
           sizing.send(), sendRecord.index(), sizing.receive(), receiveRecord.index());
     }
-    adapter.commands().createQp(context.toBytes(), portIndex);
+    adapter.commands().createQp(context.toBytes(), init.portIndex);
     sendCq.qps.put(qpn, this);
     receiveCq.qps.put(qpn, this);
-  }
-
-  @Override
-  public QpCaps granted() {
-    return sizing.granted();
-  }
-
-  @Override
-  public long ringBytes() {
-    return buffer.lengthBytes();
-  }
-
-  @Override
-  public QpSizing sizing() {
-    return sizing;
-  }
-
-  @Override
-  public RingMemory buffer() {
-    return buffer;
-  }
-
-  @Override
-  public byte[] contextBytes() {
-    return context.toBytes();
   }
 
   /** Where Arbel's record for the send ring lies. */
@@ -97,8 +59,7 @@ public final class MthcaQp extends BaseQueuePair implements QpMemory {
   }
 
   @Override
-  protected void moved(QpState from, QpState to, QpAttributes attributes) {
-    context.move(from, to, attributes, platform.firmware().mtuBytes(portIndex));
+  protected void entered(QpState from, QpState to) {
     if (to == QpState.RESET) {
       receiveCq.clean(number(), srq);
       if (sendCq != receiveCq) {

@@ -1,8 +1,6 @@
 package org.hcasim.hca.family.mthca.driver;
 
-import org.hcasim.hca.driver.BaseSharedReceiveQueue;
 import org.hcasim.hca.family.mthca.layout.RecordType;
-import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.family.mthca.layout.RingShape;
 import org.hcasim.hca.family.mthca.layout.SrqContextBytes;
 import org.hcasim.hca.family.mthca.layout.Wqe;
@@ -14,7 +12,7 @@ import org.hcasim.hca.verbs.ReceiveRequest;
  * An SRQ of the user or kernel driver. Its WQEs complete in any order, so free slots form a list
  * through the buffer. The last is never posted, which keeps the adapter's link to it valid.
  */
-public final class MthcaSrq extends BaseSharedReceiveQueue implements SrqMemory {
+public final class MthcaSrq extends InfiniHostSrq {
   /** The free list runs through the unused immediate field, in the host's byte order. */
   private static final int FREE_LINK = Wqe.IMMEDIATE;
 
@@ -22,35 +20,27 @@ public final class MthcaSrq extends BaseSharedReceiveQueue implements SrqMemory 
 
   private final OpenAdapter adapter;
   private final HostMemory memory;
-  private final RingShape shape;
-  private final int maxSge;
-  private final RingMemory buffer;
   private final RecordTable.Entry record;
   private final ReceiveAnnouncer announcer;
   private final byte[] context;
-  private final long[] wrIds;
   private int firstFree;
   private int lastFree;
   private int lastPosted;
   private int totalPosted;
 
   MthcaSrq(OpenAdapter adapter, RecordTable records, RingShape shape, int maxSge) {
-    super(adapter.platform(), adapter.platform().firmware().newSrqNumber());
+    super(adapter, shape, maxSge);
     this.adapter = adapter;
     this.memory = adapter.memory();
-    this.shape = shape;
-    this.maxSge = maxSge;
-    buffer = adapter.allocateBuffer(shape.endOffset());
     record = records.allot(RecordType.SHARED_QUEUE, number());
     announcer = new ReceiveAnnouncer(adapter, number(), record);
-    wrIds = new long[shape.entries()];
     lastPosted = shape.entries() - 1;
     for (int slot = 0; slot < shape.entries(); slot++) {
       adapter
           .segments()
           .fillWithSentinels(slotAddress(slot), 0, shape.strideBytes(), Wqe.SENTINEL_LKEY);
       if (slot > 0) {
-        appendToFreeList(slot);
+        free(slot);
       }
     }
     context =
@@ -63,26 +53,6 @@ public final class MthcaSrq extends BaseSharedReceiveQueue implements SrqMemory 
   @Override
   public int grantedMaxWr() {
     return shape.entries() - 1;
-  }
-
-  @Override
-  public int grantedMaxSge() {
-    return maxSge;
-  }
-
-  @Override
-  public long ringBytes() {
-    return buffer.lengthBytes();
-  }
-
-  @Override
-  public RingShape shape() {
-    return shape;
-  }
-
-  @Override
-  public RingMemory buffer() {
-    return buffer;
   }
 
   @Override
@@ -106,12 +76,8 @@ public final class MthcaSrq extends BaseSharedReceiveQueue implements SrqMemory 
     return posted;
   }
 
-  long wrId(int slot) {
-    return wrIds[slot];
-  }
-
-  /** The slot's WQE has completed, or its CQE has been dropped. */
-  void appendToFreeList(int slot) {
+  @Override
+  protected void free(int slot) {
     long tail = slotAddress(lastFree);
     memory.writeIntLe(tail + FREE_LINK, slot);
     memory.writeInt(tail + Wqe.NEXT_ADDRESS, shape.offsetOf(slot) | Wqe.NDA0_GUARD);

@@ -4,14 +4,10 @@ import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.family.mthca.layout.Commands;
 import org.hcasim.hca.family.mthca.layout.Generation;
 import org.hcasim.hca.family.mthca.layout.Limits;
-import org.hcasim.hca.family.mthca.layout.QpContextBytes;
 import org.hcasim.hca.family.mthca.layout.RingMemory;
-import org.hcasim.hca.family.mthca.layout.Service;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.host.MmioPage;
 import org.hcasim.hca.host.Processor;
-import org.hcasim.hca.verbs.QpInit;
-import org.hcasim.hca.verbs.SharedReceiveQueue;
 
 /** What all the queues of one process share: its doorbell page, and the way it gets memory. */
 public final class OpenAdapter {
@@ -85,18 +81,5 @@ public final class OpenAdapter {
     long wholePagesBytes = (long) pages * RingMemory.PAGE_BYTES;
     return RingMemory.direct(
         memory().allocateQueue(wholePagesBytes, RingMemory.PAGE_BYTES), lengthBytes);
-  }
-
-  /** Registers a new QP's buffer, and fills in the fields that every context has. */
-  public QpContextBytes newQpContext(int qpn, QpInit init, RingMemory buffer) {
-    QpContextBytes context =
-        new QpContextBytes(
-            Service.of(init.type), qpn, doorbellPageNumber(), commands.registerBuffer(buffer));
-    context.setCompletions(init.sendCq.number(), init.receiveCq.number(), init.signalAll);
-    SharedReceiveQueue srq = init.srq;
-    if (srq != null) {
-      context.attachSrq(srq.number());
-    }
-    return context;
   }
 }

@@ -13,12 +13,12 @@ import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.mthca.driver.InfiniHostQp;
+import org.hcasim.hca.family.mthca.driver.InfiniHostSrq;
 import org.hcasim.hca.family.mthca.driver.MthcaDriver;
 import org.hcasim.hca.family.mthca.driver.MthcaQp;
 import org.hcasim.hca.family.mthca.driver.MthcaSrq;
 import org.hcasim.hca.family.mthca.driver.OwnedCq;
-import org.hcasim.hca.family.mthca.driver.QpMemory;
-import org.hcasim.hca.family.mthca.driver.SrqMemory;
 import org.hcasim.hca.family.mthca.layout.AddressVector;
 import org.hcasim.hca.family.mthca.layout.Cqe;
 import org.hcasim.hca.family.mthca.layout.Generation;
@@ -74,10 +74,10 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
       return ring(bench, "cq", new RingShape(cq.grantedEntries() + 1, Cqe.BYTES, 0), cq.buffer());
     }
     if (queue == Queue.SRQ) {
-      SrqMemory srq = (SrqMemory) bench.srq();
+      InfiniHostSrq srq = (InfiniHostSrq) bench.srq();
       return ring(bench, "srq", srq.shape(), srq.buffer());
     }
-    QpMemory qp = (QpMemory) bench.qp();
+    InfiniHostQp qp = (InfiniHostQp) bench.qp();
     RingShape shape = queue == Queue.SEND ? qp.sizing().send() : qp.sizing().receive();
     return ring(bench, "qp", shape, qp.buffer());
   }
@@ -88,7 +88,7 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
     if (queue == Queue.SRQ) {
       return bufferOffset;
     }
-    QpMemory qp = (QpMemory) bench.qp();
+    InfiniHostQp qp = (InfiniHostQp) bench.qp();
     return bufferOffset
         - (queue == Queue.SEND ? qp.sizing().send() : qp.sizing().receive()).offset();
   }
@@ -173,9 +173,9 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
   @Override
   public void finish(Bench<O> bench, Input script, ObjectNode result) {
     ObjectNode contexts = result.putObject("contexts");
-    contexts.put("qp", HexFormat.of().formatHex(((QpMemory) bench.qp()).contextBytes()));
+    contexts.put("qp", HexFormat.of().formatHex(((InfiniHostQp) bench.qp()).contextBytes()));
     if (script.get("srq") != null) {
-      contexts.put("srq", HexFormat.of().formatHex(((SrqMemory) bench.srq()).contextBytes()));
+      contexts.put("srq", HexFormat.of().formatHex(((InfiniHostSrq) bench.srq()).contextBytes()));
     }
     for (long address : placedVectors(script)) {
       result

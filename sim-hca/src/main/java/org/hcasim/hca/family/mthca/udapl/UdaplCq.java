@@ -83,7 +83,7 @@ public final class UdaplCq extends OwnedCq {
     }
     UdaplSrq srq = send ? null : srqs.get(completion.qpn);
     if (srq != null) {
-      return retireShared(srq, cqe, completion);
+      return srq.retire(cqe, completion) ? Outcome.CONSUMED : Outcome.UNPLACED;
     }
     if (list == null) {
       return Outcome.UNPLACED;
@@ -142,7 +142,7 @@ public final class UdaplCq extends OwnedCq {
         cqe -> {
           boolean taken = Bytes.getInt(cqe, Cqe.QPN) == qpn && !Cqe.hasSendBit(cqe);
           if (taken) {
-            retireShared(srq, cqe, new WorkCompletion());
+            srq.retire(cqe, new WorkCompletion());
           }
           return taken;
         });
@@ -159,16 +159,6 @@ public final class UdaplCq extends OwnedCq {
     }
     cqe[Cqe.VENDOR_CODE] = 0;
     return recycle(cqe, list.oldestWqeWord(), /* nextIsRung= */ true);
-  }
-
-  private static Outcome retireShared(UdaplSrq srq, byte[] cqe, WorkCompletion completion) {
-    int slot = srq.shape().slotAt(Bytes.getInt(cqe, Cqe.WQE));
-    boolean known = srq.shape().hasSlot(slot);
-    if (known) {
-      completion.wrId = srq.wrId(slot);
-      srq.free(slot);
-    }
-    return known ? Outcome.CONSUMED : Outcome.UNPLACED;
   }
 
   private QpTable<WridList> lists(boolean send) {

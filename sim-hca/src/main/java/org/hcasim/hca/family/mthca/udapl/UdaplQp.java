@@ -1,21 +1,16 @@
 package org.hcasim.hca.family.mthca.udapl;
 
 import java.util.OptionalInt;
-import org.hcasim.hca.driver.BaseQueuePair;
+import org.hcasim.hca.family.mthca.driver.InfiniHostQp;
 import org.hcasim.hca.family.mthca.driver.OpenAdapter;
-import org.hcasim.hca.family.mthca.driver.QpMemory;
 import org.hcasim.hca.family.mthca.driver.QpSizing;
 import org.hcasim.hca.family.mthca.driver.Refusals;
 import org.hcasim.hca.family.mthca.driver.Segments;
-import org.hcasim.hca.family.mthca.layout.QpContextBytes;
-import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.family.mthca.layout.Wqe;
 import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.KeyOperation;
 import org.hcasim.hca.verbs.MemoryRegion;
 import org.hcasim.hca.verbs.Opcode;
-import org.hcasim.hca.verbs.QpAttributes;
-import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.ReceiveRequest;
@@ -24,15 +19,11 @@ import org.hcasim.hca.verbs.SendRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A uDAPL endpoint. It has no lists, so a list posted through verbs is one call a request. */
-public final class UdaplQp extends BaseQueuePair implements QpMemory {
+public final class UdaplQp extends InfiniHostQp {
   /** The remote length of an RDMA posted through verbs, which is always the local one. */
   private static final long LOCAL_LENGTH = -1;
 
   private final UdaplSettings settings;
-  private final QpSizing sizing;
-  private final RingMemory buffer;
-  private final QpContextBytes context;
-  private final int portIndex;
   private final UdaplCq sendCq;
   private final UdaplCq receiveCq;
   private final @Nullable UdaplSrq srq;
@@ -54,14 +45,11 @@ public final class UdaplQp extends BaseQueuePair implements QpMemory {
       QpInit init,
       QpSizing sizing,
       int inlineRoomBytes) {
-    super(adapter.platform(), adapter.platform().firmware().newQpNumber(), init.type);
+    super(adapter, init, sizing);
     this.settings = settings;
-    this.sizing = sizing;
-    this.portIndex = init.portIndex;
     sendCq = Refusals.own(UdaplCq.class, init.sendCq);
     receiveCq = Refusals.own(UdaplCq.class, init.receiveCq);
     srq = init.srq == null ? null : Refusals.own(UdaplSrq.class, init.srq);
-    buffer = adapter.allocateBuffer(sizing.lengthBytes());
     sendRing = new UdaplRing(adapter, buffer, sizing.send(), number());
     receiveRing = new UdaplRing(adapter, buffer, sizing.receive(), number());
     sender =
@@ -69,8 +57,7 @@ public final class UdaplQp extends BaseQueuePair implements QpMemory {
             adapter, settings, sendRing, sizing.granted().maxSendSge(), inlineRoomBytes);
     sends = new WridList(number(), /* sends= */ true, sizing.send().entries());
     receives = new WridList(number(), /* sends= */ false, sizing.receive().entries());
-    context = adapter.newQpContext(number(), init, buffer);
-    adapter.commands().createQp(context.toBytes(), portIndex);
+    adapter.commands().createQp(context.toBytes(), init.portIndex);
   }
 
   /**
@@ -120,31 +107,6 @@ public final class UdaplQp extends BaseQueuePair implements QpMemory {
   }
 
   @Override
-  public QpCaps granted() {
-    return sizing.granted();
-  }
-
-  @Override
-  public long ringBytes() {
-    return sizing.lengthBytes();
-  }
-
-  @Override
-  public QpSizing sizing() {
-    return sizing;
-  }
-
-  @Override
-  public RingMemory buffer() {
-    return buffer;
-  }
-
-  @Override
-  public byte[] contextBytes() {
-    return context.toBytes();
-  }
-
-  @Override
   protected int writeSends(SendRequest[] requests, int count) {
     int posted = 0;
     while (posted < count && accepts(checkSend(requests[posted]))) {
@@ -167,8 +129,7 @@ public final class UdaplQp extends BaseQueuePair implements QpMemory {
 
   /** Unlike Linux, uDAPL leaves a reset QP's completions in the CQ, and keeps their lists. */
   @Override
-  protected void moved(QpState from, QpState to, QpAttributes attributes) {
-    context.move(from, to, attributes, platform.firmware().mtuBytes(portIndex));
+  protected void entered(QpState from, QpState to) {
     lastSetState = to;
     if (from == QpState.RESET && to != QpState.RESET) {
       sendCq.enlist(sends);

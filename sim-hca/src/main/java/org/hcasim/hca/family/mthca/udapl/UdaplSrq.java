@@ -1,11 +1,9 @@
 package org.hcasim.hca.family.mthca.udapl;
 
 import java.util.Arrays;
-import org.hcasim.hca.driver.BaseSharedReceiveQueue;
+import org.hcasim.hca.family.mthca.driver.InfiniHostSrq;
 import org.hcasim.hca.family.mthca.driver.OpenAdapter;
 import org.hcasim.hca.family.mthca.driver.Segments;
-import org.hcasim.hca.family.mthca.driver.SrqMemory;
-import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.family.mthca.layout.RingShape;
 import org.hcasim.hca.family.mthca.layout.SrqContextBytes;
 import org.hcasim.hca.family.mthca.layout.Wqe;
@@ -13,23 +11,15 @@ import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.ReceiveRequest;
 
 /** uDAPL's SRQ. Its free slots queue outside the buffer, so every slot can be posted. */
-public final class UdaplSrq extends BaseSharedReceiveQueue implements SrqMemory {
-  private final RingShape shape;
-  private final int maxSge;
-  private final RingMemory buffer;
+public final class UdaplSrq extends InfiniHostSrq {
   private final UdaplRing ring;
-  private final long[] wrIds;
   private final int[] freeSlots;
   private int taken;
   private int freed;
 
   UdaplSrq(OpenAdapter adapter, RingShape shape, int maxSge) {
-    super(adapter.platform(), adapter.platform().firmware().newSrqNumber());
-    this.shape = shape;
-    this.maxSge = maxSge;
-    buffer = adapter.allocateBuffer(shape.endOffset());
+    super(adapter, shape, maxSge);
     ring = new UdaplRing(adapter, buffer, shape, number());
-    wrIds = new long[shape.entries()];
     freeSlots = new int[shape.entries()];
     Arrays.setAll(freeSlots, slot -> slot);
     freed = shape.entries();
@@ -47,26 +37,6 @@ public final class UdaplSrq extends BaseSharedReceiveQueue implements SrqMemory 
   @Override
   public int grantedMaxWr() {
     return shape.entries();
-  }
-
-  @Override
-  public int grantedMaxSge() {
-    return maxSge;
-  }
-
-  @Override
-  public long ringBytes() {
-    return shape.endOffset();
-  }
-
-  @Override
-  public RingShape shape() {
-    return shape;
-  }
-
-  @Override
-  public RingMemory buffer() {
-    return buffer;
   }
 
   @Override
@@ -94,11 +64,8 @@ public final class UdaplSrq extends BaseSharedReceiveQueue implements SrqMemory 
     return count;
   }
 
-  long wrId(int slot) {
-    return wrIds[slot];
-  }
-
-  void free(int slot) {
+  @Override
+  protected void free(int slot) {
     freeSlots[freed++ & (freeSlots.length - 1)] = slot;
   }
 }
