@@ -38,4 +38,9 @@ public interface Driver {
   default @Nullable SignatureFailure checkSignature(int key) {
     throw new RefusedException(Errno.EOPNOTSUPP, "this adapter has no signature offload");
   }
+
+  /** False if its XRC requests go out without the number of an SRQ, so that none can succeed. */
+  default boolean namesRemoteSrq() {
+    return true;
+  }
 }

@@ -1,5 +1,6 @@
 package org.hcasim.hca.driver;
 
+import java.util.List;
 import java.util.Set;
 import org.hcasim.hca.device.format.DoorbellDecoder;
 import org.hcasim.hca.device.format.DoorbellTarget;
@@ -26,4 +27,9 @@ public interface Family<O extends Record> {
   Driver open(O options, DriverKind kind, Platform platform);
 
   DoorbellDecoder doorbellDecoder(O options, HostMemory memory, DoorbellTarget target);
+
+  /** For each option that was changed in vain, a clause that starts with its key and says why. */
+  default List<String> idleOptions(O options, DriverKind kind) {
+    return List.of();
+  }
 }

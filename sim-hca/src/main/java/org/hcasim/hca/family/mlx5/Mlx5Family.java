@@ -1,7 +1,12 @@
 package org.hcasim.hca.family.mlx5;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import org.hcasim.core.param.Params;
 import org.hcasim.hca.device.format.DoorbellDecoder;
 import org.hcasim.hca.device.format.DoorbellTarget;
 import org.hcasim.hca.device.key.KeyLayout;
@@ -45,5 +50,41 @@ public final class Mlx5Family implements Family<Mlx5Options> {
   public DoorbellDecoder doorbellDecoder(
       Mlx5Options options, HostMemory memory, DoorbellTarget target) {
     return new Mlx5DoorbellDecoder(target);
+  }
+
+  @Override
+  public List<String> idleOptions(Mlx5Options options, DriverKind kind) {
+    if (kind == DriverKind.KERNEL) {
+      return changed(
+          options,
+          "only the user driver uses it",
+          "blueflame",
+          "prefer_blueflame",
+          "dedicated_registers",
+          "shared_registers",
+          "scatter_to_cqe");
+    }
+    List<String> idle =
+        new ArrayList<>(changed(options, "only the kernel driver uses it", "umr_fence"));
+    if (!options.blueFlame()) {
+      idle.addAll(
+          changed(
+              options,
+              "blueflame is off",
+              "prefer_blueflame",
+              "blueflame_register",
+              "dedicated_registers",
+              "shared_registers"));
+    }
+    return idle;
+  }
+
+  private static List<String> changed(Mlx5Options options, String reason, String... keys) {
+    JsonNode given = Params.toJson(options);
+    JsonNode defaults = Params.toJson(Params.bind(Mlx5Options.class, "{}"));
+    return Arrays.stream(keys)
+        .filter(key -> !given.get(key).equals(defaults.get(key)))
+        .map(key -> key + " had no effect: " + reason)
+        .toList();
   }
 }

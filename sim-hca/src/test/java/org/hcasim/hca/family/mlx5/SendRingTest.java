@@ -1,6 +1,7 @@
 package org.hcasim.hca.family.mlx5;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hcasim.hca.driver.DriverKind.KERNEL;
 import static org.hcasim.hca.driver.DriverKind.USER;
 import static org.hcasim.hca.family.mlx5.Benches.request;
 
@@ -142,6 +143,21 @@ class SendRingTest {
     assertThat(bench.device().takeStores())
         .extracting((MmioStore store) -> store.page() + ":" + Integer.toHexString(store.offset()))
         .containsExactly("0:800", "0:a00", "1:800", "0:b00", "1:900");
+  }
+
+  @Test
+  void aChangedOptionThatTheDriverNeverReadsIsNamed() {
+    Mlx5Family family = new Mlx5Family();
+    Mlx5Options changed =
+        Benches.options("'blueflame': false, 'shared_registers': 2, 'umr_fence': 'none'");
+
+    assertThat(family.idleOptions(Benches.options(""), KERNEL)).isEmpty();
+    assertThat(family.idleOptions(changed, KERNEL))
+        .map(clause -> clause.substring(0, clause.indexOf(' ')))
+        .containsExactly("blueflame", "shared_registers");
+    assertThat(family.idleOptions(changed, USER))
+        .map(clause -> clause.substring(0, clause.indexOf(' ')))
+        .containsExactly("umr_fence", "shared_registers");
   }
 
   @Test

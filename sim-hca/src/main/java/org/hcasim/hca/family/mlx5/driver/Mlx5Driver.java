@@ -109,6 +109,11 @@ public final class Mlx5Driver implements Driver {
     return state.supports(opcode);
   }
 
+  @Override
+  public boolean namesRemoteSrq() {
+    return !state.kernel;
+  }
+
   private void requireKernel(String feature) {
     if (!state.kernel) {
       throw new RefusedException(
