@@ -87,6 +87,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- By default each shape of string concatenation makes classes at start-up. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

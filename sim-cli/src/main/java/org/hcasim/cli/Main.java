@@ -34,6 +34,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // picocli would otherwise look for Groovy, and load converters that no option here needs.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
   }
 

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.hcasim.core.param.Params;
 import org.hcasim.hca.device.AdapterSpec;
+import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.host.CpuSpec;
 import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.node.AdapterModel;
 
 /**
  * A profile with every value checked and filled in.
@@ -19,6 +21,14 @@ public record Hardware(
     Record options,
     PcieSpec pcie,
     CpuSpec cpu) {
+
+  public AdapterModel<?> model() {
+    return modelOf(profile.family());
+  }
+
+  private <O extends Record> AdapterModel<O> modelOf(Family<O> family) {
+    return new AdapterModel<>(family, family.optionsType().cast(options), adapter);
+  }
 
   /** The adapter as a scenario's {@code adapter} object that needs no file. */
   public ObjectNode adapterJson() {

@@ -2,7 +2,9 @@ package org.hcasim.lab.result;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.hash.Hashing;
+import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
@@ -11,9 +13,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.UUID;
+import java.util.SplittableRandom;
 import org.hcasim.core.BadInputException;
 
 /** Writes files whole or not at all, so that a crash or a full disk harms no earlier result. */
@@ -71,11 +74,13 @@ public final class OutputFiles {
    * @throws UncheckedIOException with a sentence for the user
    */
   public static void write(Map<Path, Content> files) {
+    // Files.createTempFile would make the result private to its owner, and is slow to start.
+    SplittableRandom names = new SplittableRandom();
     Map<Path, Path> drafts = new LinkedHashMap<>();
     try {
       files.forEach(
           (file, content) -> {
-            Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
+            Path draft = file.resolveSibling("." + Long.toHexString(names.nextLong()) + ".tmp");
             drafts.put(file, draft);
             writeDraft(file, draft, content);
           });
@@ -91,7 +96,11 @@ public final class OutputFiles {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
-      try (Writer out = Files.newBufferedWriter(draft)) {
+      try (Writer out =
+          new BufferedWriter(
+              new OutputStreamWriter(
+                  Files.newOutputStream(draft, StandardOpenOption.CREATE_NEW),
+                  StandardCharsets.UTF_8))) {
         content.writeTo(out);
       }
     } catch (IOException e) {

@@ -15,7 +15,6 @@ import org.hcasim.core.param.Input;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.fabric.LinkFault;
 import org.hcasim.fabric.Port;
-import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.node.AdapterModel;
 import org.hcasim.hca.node.Host;
 import org.hcasim.hca.profile.Hardware;
@@ -75,7 +74,7 @@ final class ClusterBuilder {
 
   private List<Host> hosts(HostGroup group, Iterator<Port> freePorts) {
     Hardware hardware = group.hardware();
-    AdapterModel<?> model = model(hardware.profile().family(), hardware);
+    AdapterModel<?> model = hardware.model();
     ImmutableList.Builder<Host> hosts = ImmutableList.builder();
     for (int index = 0; index < group.spec().count(); index++) {
       Host host =
@@ -96,11 +95,6 @@ final class ClusterBuilder {
       hosts.add(host);
     }
     return hosts.build();
-  }
-
-  private static <O extends Record> AdapterModel<O> model(Family<O> family, Hardware hardware) {
-    return new AdapterModel<>(
-        family, family.optionsType().cast(hardware.options()), hardware.adapter());
   }
 
   private void set(Record event, Cluster cluster) {

@@ -8,6 +8,7 @@ import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.Unit;
 import org.hcasim.fabric.FabricSpec;
+import org.hcasim.hca.node.AdapterModel;
 import org.hcasim.hca.profile.Evidence;
 import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.hca.profile.Profile;
@@ -26,6 +27,7 @@ final class ScenarioReview {
     ScenarioReview review = new ScenarioReview();
     for (HostGroup group : scenario.hosts().values()) {
       review.evidence(group);
+      review.idleOptions(group, group.hardware().model());
       review.ports(group, scenario.fabric());
     }
     for (HostFault fault : scenario.faults(HostFault.class)) {
@@ -72,6 +74,12 @@ final class ScenarioReview {
               + ", but the adapter is "
               + profile.name()
               + ".");
+    }
+  }
+
+  private <O extends Record> void idleOptions(HostGroup group, AdapterModel<O> model) {
+    for (String clause : model.family().idleOptions(model.options(), group.spec().driver())) {
+      add(Finding.Kind.NO_EFFECT, "hosts." + group.name() + ".adapter." + clause + ".");
     }
   }
 
