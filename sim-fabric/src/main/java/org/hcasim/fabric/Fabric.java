@@ -113,7 +113,7 @@ public final class Fabric {
 
   /** Keys without effect, risky settings, drops by cause, and a deadlock. */
   public List<Finding> findings() {
-    List<Finding> findings = new ArrayList<>(SpecReview.of(network.spec, network, links));
+    List<Finding> findings = new ArrayList<>(SpecReview.of(network, links, !faults.isEmpty()));
     findings.addAll(network.drops.findings());
     findings.addAll(faults.findings());
     deadlock().ifPresent(deadlock -> findings.add(deadlock.finding()));

@@ -39,7 +39,7 @@ public record FabricSpec(
     @Param(
             key = "hosts_per_leaf",
             min = "1",
-            max = "4096",
+            max = "65536",
             doc =
                 "Host ports on each leaf. By default an even share of `leaves`, or else half the hosts and at most 16.")
         @Nullable Integer hostsPerLeaf,

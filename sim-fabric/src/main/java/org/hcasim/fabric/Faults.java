@@ -2,6 +2,8 @@ package org.hcasim.fabric;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -24,9 +26,16 @@ final class Faults {
   private final Network network;
   private final List<Planned> planned = new ArrayList<>();
 
+  /** By the name of either end; filled for the first fault. */
+  private final ListMultimap<String, Cable> cablesAt = ArrayListMultimap.create();
+
   Faults(Wiring wiring) {
     this.wiring = wiring;
     network = wiring.network;
+  }
+
+  boolean isEmpty() {
+    return planned.isEmpty();
   }
 
   List<Finding> findings() {
@@ -46,6 +55,12 @@ final class Faults {
   }
 
   void plan(LinkFault fault) {
+    if (cablesAt.isEmpty()) {
+      for (Cable cable : wiring.cables) {
+        cablesAt.put(cable.forward.from.name, cable);
+        cablesAt.put(cable.forward.to.name, cable);
+      }
+    }
     List<Cable> cables = find(fault.link().strip(), wiring.hostNames.get());
     Long rate = fault.rate();
     if ((rate != null) != (fault.action() == Action.SLOW)) {
@@ -127,8 +142,8 @@ final class Faults {
     String a = nodeName(ends.group(1), hosts);
     String b = nodeName(ends.group(2), hosts);
     int ordinal = ends.group(3) == null ? 1 : Integer.parseInt(ends.group(3));
-    for (Cable cable : wiring.cables) {
-      if (cable.ordinal == ordinal && touches(cable, a) && touches(cable, b) && !a.equals(b)) {
+    for (Cable cable : cablesAt.get(a)) {
+      if (cable.ordinal == ordinal && touches(cable, b) && !a.equals(b)) {
         return List.of(cable);
       }
     }
@@ -146,8 +161,7 @@ final class Faults {
   }
 
   private String suggestion(String a, String b) {
-    List<Cable> near =
-        wiring.cables.stream().filter(cable -> touches(cable, a) || touches(cable, b)).toList();
+    List<Cable> near = cablesAt.get(cablesAt.containsKey(a) ? a : b);
     List<Cable> shown = near.isEmpty() ? wiring.cables : near;
     List<String> names =
         shown.subList(Math.max(0, shown.size() - 3), shown.size()).stream()

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that happens to both directions of a cable. */
 public record LinkFault(
-    @Param(key = "at", unit = TIME, min = "0ns", doc = "When it happens.") long atPs,
+    @Param(key = "at", unit = TIME, min = "0ns", max = "86400s", doc = "When it happens.")
+        long atPs,
     @Param(key = "link", doc = "Both ends, as in `leaf0 <-> spine1`, or one host port.")
         String link,
     @Param(

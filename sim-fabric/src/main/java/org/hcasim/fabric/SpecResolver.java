@@ -28,10 +28,12 @@ final class SpecResolver {
 
   private static final long IB_SWITCH_DELAY_PS = 130 * Time.NS;
   private static final long ETHERNET_SWITCH_DELAY_PS = 400 * Time.NS;
-  private static final long REROUTE_DELAY_PS = 10 * Time.MS;
+  static final long REROUTE_DELAY_PS = 10 * Time.MS;
   private static final long XOFF_BYTES = 256 << 10;
   private static final long KMAX_BYTES = 192 << 10;
   private static final int LARGEST_K = 64;
+  private static final int MOST_LEAVES = 4096;
+  private static final int MOST_UPLINKS = 1 << 18;
   private static final int MOST_SPINES = 256;
   private static final int SERVICE_LEVELS = 16;
 
@@ -217,7 +219,8 @@ final class SpecResolver {
         leaves == null ? Math.min(16, divideUp(portCount, 2)) : divideUp(portCount, leaves);
     int perLeaf = requireNonNullElse(hostsPerLeaf, Math.max(1, evenShare));
     hostsPerLeaf = perLeaf;
-    leaves = requireNonNullElse(leaves, Math.max(1, divideUp(portCount, perLeaf)));
+    int usedLeaves = Math.max(1, divideUp(portCount, perLeaf));
+    leaves = requireNonNullElse(leaves, Math.min(MOST_LEAVES, usedLeaves));
     if (oversubscription == null && uplinkRate == null) {
       if (spines == null) {
         oversubscription = 1.0;
@@ -233,6 +236,16 @@ final class SpecResolver {
         requireNonNullElse(
             spines, (int) Math.min(MOST_SPINES, Math.ceil(totalBitsPerSecond / each - 1e-9)));
     spines = spineCount;
+    if ((long) usedLeaves * spineCount > MOST_UPLINKS) {
+      throw new BadKeyException(
+          "spines",
+          usedLeaves
+              + " leaves and "
+              + spineCount
+              + " spines need more than the "
+              + MOST_UPLINKS
+              + " uplinks that a fabric may have; use fewer spines, or more hosts_per_leaf");
+    }
     uplinkBitsPerSecond = uplinkRate == null ? totalBitsPerSecond / spineCount : each;
   }
 

@@ -13,7 +13,7 @@ import org.hcasim.fabric.FabricSpec.FlowControl;
 import org.hcasim.fabric.FabricSpec.Topology;
 import org.jspecify.annotations.Nullable;
 
-/** Findings that follow from the resolved keys alone: those that do nothing, and risky ones. */
+/** Findings about the resolved keys: those that did nothing, and risky ones. */
 final class SpecReview {
   private final FabricSpec spec;
   private final List<Finding> findings = new ArrayList<>();
@@ -22,11 +22,13 @@ final class SpecReview {
     this.spec = spec;
   }
 
-  static List<Finding> of(FabricSpec spec, Network network, List<Link> links) {
+  static List<Finding> of(Network network, List<Link> links, boolean hasFaults) {
+    FabricSpec spec = network.spec;
     SpecReview review = new SpecReview(spec);
     review.topologyKeys();
     review.linkKeys();
     review.controlKeys();
+    review.idleKeys(network, hasFaults);
     if (spec.flowControl() == FlowControl.PFC) {
       review.headroom(network.buffers, links);
     }
@@ -93,6 +95,26 @@ final class SpecReview {
               + buffer
               + " bytes are granted here, as between range extenders.");
     }
+  }
+
+  /** Keys that apply to this fabric, but that nothing in this run called on. */
+  private void idleKeys(Network network, boolean hasFaults) {
+    if (spec.topology() == Topology.DIRECT) {
+      return;
+    }
+    Long rerouteDelay = spec.rerouteDelayPs();
+    boolean chosen = rerouteDelay != null && rerouteDelay != SpecResolver.REROUTE_DELAY_PS;
+    unusedIf(
+        chosen && !hasFaults && spec.topology() != Topology.STAR,
+        rerouteDelay,
+        "reroute_delay",
+        "no link fails");
+    EcnMarker marker = network.marker;
+    unusedIf(
+        marker != null && marker.marks == 0 && network.deliveredData > 0,
+        marker,
+        "congestion_control",
+        "no queue was deep enough to mark a packet");
   }
 
   private void headroom(Buffers buffers, List<Link> links) {

@@ -23,6 +23,7 @@ class FabricSpecTest {
           4  | 'topology': 'fat_tree', 'k': 5                             | must be even
           7  | 'topology': 'leaf_spine', 'leaves': 2, 'hosts_per_leaf': 3 | no port is left for node[6]
           4  | 'topology': 'leaf_spine', 'oversubscription': 2, 'uplink_rate': '1Gbps' | give one of them
+          2000 | 'topology': 'leaf_spine', 'hosts_per_leaf': 1, 'spines': 256 | more than the 262144 uplinks
           2  | 'topology': 'links'                                        | needs a list of links
           2  | 'flow_control': 'credit'                                   | Ethernet has no credits
           2  | 'layer': 'ib', 'flow_control': 'pfc'                       | set fabric.layer to roce
@@ -72,6 +73,7 @@ class FabricSpecTest {
           'routing': 'ecmp'                                   | routing
           'topology': 'direct', 'switch_delay': '1us'         | switch_delay
           'topology': 'direct', 'congestion_control': 'dcqcn' | congestion_control
+          'topology': 'fat_tree', 'reroute_delay': '1ms'      | reroute_delay
           'link_overhead': '1%'                               | link_overhead
           'ethernet_mtu': 9000, 'mtu': 1024                   | ethernet_mtu
           'flow_control': 'none', 'pfc': {'xoff': 9000}       | pfc

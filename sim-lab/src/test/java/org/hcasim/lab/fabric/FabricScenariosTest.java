@@ -99,6 +99,21 @@ class FabricScenariosTest {
   }
 
   @Test
+  void allToAllTakesAsLongAsTheOversubscribedUplinksNeed() {
+    Result result =
+        run(
+            shipped("allreduce").without("expect"),
+            "workloads.ring.pattern=all_to_all",
+            "workloads.ring.size=1MiB",
+            "fabric.topology=leaf_spine",
+            "fabric.oversubscription=4");
+    assertThat(result.number("simulated_ns"))
+        .as("8 x 8 flows of 256 packets over two uplinks")
+        .isCloseTo(64 * 256 * 4178 * 0.08 / 2, withinPercentage(2));
+    assertThat(text(result, "workloads.ring.bottleneck.where")).contains("spine");
+  }
+
+  @Test
   void retriesRunOutIfTheyAreSpentBeforeTheReroute() {
     Result result = run(shipped("link-failure"), "workloads.bulk.qp.timeout=4");
     assertThat(text(result, "outcome")).isEqualTo("failed");
