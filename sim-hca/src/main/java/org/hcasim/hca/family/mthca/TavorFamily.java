@@ -1,7 +1,10 @@
 package org.hcasim.hca.family.mthca;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
+import java.util.List;
 import java.util.Set;
+import org.hcasim.core.param.Params;
 import org.hcasim.hca.device.format.DoorbellDecoder;
 import org.hcasim.hca.device.format.DoorbellTarget;
 import org.hcasim.hca.device.key.KeyLayout;
@@ -58,5 +61,15 @@ public final class TavorFamily implements Family<TavorOptions> {
   public DoorbellDecoder doorbellDecoder(
       TavorOptions options, HostMemory memory, DoorbellTarget target) {
     return new TavorDoorbells(target);
+  }
+
+  @Override
+  public List<String> idleOptions(TavorOptions options, DriverKind kind) {
+    JsonNode defaults = Params.toJson(Params.bind(TavorOptions.class, "{}"));
+    return Params.toJson(options).properties().stream()
+        .filter(option -> kind != DriverKind.UDAPL && option.getKey().startsWith("dapl_"))
+        .filter(option -> !option.getValue().equals(defaults.get(option.getKey())))
+        .map(option -> option.getKey() + " had no effect: only the udapl driver uses it")
+        .toList();
   }
 }

@@ -174,6 +174,15 @@ class LayoutTest {
         () -> new Bench<>(new Subject<>(arbel, options, DriverKind.UDAPL)), "Arbel has no uDAPL");
   }
 
+  @Test
+  void udaplsSettingsAreIdleUnderLinux() {
+    TavorOptions options =
+        Params.bind(TavorOptions.class, "{\"dapl_max_inline\": 0, \"max_sge\": 4}");
+    assertThat(new TavorFamily().idleOptions(options, DriverKind.UDAPL)).isEmpty();
+    assertThat(new TavorFamily().idleOptions(options, DriverKind.KERNEL))
+        .containsExactly("dapl_max_inline had no effect: only the udapl driver uses it");
+  }
+
   static void assertRefused(Runnable call, String pattern) {
     assertThatThrownBy(call::run)
         .isInstanceOf(RefusedException.class)

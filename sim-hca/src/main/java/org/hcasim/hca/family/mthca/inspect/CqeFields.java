@@ -53,11 +53,10 @@ final class CqeFields {
     }
     if (generation == Generation.TAVOR && (send || following > 0)) {
       cqe.note(
-          "This one CQE also flushes "
+          "On Tavor one error CQE stands for many: the driver also flushes "
               + (send
-                  ? "the rest of its WQE's list, and the lists of " + following + " later doorbells"
-                  : following + " later receives")
-              + "; the driver makes a completion for each WQE.");
+                  ? "the rest of this WQE's list, and the lists of db_cnt later doorbells."
+                  : "db_cnt later receives."));
     }
   }
 

@@ -121,6 +121,10 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
 
   @Override
   public Driver open(Subject<O> subject, Platform platform, BenchDevice device, Input script) {
+    List<String> idle = family.idleOptions(subject.options(), subject.driver());
+    if (!idle.isEmpty() && script.get("device") != null) {
+      throw script.require("device").error(idle.get(0));
+    }
     Driver driver = family.open(subject.options(), subject.driver(), platform);
     int protectionDomain = ScriptValues.count(script, "pdn", DEFAULT_PDN, 0, 0xff_ffff);
     if (driver instanceof MthcaDriver linux) {
