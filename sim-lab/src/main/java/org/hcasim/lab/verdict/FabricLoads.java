@@ -4,6 +4,7 @@ import static org.hcasim.lab.verdict.Load.percent;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.hcasim.fabric.report.Congestion;
 import org.hcasim.fabric.report.LinkLoad;
 import org.hcasim.hca.device.observe.QpView;
@@ -63,6 +64,41 @@ final class FabricLoads {
     } else if (!congestion.ownLink()) {
       addFull(root, busy);
     }
+    if (!congestion.shared() && qp.waitedPs(Wait.PACING) > 0) {
+      usage
+          .fabric()
+          .marking(from.port().address(), to.port().address(), qp.flowLabel(), route.serviceLevel())
+          .ifPresent(marking -> addPaced(marking.root().link(), qp));
+    }
+  }
+
+  /** The flow's own path is not full, but DCQCN has yet to give back what marks took. */
+  private void addPaced(String link, QpView qp) {
+    double paced = Load.share(qp.waitedPs(Wait.PACING), lifePs);
+    String text =
+        "DCQCN holds it below line rate "
+            + percent(paced)
+            + " of the time, after marks that congestion at the link "
+            + link
+            + " caused; raise fabric.pfc.xoff, fabric.ecn.kmin or fabric.dcqcn.hyper_increase.";
+    loads.add(new Load(Resource.CONGESTION, paced, link, text));
+  }
+
+  /** What outweighs every load, for a flow that still has work. */
+  static Optional<Load> deadlock(Route route, Usage usage) {
+    if (route.sourceQp().waitingFor() == Wait.IDLE) {
+      return Optional.empty();
+    }
+    return usage
+        .fabric()
+        .deadlock()
+        .map(
+            found ->
+                new Load(
+                    Resource.CONGESTION,
+                    1,
+                    String.join(" -> ", found.switches()),
+                    found.finding().text()));
   }
 
   private void addFull(LinkLoad link, double busy) {

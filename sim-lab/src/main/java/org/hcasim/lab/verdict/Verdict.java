@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.device.observe.Wait;
 
@@ -33,12 +34,14 @@ public final class Verdict {
 
   private final Route route;
   private final Conduct conduct;
+  private final Optional<Load> deadlock;
   private final long lifePs;
   private final List<Load> hardware = new ArrayList<>();
 
   private Verdict(Route route, Conduct conduct, Usage usage, long fromPs, long nowPs) {
     this.route = route;
     this.conduct = conduct;
+    this.deadlock = FabricLoads.deadlock(route, usage);
     this.lifePs = nowPs - route.sincePs();
     hardware.addAll(FabricLoads.of(route, usage, nowPs - fromPs, lifePs));
     hardware.addAll(HostLoads.of(route, usage, nowPs - fromPs, conduct.path()));
@@ -53,7 +56,7 @@ public final class Verdict {
     Load busiest = Collections.max(hardware, BY_SHARE);
     Load retries = Collections.max(List.of(notReady(), retransmitting()), BY_SHARE);
     Load reads = readLimit();
-    Load limit = choose(busiest, retries, reads);
+    Load limit = deadlock.orElseGet(() -> choose(busiest, retries, reads));
 
     Map<Resource, Double> utilization = new EnumMap<>(Resource.class);
     List<Load> all = new ArrayList<>(hardware);

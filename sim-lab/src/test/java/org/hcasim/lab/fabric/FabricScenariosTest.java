@@ -66,7 +66,7 @@ class FabricScenariosTest {
     assertThat(marked.number("workloads.victim.gbps"))
         .isGreaterThan(1.5 * paused.number("workloads.victim.gbps"));
     assertThat(marked.number("workloads.incast.flows.fairness")).isGreaterThanOrEqualTo(0.95);
-    for (Result result : new Result[] {paused}) {
+    for (Result result : new Result[] {paused, marked}) {
       assertThat(text(result, "workloads.victim.bottleneck.where")).isEqualTo("leaf1 -> node[6]");
     }
   }
@@ -125,7 +125,9 @@ class FabricScenariosTest {
 
   @Test
   void aDeadlockIsNamedByItsCycle() {
-    assertThat(run(shipped("ring-deadlock")).at("findings").findValuesAsText("text"))
+    Result result = run(shipped("ring-deadlock"));
+    assertThat(text(result, "workloads.ring.bottleneck.resource")).isEqualTo("congestion");
+    assertThat(result.at("findings").findValuesAsText("text"))
         .anyMatch(finding -> finding.contains("s0 -> s1 -> s2 -> s3 -> s4 -> s0"));
   }
 }
