@@ -26,6 +26,8 @@ import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.hca.verbs.RefusedException;
+import org.hcasim.hca.verbs.SendRequest;
+import org.hcasim.hca.verbs.Status;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -181,6 +183,16 @@ class LayoutTest {
     assertThat(new TavorFamily().idleOptions(options, DriverKind.UDAPL)).isEmpty();
     assertThat(new TavorFamily().idleOptions(options, DriverKind.KERNEL))
         .containsExactly("dapl_max_inline had no effect: only the udapl driver uses it");
+  }
+
+  @Test
+  void aLinkOutOfTheBufferEndsTheChainWithAFault() {
+    Bench<?> bench = ready(Stack.TAVOR, "{}", SMALL);
+    bench.qp().postSend(new SendRequest[] {send(0, Opcode.SEND), send(1, Opcode.SEND)}, 2);
+    bench.memory().writeInt(bench.ring(Queue.SEND).buffer().address(256), 0xc000_000a);
+    assertThat(bench.fetchSends())
+        .map(wqe -> wqe.fault)
+        .containsExactly(Status.SUCCESS, Status.LOC_QP_OP_ERR);
   }
 
   static void assertRefused(Runnable call, String pattern) {

@@ -32,8 +32,11 @@ final class ArbelSendReader implements SendQueueReader {
   }
 
   void ring(long doorbell) {
-    doorbells.add(doorbell);
-    unfetched += Doorbell.arbelSendCount(doorbell);
+    int count = Doorbell.arbelSendCount(doorbell);
+    if (count > 0) {
+      doorbells.add(doorbell);
+      unfetched += count;
+    }
   }
 
   @Override

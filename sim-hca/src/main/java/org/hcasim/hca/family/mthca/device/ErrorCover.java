@@ -30,7 +30,7 @@ final class ErrorCover {
 
   /** The position of a WQE of the item last begun. */
   long position(int offset, int size) {
-    return (begun - 1) << ITEM_SHIFT | offset | size;
+    return (begun - 1) << ITEM_SHIFT | Cqe.wqeWord(offset | size);
   }
 
   /** Whether an earlier error CQE already stands for this WQE. */

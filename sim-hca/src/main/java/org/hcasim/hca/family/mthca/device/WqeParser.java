@@ -1,5 +1,6 @@
 package org.hcasim.hca.family.mthca.device;
 
+import java.util.Arrays;
 import org.hcasim.hca.device.format.ReceiveWqe;
 import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.device.key.KeyUpdate;
@@ -38,7 +39,7 @@ final class WqeParser {
   /** Fills in everything but the position. */
   void parseSend(RingMemory buffer, Service service, NextWqe next, SendWqe into) {
     int end = next.bytes();
-    memory.read(buffer.address(next.offset), wqe, 0, Math.max(end, Wqe.NEXT_BYTES));
+    boolean loaded = load(buffer, next.offset, end);
     int flags = Bytes.getInt(wqe, Wqe.FLAGS);
     into.wqeBytes = end;
     into.fenced = next.fenced;
@@ -47,7 +48,7 @@ final class WqeParser {
     into.solicited = (flags & Wqe.FLAG_SOLICITED) != 0;
     Opcode opcode = Wqe.opcode(next.opcode);
     into.opcode = opcode == null ? Opcode.SEND : opcode;
-    if (opcode == null || !service.carries(opcode)) {
+    if (!loaded || opcode == null || !service.carries(opcode)) {
       into.fault = Status.LOC_QP_OP_ERR;
       return;
     }
@@ -60,13 +61,25 @@ final class WqeParser {
 
   /** Reads a scatter list that ends after {@code bytes}, or at a sentinel. */
   void parseReceive(RingMemory buffer, int offset, int bytes, ReceiveWqe into) {
-    memory.read(buffer.address(offset), wqe, 0, bytes);
+    if (!load(buffer, offset, bytes)) {
+      return;
+    }
     into.forcesEvent = (Bytes.getInt(wqe, Wqe.FLAGS) & Wqe.FLAG_EVENT) != 0;
     for (int at = Wqe.NEXT_BYTES;
         at < bytes && !Wqe.isSentinel(Bytes.getInt(wqe, at + Wqe.DATA_LKEY));
         at += Wqe.UNIT_BYTES) {
       addSegment(at, into.sges);
     }
+  }
+
+  /** False, with a null link, if a corrupt link or doorbell points outside the buffer. */
+  private boolean load(RingMemory buffer, int offset, int bytes) {
+    if (bytes == 0 || !buffer.holds(offset, bytes)) {
+      Arrays.fill(wqe, 0, Wqe.NEXT_BYTES, (byte) 0);
+      return false;
+    }
+    memory.read(buffer.address(offset), wqe, 0, bytes);
+    return true;
   }
 
   /** Returns where the data segments start. */

@@ -40,6 +40,10 @@ public final class RingMemory {
     return blockShift == ONE_BLOCK_SHIFT;
   }
 
+  public boolean holds(int offset, int bytes) {
+    return offset >= 0 && offset < lengthBytes && bytes <= contiguousBytes(offset);
+  }
+
   public long address(int offset) {
     return blocks[offset >>> blockShift] + withinBlock(offset);
   }
