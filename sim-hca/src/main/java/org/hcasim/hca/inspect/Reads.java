@@ -6,6 +6,7 @@ import org.hcasim.hca.device.format.RingCost;
 public final class Reads implements RingCost {
   public long ringBytes;
   public long dependentReads;
+  public long dependentBytes;
   public long pageWalks;
   public long tableEntries;
 
@@ -17,6 +18,7 @@ public final class Reads implements RingCost {
   @Override
   public void dependentRead(int bytes) {
     dependentReads++;
+    dependentBytes += bytes;
   }
 
   @Override

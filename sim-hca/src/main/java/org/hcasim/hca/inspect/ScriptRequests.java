@@ -27,9 +27,6 @@ final class ScriptRequests<O extends Record> {
   private static final int GID_BYTES = 16;
   private static final List<String> FLAGS =
       List.of("FENCE", "SIGNALED", "SOLICITED", "INLINE", "IP_CSUM");
-  private static final List<String> ACCESS =
-      List.of(
-          "LOCAL_WRITE", "REMOTE_WRITE", "REMOTE_READ", "REMOTE_ATOMIC", "MW_BIND", "ZERO_BASED");
 
   private final Bench<O> bench;
   private final Inspector<O> inspector;
@@ -148,7 +145,7 @@ final class ScriptRequests<O extends Record> {
         bits(bind, "mr_lkey", 32),
         unsigned(bind, "addr", 64),
         unsigned(bind, "length", 63),
-        ScriptValues.mask(bind, "access", "access flag", ACCESS));
+        ScriptKeys.access(bind));
   }
 
   private Segmentation segmentation(Input typed) {

@@ -20,6 +20,7 @@ import org.hcasim.hca.verbs.QpType;
 public final class ScriptValues {
   private static final Pattern HEX_NUMBER = Pattern.compile("0[xX]([0-9a-fA-F]{1,64})");
   private static final Pattern DIGITS = Pattern.compile("[0-9]{1,40}");
+  private static final Pattern SIZE = Pattern.compile("[0-9][0-9.,_]*+\\s?(?:[kKMG]i?)?B?");
   private static final Pattern VERBS_PREFIX =
       Pattern.compile("(?i)^IBV?_(WR_|SEND_|QPT_|QPS_|ACCESS_|QP_EX_WITH_)");
 
@@ -44,8 +45,10 @@ public final class ScriptValues {
       number = new BigInteger(hex.group(1), 16);
     } else if (DIGITS.matcher(value.text()).matches()) {
       number = new BigInteger(value.text());
-    } else {
+    } else if (SIZE.matcher(value.text()).matches()) {
       number = BigInteger.valueOf(Params.wholeAmount(value, Unit.SIZE, 0, Long.MAX_VALUE));
+    } else {
+      throw value.expected("a whole number, such as 16, 4K or \"0x1f\"");
     }
     if (number.bitLength() > bits) {
       throw value.error(value.text() + " does not fit in " + bits + " bits");

@@ -132,16 +132,18 @@ public final class Decoder {
   }
 
   private Reading read(HexDump dump, byte[] bytes, @Nullable Kind kind) {
-    if (kind != null) {
-      return kind == Kind.CQE ? completions(dump, bytes, true) : wqe(dump, bytes, kind);
+    if (kind != null && kind != Kind.CQE) {
+      return wqe(dump, bytes, kind);
     }
-    Reading cqes = completions(dump, bytes, false);
+    Reading cqes = completions(dump, bytes, kind != null);
     Reading send = wqe(dump, bytes, Kind.SEND);
     // A WQE that holds no opcode has little that could show it to be something else.
     boolean sure =
         send.fits() && send.descriptors().get(0).annotation().facts().containsKey("opcode");
     boolean oneCqeLong = bytes.length == annotator.cqeSizes().get(0);
-    if (sure) {
+    if (kind != null && (cqes.fits() || !sure || known.kind() != null)) {
+      return cqes;
+    } else if (sure) {
       if (cqes.fits()) {
         send.descriptors().get(0).annotation().note("If this is a CQE after all, give --as cqe.");
       }

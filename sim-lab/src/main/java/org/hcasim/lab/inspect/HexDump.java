@@ -109,7 +109,7 @@ final class HexDump {
       if (row.groups().size() == 1) {
         return true;
       }
-    } else if (!follows && HEADING.matcher(row.linesBefore()).find()) {
+    } else if (!follows && followsHeading(row)) {
       return false;
     }
     if (label != null) {
@@ -119,6 +119,14 @@ final class HexDump {
     last = row;
     row.groups().forEach(digits::append);
     return true;
+  }
+
+  /** Words that stand before every line, such as {@code cqe_dump:}, announce nothing. */
+  private static boolean followsHeading(Row row) {
+    long inPrefix = HEADING.matcher(row.prefix()).results().count();
+    return row.linesBefore()
+        .lines()
+        .anyMatch(line -> HEADING.matcher(line).results().count() > inPrefix);
   }
 
   private long nextOffset(Label previous) {

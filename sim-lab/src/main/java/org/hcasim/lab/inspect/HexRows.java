@@ -50,6 +50,7 @@ final class HexRows {
   private static final int WORD_DIGITS = 8;
   private static final int LONG_DIGITS = 16;
   private static final int MIN_ROW_BYTES = 8;
+  private static final int MAX_LINE_CHARS = 1_000_000;
   private static final int MAX_CONTEXT_CHARS = 400;
   private static final Pattern WORD = Pattern.compile("\\w[\\w.:/-]*+");
   private static final Pattern HEX = Pattern.compile("(?:0[xX])?(\\p{XDigit}++)");
@@ -104,11 +105,17 @@ final class HexRows {
   }
 
   private void scan(int number, String line) {
+    if (line.length() > MAX_LINE_CHARS) {
+      throw new BadInputException(
+          source + ":" + number + ": the line is longer than a million characters");
+    }
     List<Word> words = words(line);
     int textFrom = 0;
     for (int first = 0, end; first < words.size(); first = end) {
       end = endOfRun(line, words, first);
-      if (words.get(first).digits() == null || isLabel(line, words, first)) {
+      if (words.get(first).digits() == null
+          || isLabel(line, words, first)
+          || line.startsWith(":", words.get(first).end())) {
         continue;
       }
       List<String> groups = new ArrayList<>();

@@ -30,9 +30,11 @@ import org.hcasim.hca.inspect.MmioStore;
 import org.hcasim.hca.inspect.Queue;
 import org.hcasim.hca.inspect.QueueBuffer;
 import org.hcasim.hca.inspect.Ring;
+import org.hcasim.hca.inspect.ScriptKeys;
 import org.hcasim.hca.inspect.ScriptValues;
 import org.hcasim.hca.inspect.Subject;
 import org.hcasim.hca.verbs.AddressAttributes;
+import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.SendRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class BnxtInspector implements Inspector<BnxtOptions> {
   private static final String PUSH_PAGE = "wc_dpi";
   private static final String ADDRESS_ID = "avid";
+  private static final String REGISTRATION = "reg_mr";
   private static final int DOORBELL_PAGE = Doorbell.MAX_PUSH_PAGE + 1;
 
   @Override
@@ -59,7 +62,7 @@ public final class BnxtInspector implements Inspector<BnxtOptions> {
 
   @Override
   public Set<String> keys(Part part) {
-    return part == Part.REQUEST ? Set.of(ADDRESS_ID) : Set.of();
+    return part == Part.REQUEST ? Set.of(ADDRESS_ID, REGISTRATION) : Set.of();
   }
 
   @Override
@@ -84,6 +87,10 @@ public final class BnxtInspector implements Inspector<BnxtOptions> {
 
   @Override
   public void completeRequest(Bench<BnxtOptions> bench, SendRequest request, Input wr) {
+    if (request.opcode == Opcode.REG_MR || wr.get(REGISTRATION) != null) {
+      request.keyOperation =
+          ScriptKeys.fastRegister(wr.require(REGISTRATION), request.sges, bench.driver());
+    }
     if (wr.get(ADDRESS_ID) != null) {
       int id = ScriptValues.count(wr, ADDRESS_ID, 0, 0, Wqe.ID_MASK);
       bench.device().chooseNumbers(BenchDevice.Numbered.ADDRESS, id);

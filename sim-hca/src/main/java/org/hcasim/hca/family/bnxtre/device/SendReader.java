@@ -64,6 +64,7 @@ public final class SendReader implements SendQueueReader {
 
   void rung(long doorbell, AddressBook knownAddresses) {
     addresses = knownAddresses;
+    holdsPush = false;
     announced += producer.follow(doorbell, ring.entries() - announced);
   }
 
