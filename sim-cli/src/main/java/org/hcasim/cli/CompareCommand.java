@@ -78,7 +78,8 @@ final class CompareCommand implements Callable<Integer> {
     List<Result> results = Workers.onAllCores().map(sides, Supplier::get);
     Comparison comparison = new Comparison(results.get(0), results.get(1));
     ComparisonReport report =
-        new ComparisonReport(comparison, label(a, inBoth), label(second, inB));
+        new ComparisonReport(
+            comparison, label(a, inBoth), b == null ? label("A", changes) : label(b, inB));
     Path folder =
         outFolder == null ? OutputFiles.defaultFolder(comparison.name() + "-compare") : outFolder;
     OutputFiles.write(folder.resolve("report.html"), report.html());
@@ -86,7 +87,7 @@ final class CompareCommand implements Callable<Integer> {
     return ExitStatus.DONE;
   }
 
-  private static String label(Path file, List<String> assignments) {
+  private static String label(Object file, List<String> assignments) {
     return file + (assignments.isEmpty() ? "" : " with " + String.join(", ", assignments));
   }
 }

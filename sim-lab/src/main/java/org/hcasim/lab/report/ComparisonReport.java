@@ -244,7 +244,7 @@ public final class ComparisonReport {
     TimeUnit unit = TimeUnit.suiting(Math.max(MEAN.in(pair.a()), MEAN.in(pair.b())) / 10);
     BarChart bridge =
         new BarChart("Mean latency", unit.name()).total("A", MEAN.in(pair.a()) / unit.ns());
-    // Gains are drawn before losses, so that no bar of the bridge passes below zero.
+    // Increases are drawn first, so that no bar of the bridge passes below zero.
     pair.stages().stream()
         .sorted(Comparator.comparingDouble(stage -> -stage.difference()))
         .forEach(stage -> bridge.change(stage.path(), stage.difference() / unit.ns()));
@@ -257,7 +257,9 @@ public final class ComparisonReport {
     page.chart(
         Width.HALF,
         "Latency by percentile",
-        "Of a stored result, only four percentiles are known.",
+        comparison.a().latencies().isEmpty() || comparison.b().latencies().isEmpty()
+            ? "Of a stored result, only four percentiles are known."
+            : "",
         WorkloadPanels.percentileChart(unit)
             .line(
                 "A",

@@ -28,9 +28,8 @@ final class FabricPanels {
     queues(page, fabric);
     blockedLinks(page, fabric.path("blocked_links"), result.path("simulated_ns").asDouble());
     Table counters = new Table("Counter", "Value");
-    fabric
-        .path("counters")
-        .properties()
+    fabric.path("counters").properties().stream()
+        .filter(c -> c.getValue().asDouble() != 0 || c.getKey().equals("drops"))
         .forEach(c -> counters.row(c.getKey(), Metric.digits(c.getValue().asDouble())));
     page.table(Width.HALF, "Fabric counters", "", counters);
     hostCounters(page, result.path("hosts"));

@@ -14,6 +14,9 @@ final class Plots {
   /** Values that span this factor or more are drawn on a logarithmic scale. */
   private static final double WIDE = 16;
 
+  /** The same for a result, whose linear shape is worth keeping for longer. */
+  private static final double VERY_WIDE = 50;
+
   /** A scale, and what to divide a stored value by to place it there. */
   record Ruler(Scale scale, double divisor) {
     double place(double value) {
@@ -50,7 +53,7 @@ final class Plots {
   /** For values of a metric. Only times and sizes are ever drawn on a logarithmic scale. */
   static Ruler of(Metric metric, DoubleStream values) {
     DoubleSummaryStatistics range = values.filter(Double::isFinite).summaryStatistics();
-    boolean wide = range.getMin() > 0 && range.getMax() >= WIDE * WIDE * range.getMin();
+    boolean wide = range.getMin() > 0 && range.getMax() >= VERY_WIDE * range.getMin();
     String title = metric.label().replace("_ns", "");
     if (metric.unit().equals("ns")) {
       TimeUnit time = TimeUnit.suiting(wide ? 10 * range.getMin() : range.getMax());

@@ -38,8 +38,9 @@ final class SweepAnswer {
 
   /** A mean, with its confidence interval if it has one. */
   static String format(Metric metric, Estimate estimate) {
+    double share = estimate.halfWidth() / Math.abs(estimate.mean());
     return metric.format(estimate.mean())
-        + (Double.isNaN(estimate.halfWidth()) ? "" : " +/- " + metric.format(estimate.halfWidth()));
+        + (Double.isFinite(share) ? " +/- " + Metric.percent(share) : "");
   }
 
   private Answer answer(List<Curve> curves) {
@@ -99,11 +100,13 @@ final class SweepAnswer {
               + NEAR
               + ".");
       sentences.add(
-          "Below the knee the bottleneck is "
-              + knee.below()
-              + "; above it, "
-              + knee.within()
-              + ".");
+          knee.below().equals(knee.within())
+              ? "The bottleneck is " + knee.within() + " on both sides of the knee."
+              : "Below the knee the bottleneck is "
+                  + knee.below()
+                  + "; above it, "
+                  + knee.within()
+                  + ".");
     }
     if (falls) {
       sentences.add(
@@ -203,9 +206,9 @@ final class SweepAnswer {
                                     ", ", "Not completed, and left out above: ", "."))
                         + (first.reason().isEmpty()
                             ? ""
-                            : " The first ("
-                                + grid.describe(first.setting())
-                                + "): "
+                            : (grid.axes().isEmpty()
+                                    ? " The first: "
+                                    : " At " + grid.describe(first.setting()) + ": ")
                                 + first.reason())));
   }
 

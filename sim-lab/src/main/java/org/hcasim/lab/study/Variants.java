@@ -14,6 +14,7 @@ import org.hcasim.lab.scenario.ScenarioSource;
 
 /** A scenario at each setting of a grid. Its own sweep and expectations are left aside. */
 public final class Variants {
+  private static final String NOWHERE = "scenario";
   private static final int MAX_PROBES = 200;
 
   private final ScenarioSource asTyped;
@@ -29,7 +30,7 @@ public final class Variants {
     this.asTyped = source.without("sweep", "expect");
     this.portable =
         new ScenarioSource(
-            Input.of(asTyped.input().toJson(), "scenario"),
+            Input.of(asTyped.input().toJson(), NOWHERE),
             source.folder().toAbsolutePath(),
             source.defaultName());
     this.grid = grid;
@@ -67,7 +68,8 @@ public final class Variants {
     try {
       return toRow.apply(Runner.run(at(setting)));
     } catch (BadInputException refusal) {
-      return Row.refused(String.valueOf(refusal.getMessage()));
+      return Row.refused(
+          String.valueOf(refusal.getMessage()).replaceFirst("^" + NOWHERE + ": ", ""));
     } catch (RuntimeException bug) {
       return Row.crashed(bug);
     }

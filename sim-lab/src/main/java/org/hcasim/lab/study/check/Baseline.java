@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -20,16 +21,18 @@ import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.core.param.Params;
 import org.hcasim.lab.study.Leaves;
+import org.hcasim.lab.study.compare.Change;
 
 /**
  * A result without its scenario, short enough to read in a code review: a long list, such as a
- * timeline, is stood for by its length, its means and a digest.
+ * timeline, is stood for by its length, its means and a digest, and counters at 0 are left out.
  */
 record Baseline(ObjectNode values, List<Tolerance> tolerances) {
   static final String DIGEST = "crc32";
 
   private static final int FORMAT = 1;
   private static final String TOLERANCES = "tolerances";
+  private static final String COUNTERS = "counters";
   private static final int LONGEST_LIST = 12;
   private static final MathContext MEAN_DIGITS = new MathContext(7);
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
@@ -59,11 +62,26 @@ record Baseline(ObjectNode values, List<Tolerance> tolerances) {
     return Leaves.of(values, node -> false);
   }
 
+  List<Change> changesTo(Baseline now) {
+    Map<String, JsonNode> before = leaves();
+    Map<String, JsonNode> after = now.leaves();
+    for (String path : Sets.symmetricDifference(before.keySet(), after.keySet()).immutableCopy()) {
+      if (path.contains("." + COUNTERS + ".")) {
+        before.putIfAbsent(path, NODES.numberNode(0));
+        after.putIfAbsent(path, NODES.numberNode(0));
+      }
+    }
+    return Change.between(before, after);
+  }
+
   private static JsonNode condensed(JsonNode node) {
     if (node.isObject()) {
       ObjectNode object = NODES.objectNode();
       node.properties()
           .forEach(member -> object.set(member.getKey(), condensed(member.getValue())));
+      if (object.get(COUNTERS) instanceof ObjectNode counters) {
+        counters.removeIf(count -> count.isNumber() && count.asDouble() == 0);
+      }
       return object;
     }
     return node.size() > LONGEST_LIST ? summary(node) : node;

@@ -132,7 +132,7 @@ public final class Checker {
     Baseline now = Baseline.of(result.json(), rules);
     Set<String> fields = now.leaves().keySet();
     tolerances.stream().filter(t -> fields.stream().anyMatch(t::covers)).forEach(applied::add);
-    List<Change> changes = old == null ? List.of() : Change.between(old.leaves(), now.leaves());
+    List<Change> changes = old == null ? List.of() : old.changesTo(now);
     if (update && soFar == Status.PASSED && (old == null || !old.text().equals(now.text()))) {
       OutputFiles.write(file, now.text());
       List<String> lines = changes.stream().map(c -> line(c, Tolerance.EXACT)).toList();

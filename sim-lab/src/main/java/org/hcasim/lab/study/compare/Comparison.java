@@ -15,6 +15,8 @@ public record Comparison(Result a, Result b) {
   /** Keys that say something about a scenario, and change nothing in it. */
   private static final String LABELS = "name|description|expect\\..*";
 
+  private static final double NOISE_NS = 0.05;
+
   /** A workload of A, and its counterpart in B. */
   public record Pair(String nameInA, String nameInB, JsonNode a, JsonNode b) {
     public String name() {
@@ -23,7 +25,9 @@ public record Comparison(Result a, Result b) {
 
     /** Changes of the mean time in each stage, which add up to the change of the mean latency. */
     public List<Change> stages() {
-      return Change.between(Leaves.of(a.path("stages_ns")), Leaves.of(b.path("stages_ns")));
+      return Change.between(Leaves.of(a.path("stages_ns")), Leaves.of(b.path("stages_ns"))).stream()
+          .filter(stage -> Math.abs(stage.difference()) >= NOISE_NS)
+          .toList();
     }
   }
 

@@ -11,7 +11,13 @@
   const number = value => value !== 0 && Math.abs(value) < 1e-3 ? Number(value.toPrecision(3)).toExponential()
     : Number(Math.abs(value) >= 1000 ? Math.round(value) : value.toPrecision(4)).toLocaleString('en-US', {maximumFractionDigits: 6});
   const bytes = value => value >= 2 ** 30 ? value / 2 ** 30 + 'G' : value >= 2 ** 20 ? value / 2 ** 20 + 'M' : value >= 1024 ? value / 1024 + 'K' : number(value);
+  const NS_IN = {s: 1e9, ms: 1e6, us: 1e3, ns: 1};
+  const time = ns => {
+    const unit = Object.keys(NS_IN).find(name => Math.abs(ns) >= NS_IN[name]) || 'ns';
+    return `${number(ns / NS_IN[unit])} ${unit}`;
+  };
   const withUnit = (value, scale) => scale.kind === 'category' ? scale.labels[value]
+    : Object.hasOwn(NS_IN, scale.unit) ? time(value * NS_IN[scale.unit])
     : (scale.kind === 'percentile' ? Number(value.toFixed(5)) : number(value)) + (scale.unit === '%' ? '' : ' ') + scale.unit;
 
   // A mark looks the same in every chart of the page.
@@ -43,6 +49,7 @@
       option.min = Math.floor(warped.reduce((a, b) => Math.min(a, b)) + 1e-9);
       option.max = Math.max(option.min + 1, Math.ceil(warped.reduce((a, b) => Math.max(a, b)) - 1e-9));
       option.interval = Math.ceil((option.max - option.min) / maxTicks);
+      option.max += (option.interval - (option.max - option.min) % option.interval) % option.interval;
       option.axisLabel.formatter = at => WARPS[scale.kind].tick(at, scale.unit);
     }
     return option;
@@ -50,7 +57,7 @@
 
   function xy(chart, width) {
     const names = distinct(chart.series.map(series => series.name));
-    const all = chart.series.flatMap(series => series.points);
+    const all = chart.series.flatMap(series => series.points).filter(point => point[1] !== null);
     const marked = marks.filter(mark => all.some(point => point[3] === mark));
     // Colour tells series apart where there are several, and otherwise marks.
     const byMark = names.length === 1 && marked.length > 0;
@@ -62,7 +69,8 @@
     const drawn = chart.series.map(series => ({
       name: series.name, color: colourOf(series), type: series.style === 'dots' ? 'scatter' : 'line',
       data: series.points.filter(point => series.style !== 'dots' || !point[3]).map(point => item(series, point)),
-      symbol: 'circle', symbolSize: series.style === 'dots' ? size : 6, showSymbol: series.points.length === 1,
+      // Without a zlevel, ECharts 5.3.1 warns when the pointer rests on a line.
+      zlevel: 0, symbol: 'circle', symbolSize: series.style === 'dots' ? size : 6, showSymbol: series.points.length === 1,
       lineStyle: {width: series.style === 'dashes' ? 1.5 : 2, type: series.style === 'dashes' ? 'dashed' : 'solid'},
     }));
     for (const series of chart.series) {
@@ -95,7 +103,7 @@
     drawn.push({type: 'scatter', silent: true, symbolSize: 0, tooltip: {show: false}, data: all.length ? [place(all[0][0], needed)] : []});
     const dense = !marked.length && chart.series.every(series => series.style !== 'dots');
     const describe = ({point, owner}) => [
-      `<b>${escaped(withUnit(point[1], chart.y))}</b>${point[2] > 0 ? ' &plusmn; ' + number(point[2]) : ''} at ${escaped(withUnit(point[0], chart.x))}`,
+      `<b>${escaped(withUnit(point[1], chart.y))}</b>${point[2] > 0 ? ' &plusmn; ' + escaped(withUnit(point[2], chart.y)) : ''} at ${escaped(withUnit(point[0], chart.x))}`,
       ...[names.length > 1 && owner, point[3], point[4]].filter(Boolean).map(escaped)].join(dense ? ', ' : '<br>');
     return {
       grid: {left: 70, right: 26, top: 24 + 22 * rows.length, bottom: 46},

@@ -1,0 +1,76 @@
+package org.hcasim.lab.study.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.study.Axis;
+import org.hcasim.lab.study.Grid;
+import org.hcasim.lab.study.Variants;
+import org.hcasim.lab.study.Workers;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SweepTest {
+  @TempDir Path temp;
+
+  @Test
+  void anotherBuildReusesNoPoint() {
+    Variants variants =
+        new Variants(
+            ScenarioSource.parse(
+                "{'hosts': {'n': {'count': 2, 'adapter': 'connectx-5'}},"
+                    + " 'workloads': {'w': {'from': 'n[0]', 'to': 'n[1]', 'messages_per_qp': 1}}}"),
+            new Grid(List.of(Axis.seeds(2))));
+    Sweep first = new Sweep(variants, temp, new Workers(1), "one build");
+    first.run(first.missing(), done -> {});
+
+    assertThat(new Sweep(variants, temp, new Workers(1), "one build").missing()).isEmpty();
+    assertThat(new Sweep(variants, temp, new Workers(1), "another").missing())
+        .containsExactly(0, 1);
+  }
+
+  @Test
+  void theFingerprintFollowsTheClassesWhereverTheyLie() throws IOException {
+    Path loose = Files.createDirectories(temp.resolve("classes/org/hcasim")).resolve("A.class");
+    Files.write(loose, new byte[] {1});
+    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(temp.resolve("a.jar")))) {
+      jar.putNextEntry(new ZipEntry("org/hcasim/A.class"));
+      jar.write(1);
+    }
+    String packed = BuildFingerprint.of(List.of(temp.resolve("a.jar")));
+
+    assertThat(BuildFingerprint.of(List.of(temp.resolve("classes")))).isEqualTo(packed);
+    Files.write(loose, new byte[] {2});
+    assertThat(BuildFingerprint.of(List.of(temp.resolve("classes")))).isNotEqualTo(packed);
+  }
+
+  @Test
+  void aKneeBoundsTheBestStretchAndNamesEachSide() {
+    double[] values = {10, 50, 96, Double.NaN, 100, 99, 60};
+    List<String> limits = List.of("window", "window", "window", "", "link", "link", "cache");
+    List<Point> points =
+        IntStream.range(0, values.length)
+            .mapToObj(
+                i ->
+                    new Point(
+                        List.of(i),
+                        "",
+                        "",
+                        List.of(new Estimate(values[i], 0)),
+                        List.of(limits.get(i))))
+            .toList();
+
+    assertThat(new Curve("", points).knee(0, true))
+        .isEqualTo(
+            new Curve.Knee(
+                points.get(2), points.get(5), points.get(6), 100, "window", "link", "cache"));
+    assertThat(new Curve("", points).knee(0, false).turn()).isEqualTo(points.get(0));
+  }
+}
