@@ -26,23 +26,13 @@ import picocli.CommandLine.Spec;
     name = "perftest",
     description =
         "Run a perftest command line on simulated hardware, and print the client's table.",
-    modelTransformer = PerftestCommand.RestIsPerftests.class,
     footer = {
       "%nExample:",
       "  hcasim perftest --adapter connectx-6 --link ib:200 -- ib_write_bw -a --report_gbits"
     })
 @SuppressWarnings("NullAway.Init")
 final class PerftestCommand implements Callable<Integer> {
-  /** Everything from the program's name on is perftest's, even without the {@code --}. */
-  static final class RestIsPerftests implements CommandLine.IModelTransformer {
-    @Override
-    public CommandSpec transform(CommandSpec command) {
-      command.parser().stopAtPositional(true);
-      return command;
-    }
-  }
-
-  @Spec CommandSpec spec;
+  private CommandSpec spec;
   @Mixin SetupArguments setup;
 
   @Option(
@@ -65,6 +55,13 @@ final class PerftestCommand implements Callable<Integer> {
       paramLabel = "COMMAND",
       description = "After --, one of ib_{write,read,send,atomic}_{bw,lat} and its flags.")
   List<String> words;
+
+  /** Everything from the program's name on is perftest's, even without the {@code --}. */
+  @Spec
+  void describedBy(CommandSpec command) {
+    spec = command;
+    command.parser().stopAtPositional(true);
+  }
 
   @Override
   public Integer call() {

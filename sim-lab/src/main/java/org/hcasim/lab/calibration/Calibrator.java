@@ -1,5 +1,7 @@
 package org.hcasim.lab.calibration;
 
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -36,6 +38,8 @@ final class Calibrator {
   final Hardware hardware;
   private final List<MeasuredRun> runs;
   private final Map<Knob, Double> valuesNs = new EnumMap<>(Knob.class);
+
+  private final Map<Map<Knob, Double>, double[]> knownResiduals = new HashMap<>();
 
   Calibrator(List<MeasuredRun> measured) {
     List<Hardware> all = measured.stream().map(run -> run.test().hardware()).toList();
@@ -128,6 +132,11 @@ final class Calibrator {
     for (int k = 0; k < values.length; k++) {
       tried.put(knobs.get(k), values[k]);
     }
+    tried.entrySet().removeIf(value -> value.getValue() == value.getKey().nsIn(hardware));
+    return knownResiduals.computeIfAbsent(tried, this::residuals);
+  }
+
+  private double[] residuals(Map<Knob, Double> tried) {
     Calibration calibration = calibration(tried, List.of());
     return Prediction.of(runs.stream().map(run -> run.calibrated(calibration)).toList()).stream()
         .mapToDouble(Prediction::logRatio)

@@ -40,9 +40,15 @@ enum FittedKey {
     return switch (this) {
       case PATH_DELAY -> Knob.PATH_DELAY.around(0);
       // A few nanoseconds: only a wide step shows through the stairs of polling.
-      case COPY_COST, SCATTER_LATENCY, CQE_LATENCY -> new RobustFit.Range(Math.log(4), 10, 0.7);
-      default -> new RobustFit.Range(-5, 20, 0.2);
+      case COPY_COST, SCATTER_LATENCY, CQE_LATENCY, ATOMIC_CYCLES -> logRange(4, 2000, 0.7);
+      case BUS_LATENCY, WAKEUP -> logRange(100, 100_000, 0.2);
+      case STARTUP_RATE -> logRange(0.1, 2, 0.2);
+      case STARTUP_BYTES -> logRange(4 << 10, 16 << 20, 0.2);
     };
+  }
+
+  private static RobustFit.Range logRange(double min, double max, double step) {
+    return new RobustFit.Range(Math.log(min), Math.log(max), step);
   }
 
   double startIn(Hardware hardware) {

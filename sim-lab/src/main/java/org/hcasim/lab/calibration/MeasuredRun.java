@@ -53,27 +53,19 @@ public record MeasuredRun(
 
   /** The test as the model would run it. */
   Perftest test() {
-    return naming(() -> new Perftest(setup, commandFor(smallest()), false));
+    return naming(() -> new Perftest(setup, command, false));
   }
 
   /** The model's value for each point. */
   List<Prediction> predict() {
-    Perftest sweep = command.has(Flag.ALL) ? test() : null;
-    return naming(
-        () ->
-            points.stream()
-                .map(
-                    point -> {
-                      Perftest test =
-                          sweep == null ? new Perftest(setup, commandFor(point), false) : sweep;
-                      return new Prediction(this, point, valueOf(test.run(point.sizeBytes())));
-                    })
-                .toList());
+    Perftest test = test();
+    return naming(() -> points.stream().map(point -> predict(test, point)).toList());
   }
 
-  /** Without {@code -a} each size was an invocation of its own, with its own derived defaults. */
-  private Command commandFor(Point point) {
-    return command.has(Flag.ALL) ? command : command.with(Flag.SIZE, point.sizeBytes());
+  /** Without {@code -a} each size was an invocation of its own. */
+  private Prediction predict(Perftest test, Point point) {
+    Perftest invoked = command.has(Flag.ALL) ? test : test.withSize(point.sizeBytes());
+    return new Prediction(this, point, valueOf(invoked.run(point.sizeBytes())));
   }
 
   private <T> T naming(Supplier<T> action) {

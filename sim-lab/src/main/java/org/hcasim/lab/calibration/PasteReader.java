@@ -48,7 +48,7 @@ final class PasteReader {
       Pattern.compile(
           "(?i)\\b("
               + String.join("|", VALUES.keySet())
-              + "|link type|dual-port|using srq|pcie relax order) ?: ?(\\w+)");
+              + "|link type|dual-port|using srq|pcie relax order)[ ;]*:[ ;]*(\\w+)");
 
   private final String name;
   private final Consumer<String> notices;
@@ -69,7 +69,7 @@ final class PasteReader {
       text.lines().forEachOrdered(this::readLine);
       endRun();
     } catch (BadInputException e) {
-      throw new BadInputException(name + ":" + lineNumber + ": " + e.getMessage(), e);
+      throw new BadInputException(name + ", line " + lineNumber + ": " + e.getMessage(), e);
     }
     if (runs.isEmpty()) {
       throw new BadInputException(
@@ -120,7 +120,7 @@ final class PasteReader {
           typed = Command.parse(words.subList(start, end));
         } catch (BadInputException e) {
           typed = null;
-          notices.accept(name + ":" + lineNumber + ": only the header is used: " + e.getMessage());
+          notices.accept(name + ", line " + lineNumber + ": only the header is used: " + e.getMessage());
         }
         return;
       }

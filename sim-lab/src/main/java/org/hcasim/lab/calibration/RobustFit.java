@@ -51,7 +51,7 @@ final class RobustFit {
   double[] minimise(double[] start) {
     double[] best = start;
     double[] bestResiduals = residuals.apply(best);
-    for (int round = 0; round < MAX_STEPS; round++) {
+    for (int round = 0; round < MAX_STEPS && !isExact(bestResiduals); round++) {
       double[] steps = boundedSteps(best, effects(best, bestResiduals), vector(bestResiduals));
       double lossBefore = loss(bestResiduals);
       for (double share = 1; share > 0.1 && loss(bestResiduals) >= lossBefore; share /= 2) {
@@ -65,7 +65,7 @@ final class RobustFit {
           bestResiduals = triedResiduals;
         }
       }
-      if (loss(bestResiduals) > 0.995 * lossBefore - 1e-5) {
+      if (loss(bestResiduals) > 0.99 * lossBefore) {
         break;
       }
     }
@@ -98,6 +98,10 @@ final class RobustFit {
       steps = new SingularValueDecomposition(weighted).getSolver().solve(wanted);
     }
     return steps.toArray();
+  }
+
+  private static boolean isExact(double[] residuals) {
+    return Arrays.stream(residuals).allMatch(r -> Math.abs(r) < NOISE / 10);
   }
 
   private static double loss(double[] residuals) {

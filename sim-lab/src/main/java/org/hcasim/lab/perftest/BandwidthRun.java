@@ -21,11 +21,19 @@ final class BandwidthRun {
   private final Scenario scenario;
   private final Settings settings;
   private final int sizeBytes;
+  private boolean takesTurns;
 
   BandwidthRun(Scenario scenario, Settings settings, int sizeBytes) {
     this.scenario = scenario;
     this.settings = settings;
     this.sizeBytes = sizeBytes;
+  }
+
+  /** The same test with {@link SendWindows#takeTurns}. */
+  BandwidthRun takingTurns() {
+    BandwidthRun run = new BandwidthRun(scenario, settings, sizeBytes);
+    run.takesTurns = true;
+    return run;
   }
 
   BandwidthRow whole() {
@@ -36,15 +44,10 @@ final class BandwidthRun {
   BandwidthRow row(List<Flow> flows, long lost, boolean endedEarly) {
     // A timed exchange of sends counts one end's sends and receives.
     long iterations =
-        settings.isTimed() && exchanges()
+        settings.isTimed() && settings.exchanges()
             ? flows.stream().mapToLong(Flow::messages).sum()
             : flows.get(0).messages();
     return new BandwidthRow(sizeBytes, iterations, flows, lost, endedEarly);
-  }
-
-  /** Whether each side sends and receives in one loop. */
-  boolean exchanges() {
-    return settings.has(Flag.BIDIRECTIONAL) && settings.usesReceives();
   }
 
   Trial trial(long iterations) {
@@ -77,7 +80,10 @@ final class BandwidthRun {
     stopwatches.add(stopwatch);
     SendWindows windows =
         new SendWindows(peer, settings, iterations, stopwatch, settings.stampCostPs(sizeBytes));
-    return exchanges()
+    if (takesTurns) {
+      windows.takeTurns();
+    }
+    return settings.exchanges()
         ? new Exchanger(peer, windows, new Receiver(peer, settings, iterations, iterations), starts)
         : new Sender(peer, settings, windows, settings.burstGapPs(sizeBytes));
   }

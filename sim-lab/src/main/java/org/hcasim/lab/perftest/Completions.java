@@ -14,10 +14,10 @@ final class Completions {
   private final boolean sleepsEveryTime;
   private boolean awaitsEvent;
 
-  Completions(String role, CompletionQueue cq, Settings settings) {
+  Completions(String role, CompletionQueue cq, Settings settings, int pollBatch) {
     this.role = role;
     this.cq = cq;
-    int size = settings.measuresLatency() ? 1 : settings.pollBatch;
+    int size = settings.measuresLatency() ? 1 : pollBatch;
     batch = WorkCompletion.array(Math.min(size, cq.grantedEntries()));
     usesEvents = settings.has(Flag.EVENTS);
     sleepsEveryTime = settings.measuresLatency();
@@ -49,8 +49,9 @@ final class Completions {
         throw failure(batch[i]);
       }
     }
+    boolean startsToWait = usesEvents && count == 0 && !awaitsEvent;
     awaitsEvent = usesEvents && (count == 0 || sleepsEveryTime);
-    return count;
+    return startsToWait ? poll() : count;
   }
 
   /** The QP, by its index, of a completion from the latest poll. */

@@ -79,7 +79,7 @@ final class Header {
     if (settings.receivePostList > 1) {
       line("Recv Post List", "Recv_Post_List", settings.receivePostList);
     }
-    if (settings.has(Flag.BIDIRECTIONAL) && settings.usesReceives()) {
+    if (settings.exchanges()) {
       line("RX depth", "RX_depth", settings.rxDepth);
     }
     if (!settings.measuresLatency()) {

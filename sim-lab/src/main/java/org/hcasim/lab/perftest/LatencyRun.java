@@ -11,7 +11,7 @@ import org.hcasim.lab.scenario.Scenario;
 /** A latency test at one size. It may end once the rounds repeat themselves. */
 final class LatencyRun {
   private static final double STEADY_WITHIN = 0.001;
-  private static final int FIRST_TRIAL_BYTES = 2 << 20;
+  private static final int FIRST_TRIAL_BYTES = 512 << 10;
 
   private final Scenario scenario;
   private final Settings settings;
@@ -41,7 +41,7 @@ final class LatencyRun {
   /** Doubles a short run until the mean of its second half is that of its second quarter. */
   LatencyRow shortened() {
     int first =
-        4 * settings.cqModeration * Math.max(1, Math.min(32, FIRST_TRIAL_BYTES / 4 / sizeBytes));
+        4 * settings.cqModeration * Math.max(1, Math.min(16, FIRST_TRIAL_BYTES / 4 / sizeBytes));
     for (int count = first; settings.isTimed() || count < settings.iterations / 2; count *= 2) {
       double[] gaps = gaps(count);
       double lateUs = mean(gaps, count / 2, count);

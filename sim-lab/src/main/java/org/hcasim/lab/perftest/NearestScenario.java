@@ -60,6 +60,9 @@ final class NearestScenario {
       description.append(" It is shorter than that test.");
     }
     test.put("messages_per_qp", settings.isTimed() ? most : Math.min(most, settings.iterations));
+    if (settings.verb() == Verb.ATOMIC && !settings.measuresLatency()) {
+      test.put("footprint", Unit.SIZE.format(4096L * settings.qps));
+    }
     long gapPs = settings.burstGapPs(sizeBytes);
     if (gapPs > 0) {
       double perSecond = (double) settings.burstSize * Time.S / gapPs;

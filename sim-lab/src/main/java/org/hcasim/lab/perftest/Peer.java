@@ -64,8 +64,9 @@ final class Peer {
         settings.usesReceives()
             ? context.createCq(settings.rxDepth * (settings.usesSrq() ? 1 : settings.qps))
             : sendCq;
-    sent = new Completions(role, sendCq, settings);
-    received = receiveCq == sendCq ? sent : new Completions(role, receiveCq, settings);
+    sent = new Completions(role, sendCq, settings, settings.pollBatch);
+    int receiveBatch = settings.exchanges() ? settings.rxDepth : settings.pollBatch;
+    received = receiveCq == sendCq ? sent : new Completions(role, receiveCq, settings, receiveBatch);
     if (settings.transport == Transport.XRC) {
       srq = context.createXrcSrq(settings.rxDepth, 1, receiveCq);
     } else {

@@ -1,5 +1,7 @@
 package org.hcasim.lab.perftest;
 
+import org.hcasim.lab.run.ScenarioReview;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -42,6 +44,17 @@ public final class Perftest {
             requireNonNull(scenario.fabric().mtuBytes()),
             maxRdAtomic);
     settings = new Settings(command, device);
+  }
+
+  private Perftest(Perftest other, Command command) {
+    scenario = other.scenario;
+    exact = other.exact;
+    settings = new Settings(command, other.settings.device);
+  }
+
+  /** The same command invoked with this {@code -s}, from which defaults are derived afresh. */
+  public Perftest withSize(int sizeBytes) {
+    return new Perftest(this, command().with(Flag.SIZE, sizeBytes));
   }
 
   public Command command() {
@@ -96,6 +109,7 @@ public final class Perftest {
   /** What a user should know before the table. */
   public List<String> notices() {
     List<String> notices = new ArrayList<>(settings.notices);
+    ScenarioReview.of(scenario, 0).forEach(finding -> notices.add(finding.text()));
     if (!exact && dependsOnChance()) {
       notices.add("with loss or congestion control no rate is steady, so everything is simulated");
     }

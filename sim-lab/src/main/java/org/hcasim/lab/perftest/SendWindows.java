@@ -14,6 +14,7 @@ final class SendWindows {
   private final long[] completed;
   private final BitSet open = new BitSet();
   private int cursor;
+  private int stride;
   private int unfinished;
 
   SendWindows(
@@ -29,10 +30,15 @@ final class SendWindows {
     open.set(0, settings.qps);
   }
 
+  /** Makes one post on each QP in turn, which perftest never does, to see whether order matters. */
+  void takeTurns() {
+    stride = 1;
+  }
+
   /** Makes one post call. False ends a pass over the QPs; the next call starts another. */
   boolean postNext(Cpu cpu) {
     int lane = open.nextSetBit(cursor);
-    cursor = Math.max(0, lane);
+    cursor = lane < 0 ? 0 : lane + stride;
     if (lane < 0) {
       return false;
     }

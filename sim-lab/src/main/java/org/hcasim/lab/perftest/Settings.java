@@ -123,6 +123,11 @@ final class Settings {
     return opcode.isSend() || opcode.hasImmediate();
   }
 
+  /** Whether each side sends and receives in one loop. */
+  boolean exchanges() {
+    return has(Flag.BIDIRECTIONAL) && usesReceives();
+  }
+
   boolean usesSrq() {
     return has(Flag.USE_SRQ) || transport == Transport.XRC;
   }
@@ -133,12 +138,15 @@ final class Settings {
 
   /**
    * CPU time for each message's timestamps. For the peak, perftest keeps them all in two arrays.
-   * Large arrays are fresh pages, which fault on their first use, and so in the first row only.
+   * They fault in the first row: a large one at every page, a small one about once.
    */
   long stampCostPs(int sizeBytes) {
-    boolean fresh =
-        measuresPeak() && (long) iterations * qps * Long.BYTES >= FRESH_PAGES_FROM_BYTES;
-    return fresh && sizeBytes == sizes.get(0) ? 2 * PAGE_FAULT_PS / STAMPS_PER_PAGE : 0;
+    if (!measuresPeak() || sizeBytes != sizes.get(0)) {
+      return 0;
+    }
+    long stamps = (long) iterations * qps;
+    long faults = stamps * Long.BYTES >= FRESH_PAGES_FROM_BYTES ? stamps / STAMPS_PER_PAGE : 1;
+    return 2 * faults * PAGE_FAULT_PS / Math.max(stamps, STAMPS_PER_PAGE);
   }
 
   boolean pollsDynamically() {
@@ -146,7 +154,7 @@ final class Settings {
         && !has(Flag.DISABLE_DYNAMIC_POLLING)
         && !has(Flag.CQE_POLL)
         && (isTimed() || iterations >= 3000)
-        && !(has(Flag.BIDIRECTIONAL) && usesReceives());
+        && !exchanges();
   }
 
   /** The time from one burst to the next under a rate limit, and 0 without one. */
@@ -323,7 +331,7 @@ final class Settings {
   boolean warmsUp() {
     return has(Flag.PERFORM_WARM_UP)
         && !measuresLatency()
-        && !(has(Flag.BIDIRECTIONAL) && usesReceives());
+        && !exchanges();
   }
 
   private void noteIdle(Flag flag, boolean idle, String reason) {

@@ -1,5 +1,7 @@
 package org.hcasim.lab.perftest;
 
+import org.hcasim.core.Time;
+
 import com.google.common.math.LongMath;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ final class SteadyRate {
     boolean limited = settings.has(Flag.RATE_LIMIT);
     long period =
         lcm(lcm(settings.cqModeration, settings.postList), limited ? settings.burstSize : 1);
-    long window = Math.max(settings.txDepth, run.exchanges() ? 2 * settings.rxDepth : 0);
+    long window = Math.max(settings.txDepth, settings.exchanges() ? 2 * settings.rxDepth : 0);
     long wholeWindows = roundUp(Math.max(window / 2, 32), period);
     BandwidthRow row = null;
     if (sizeBytes >= LARGE_BYTES && !limited) {
@@ -57,8 +59,9 @@ final class SteadyRate {
       }
       Trial shortest = trials.remove(0);
       if (isSteady(shortest, trials.get(0), trials.get(1))
-          && (end == Long.MAX_VALUE || windowCannotMatter(trials.get(0), trials.get(1)))) {
-        return extend(trials.get(0), trials.get(1));
+          && (end == Long.MAX_VALUE || (windowCannotMatter(trials.get(0), trials.get(1)) && orderCannotMatter(shortest, trials.get(0))))) {
+        Trial base = end == Long.MAX_VALUE ? inPhase(trials.get(0), trials.get(1)) : trials.get(1);
+        return extend(trials.get(0), trials.get(1), base);
       }
     }
     return null;
@@ -101,18 +104,51 @@ final class SteadyRate {
             || fixedPs <= STEADY_WITHIN * settings.cqModeration * eachPs);
   }
 
-  private BandwidthRow extend(Trial middle, Trial longest) {
+  /**
+   * While the windows are still filling, a longer trial starts its later QPs later. That passes for
+   * a slower rate, unless the QPs share their bottleneck or the posts take no time to speak of.
+   */
+  private boolean orderCannotMatter(Trial shortest, Trial middle) {
+    double eachPs = eachPs(shortest, middle, SteadyRate::elapsedPs);
+    if (settings.qps == 1 || eachPs(shortest, middle, Trial::postingPs) <= 2 * STEADY_WITHIN * eachPs) {
+      return true;
+    }
+    BandwidthRun inTurns = run.takingTurns();
+    double inTurnsPs = eachPs(inTurns.trial(shortest.iterations()), inTurns.trial(middle.iterations()), SteadyRate::elapsedPs);
+    return Math.abs(inTurnsPs / eachPs - 1) <= 2 * STEADY_WITHIN;
+  }
+
+  /** The best span, like the whole run, spreads a fixed time over more messages as it grows. */
+  private double peakPerSecond(Flow longest, double eachPs, long messages) {
+    double psPerMessage = eachPs / settings.qps;
+    double excessPs = Time.S / longest.peakPerSecond() - psPerMessage;
+    double spread = excessPs > 0 ? (double) longest.messages() / messages : 1;
+    return Time.S / (psPerMessage + excessPs * spread);
+  }
+
+  /**
+   * A run that its window limits takes time in stairs of a round trip. Where one stair matters, this
+   * is a trial that ends at the same point of a stair as the whole run.
+   */
+  private Trial inPhase(Trial middle, Trial longest) {
+    long rest = settings.iterations % middle.iterations();
+    double wholePs = settings.iterations * eachPs(middle, longest, SteadyRate::elapsedPs);
+    boolean matters = elapsedPs(middle) > 2 * STEADY_WITHIN * wholePs;
+    return settings.isTimed() || rest == 0 || !matters ? longest : run.trial(middle.iterations() + rest);
+  }
+
+  private BandwidthRow extend(Trial middle, Trial longest, Trial base) {
     List<Flow> flows = new ArrayList<>();
-    for (Flow flow : longest.flows()) {
+    for (Flow flow : base.flows()) {
       double eachPs = eachPs(middle, longest, elapsedOf(flows.size()));
       if (settings.isTimed()) {
         long messages = Math.round(settings.windowPs() / eachPs * settings.qps);
         flows.add(new Flow(messages, (double) settings.windowPs(), 0, flow.secondPortShare()));
       } else {
         long messages = (long) settings.iterations * settings.qps;
-        double elapsedPs = flow.elapsedPs() + eachPs * (settings.iterations - longest.iterations());
+        double elapsedPs = flow.elapsedPs() + eachPs * (settings.iterations - base.iterations());
         double average = new Flow(messages, elapsedPs, 0, 0).perSecond();
-        double peak = settings.measuresPeak() ? Math.max(flow.peakPerSecond(), average) : 0;
+        double peak = settings.measuresPeak() ? Math.max(peakPerSecond(longest.flows().get(flows.size()), eachPs, messages), average) : 0;
         flows.add(new Flow(messages, elapsedPs, peak, flow.secondPortShare()));
       }
     }

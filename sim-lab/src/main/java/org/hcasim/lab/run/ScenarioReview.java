@@ -18,12 +18,12 @@ import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.scenario.Scenario;
 
 /** Findings about the hosts as configured: how far to trust them, and what no real one could do. */
-final class ScenarioReview {
+public final class ScenarioReview {
   private final Set<Finding> findings = new LinkedHashSet<>();
 
   private ScenarioReview() {}
 
-  static List<Finding> of(Scenario scenario, long endPs) {
+  public static List<Finding> of(Scenario scenario, long endPs) {
     ScenarioReview review = new ScenarioReview();
     for (HostGroup group : scenario.hosts().values()) {
       review.evidence(group);

@@ -1,0 +1,39 @@
+package org.hcasim.lab.perftest;
+
+import java.util.List;
+
+/** Runs one size of a command. A setup is an adapter, a link, the hops, then any assignments. */
+final class Bench {
+  private Bench() {}
+
+  static Perftest test(String setup, String line, boolean exact) {
+    List<String> words = List.of(setup.split(" +"));
+    return new Perftest(
+        new Setup(
+            words.get(0),
+            Setup.Link.parse(words.get(1)),
+            null,
+            Integer.parseInt(words.get(2)),
+            null,
+            words.subList(3, words.size())),
+        Command.parse(line),
+        exact);
+  }
+
+  static Row row(String setup, String line, boolean exact) {
+    Perftest test = test(setup, line, exact);
+    return test.run(test.sizes().get(0));
+  }
+
+  static BandwidthRow bandwidth(String setup, String line) {
+    return (BandwidthRow) row(setup, line, false);
+  }
+
+  static double gbps(String setup, String line) {
+    return bandwidth(setup, line).gbps();
+  }
+
+  static double latencyUs(String setup, String line) {
+    return ((LatencyRow) row(setup, line, false)).typicalUs();
+  }
+}
