@@ -17,7 +17,8 @@ class PerftestCommandsTest {
 
   @Test
   void printsPerftestsTableAndSaysThatItEndedEarly() {
-    Invocation run = perftest("--link roce:100 -- ib_write_bw -d mlx5_3 -m 1024 --report_gbits server");
+    Invocation run =
+        perftest("--link roce:100 -- ib_write_bw -d mlx5_3 -m 1024 --report_gbits server");
     assertThat(run.status()).isZero();
     assertThat(run.out())
         .startsWith("-".repeat(87) + "\n" + " ".repeat(20) + "RDMA_Write BW Test\n")
@@ -26,26 +27,51 @@ class PerftestCommandsTest {
             " CQ Moderation   : 1\n",
             " Mtu             : 1024[B]\n Link type       : Ethernet\n",
             " #bytes     #iterations    BW peak[Gb/sec]    BW average[Gb/sec]   MsgRate[Mpps]\n")
-        .containsPattern("\n 65536      5000 {13}92\\.5\\d {14}92\\.5\\d  \t\t {5}0\\.176\\d{3}\n-{87}\n$");
+        .containsPattern(
+            "\n 65536      5000 {13}92\\.5\\d {14}92\\.5\\d  \t\t {5}0\\.176\\d{3}\n-{87}\n$");
     assertThat(run.err()).contains("ended early", "--exact");
     assertThat(perftest("--exact ib_write_bw -s 8").err()).isEmpty();
   }
 
   @Test
   void jsonIsOneRunInTheFormOfTheMeasurements() {
-    JsonNode run = perftest("--adapter connectx-4 --link ib:EDR --pcie 3x8 --hops 2 --json -- ib_send_lat -c UD -a").json();
-    assertThat(run.fieldNames()).toIterable()
-        .containsExactly("id", "source", "adapter", "link", "pcie", "switch_hops", "cpu", "command", "assumed", "points", "note");
+    JsonNode run =
+        perftest(
+                "--adapter connectx-4 --link ib:EDR --pcie 3x8 --hops 2 --json -- ib_send_lat -c UD -a")
+            .json();
+    assertThat(run.fieldNames())
+        .toIterable()
+        .containsExactly(
+            "id",
+            "source",
+            "adapter",
+            "link",
+            "pcie",
+            "switch_hops",
+            "cpu",
+            "command",
+            "assumed",
+            "points",
+            "note");
     assertThat(run.get("link").toString() + run.get("pcie") + run.get("switch_hops"))
         .isEqualTo("{\"layer\":\"IB\",\"gbps\":100}{\"gen\":3,\"lanes\":8}2");
-    assertThat(run.get("points")).hasSize(12).allMatch(point -> point.get("lat_us").asDouble() > 0.5);
+    assertThat(run.get("points"))
+        .hasSize(12)
+        .allMatch(point -> point.get("lat_us").asDouble() > 0.5);
   }
 
   @Test
   void writesPerftestsJsonAndAScenarioThatRuns() {
     Path json = folder.resolve("out.json");
     Path scenario = folder.resolve("scenario.json");
-    Invocation.of("perftest", "--emit-scenario", scenario, "--", "ib_read_lat", "--out_json", "--out_json_file=" + json);
+    Invocation.of(
+        "perftest",
+        "--emit-scenario",
+        scenario,
+        "--",
+        "ib_read_lat",
+        "--out_json",
+        "--out_json_file=" + json);
     JsonNode written = JsonReader.read(json).toJson();
     assertThat(written.at("/test_info/test").asText()).isEqualTo("RDMA_Read_Latency_Test");
     JsonNode result = Invocation.of("run", scenario, "--json", "--out", folder).json();
@@ -61,22 +87,30 @@ class PerftestCommandsTest {
     assertThat(perftest("--set workloads.a.size=1 -- ib_write_bw").status()).isEqualTo(2);
     assertThat(perftest("--set fabric.loss=1 -- ib_read_lat").status()).isEqualTo(3);
     assertThat(perftest("-- ib_read_lat --output=latency").out()).matches("\\d\\.\\d{6}\n");
-    assertThat(perftest("--adapter bcm57414 -- ib_write_lat").err()).contains("No measurement stands behind");
+    assertThat(perftest("--adapter bcm57414 -- ib_write_lat").err())
+        .contains("No measurement stands behind");
   }
 
   @Test
   void aCalibrationFromPastesPredictsAnotherTestOfThatMachine() throws IOException {
     String machine = "--adapter connectx-5 --set cpu.post_cost=400ns --set adapter.path_delay=2us ";
     Path pastes = folder.resolve("pastes.txt");
-    Files.writeString(pastes, perftest(machine + "ib_write_lat").out() + perftest(machine + "ib_send_bw -s 64 -b --report-both").out());
-    Path other = Files.writeString(folder.resolve("other.jsonl"), perftest(machine + "--json ib_read_bw -s 512 -o 4").out());
+    Files.writeString(
+        pastes,
+        perftest(machine + "ib_write_lat").out()
+            + perftest(machine + "ib_send_bw -s 64 -b --report-both").out());
+    Path other =
+        Files.writeString(
+            folder.resolve("other.jsonl"),
+            perftest(machine + "--json ib_read_bw -s 512 -o 4").out());
     Path file = folder.resolve("machine.json");
 
     assertThat(Invocation.of("calibrate", pastes, "--out", file).err()).contains("give --adapter");
     assertThat(Invocation.of("calibrate", "--adapter", "connectx-5", pastes, "--out", file).out())
         .containsPattern("Mean error on the 2 points fitted: \\d\\d\\.\\d% before, 0\\.\\d% after")
         .contains("bus round trip: these runs do not determine it");
-    JsonNode validated = Invocation.of("validate", other, "--calibration", file, "--json", "--out", folder).json();
+    JsonNode validated =
+        Invocation.of("validate", other, "--calibration", file, "--json", "--out", folder).json();
     assertThat(validated.at("/points/0/error").asDouble()).isBetween(-0.02, 0.02);
     assertThat(folder.resolve("report.html")).content().contains("Predicted against measured");
   }
@@ -85,15 +119,21 @@ class PerftestCommandsTest {
   void theAccuracyPageHoldsTheFiguresThatValidateGives() throws IOException {
     Path page = Invocation.CHECKOUT.resolve("docs/accuracy.md");
     String out = Invocation.of("validate", "--out", folder).out();
-    String figures = out.substring(out.indexOf("\n\n") + 2, out.indexOf("\nThe profiles were fitted"));
+    String figures =
+        out.substring(out.indexOf("\n\n") + 2, out.indexOf("\nThe profiles were fitted"));
     assertThat(figures.lines()).hasSize(5);
     if (System.getenv("HCASIM_UPDATE_DOCS") != null) {
-      Files.writeString(page, Files.readString(page).replaceFirst("(?s)(?<=```text\n).*?(?=```)", figures));
+      Files.writeString(
+          page, Files.readString(page).replaceFirst("(?s)(?<=```text\n).*?(?=```)", figures));
     }
-    assertThat(page).content().as("run with HCASIM_UPDATE_DOCS=1 to rewrite the figures").contains(figures);
+    assertThat(page)
+        .content()
+        .as("run with HCASIM_UPDATE_DOCS=1 to rewrite the figures")
+        .contains(figures);
   }
 
   private static Invocation perftest(String line) {
-    return Invocation.of(Stream.concat(Stream.of("perftest"), Stream.of(line.split(" "))).toArray());
+    return Invocation.of(
+        Stream.concat(Stream.of("perftest"), Stream.of(line.split(" "))).toArray());
   }
 }

@@ -120,7 +120,8 @@ final class PasteReader {
           typed = Command.parse(words.subList(start, end));
         } catch (BadInputException e) {
           typed = null;
-          notices.accept(name + ", line " + lineNumber + ": only the header is used: " + e.getMessage());
+          notices.accept(
+              name + ", line " + lineNumber + ": only the header is used: " + e.getMessage());
         }
         return;
       }

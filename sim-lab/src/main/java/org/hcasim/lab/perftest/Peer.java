@@ -66,7 +66,8 @@ final class Peer {
             : sendCq;
     sent = new Completions(role, sendCq, settings, settings.pollBatch);
     int receiveBatch = settings.exchanges() ? settings.rxDepth : settings.pollBatch;
-    received = receiveCq == sendCq ? sent : new Completions(role, receiveCq, settings, receiveBatch);
+    received =
+        receiveCq == sendCq ? sent : new Completions(role, receiveCq, settings, receiveBatch);
     if (settings.transport == Transport.XRC) {
       srq = context.createXrcSrq(settings.rxDepth, 1, receiveCq);
     } else {

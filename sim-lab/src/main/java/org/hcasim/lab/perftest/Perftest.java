@@ -1,7 +1,5 @@
 package org.hcasim.lab.perftest;
 
-import org.hcasim.lab.run.ScenarioReview;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +9,7 @@ import java.util.stream.Collectors;
 import org.hcasim.core.BadInputException;
 import org.hcasim.fabric.FabricSpec;
 import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.run.ScenarioReview;
 import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.scenario.Scenario;
 

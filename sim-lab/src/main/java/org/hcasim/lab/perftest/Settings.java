@@ -329,9 +329,7 @@ final class Settings {
   }
 
   boolean warmsUp() {
-    return has(Flag.PERFORM_WARM_UP)
-        && !measuresLatency()
-        && !exchanges();
+    return has(Flag.PERFORM_WARM_UP) && !measuresLatency() && !exchanges();
   }
 
   private void noteIdle(Flag flag, boolean idle, String reason) {

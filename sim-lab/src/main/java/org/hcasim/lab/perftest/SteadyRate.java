@@ -1,12 +1,11 @@
 package org.hcasim.lab.perftest;
 
-import org.hcasim.core.Time;
-
 import com.google.common.math.LongMath;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import org.hcasim.core.Time;
 import org.hcasim.lab.perftest.BandwidthRun.Trial;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,9 @@ final class SteadyRate {
       }
       Trial shortest = trials.remove(0);
       if (isSteady(shortest, trials.get(0), trials.get(1))
-          && (end == Long.MAX_VALUE || (windowCannotMatter(trials.get(0), trials.get(1)) && orderCannotMatter(shortest, trials.get(0))))) {
+          && (end == Long.MAX_VALUE
+              || (windowCannotMatter(trials.get(0), trials.get(1))
+                  && orderCannotMatter(shortest, trials.get(0))))) {
         Trial base = end == Long.MAX_VALUE ? inPhase(trials.get(0), trials.get(1)) : trials.get(1);
         return extend(trials.get(0), trials.get(1), base);
       }
@@ -110,11 +111,16 @@ final class SteadyRate {
    */
   private boolean orderCannotMatter(Trial shortest, Trial middle) {
     double eachPs = eachPs(shortest, middle, SteadyRate::elapsedPs);
-    if (settings.qps == 1 || eachPs(shortest, middle, Trial::postingPs) <= 2 * STEADY_WITHIN * eachPs) {
+    if (settings.qps == 1
+        || eachPs(shortest, middle, Trial::postingPs) <= 2 * STEADY_WITHIN * eachPs) {
       return true;
     }
     BandwidthRun inTurns = run.takingTurns();
-    double inTurnsPs = eachPs(inTurns.trial(shortest.iterations()), inTurns.trial(middle.iterations()), SteadyRate::elapsedPs);
+    double inTurnsPs =
+        eachPs(
+            inTurns.trial(shortest.iterations()),
+            inTurns.trial(middle.iterations()),
+            SteadyRate::elapsedPs);
     return Math.abs(inTurnsPs / eachPs - 1) <= 2 * STEADY_WITHIN;
   }
 
@@ -127,14 +133,16 @@ final class SteadyRate {
   }
 
   /**
-   * A run that its window limits takes time in stairs of a round trip. Where one stair matters, this
-   * is a trial that ends at the same point of a stair as the whole run.
+   * A run that its window limits takes time in stairs of a round trip. Where one stair matters,
+   * this is a trial that ends at the same point of a stair as the whole run.
    */
   private Trial inPhase(Trial middle, Trial longest) {
     long rest = settings.iterations % middle.iterations();
     double wholePs = settings.iterations * eachPs(middle, longest, SteadyRate::elapsedPs);
     boolean matters = elapsedPs(middle) > 2 * STEADY_WITHIN * wholePs;
-    return settings.isTimed() || rest == 0 || !matters ? longest : run.trial(middle.iterations() + rest);
+    return settings.isTimed() || rest == 0 || !matters
+        ? longest
+        : run.trial(middle.iterations() + rest);
   }
 
   private BandwidthRow extend(Trial middle, Trial longest, Trial base) {
@@ -148,7 +156,11 @@ final class SteadyRate {
         long messages = (long) settings.iterations * settings.qps;
         double elapsedPs = flow.elapsedPs() + eachPs * (settings.iterations - base.iterations());
         double average = new Flow(messages, elapsedPs, 0, 0).perSecond();
-        double peak = settings.measuresPeak() ? Math.max(peakPerSecond(longest.flows().get(flows.size()), eachPs, messages), average) : 0;
+        double peak =
+            settings.measuresPeak()
+                ? Math.max(
+                    peakPerSecond(longest.flows().get(flows.size()), eachPs, messages), average)
+                : 0;
         flows.add(new Flow(messages, elapsedPs, peak, flow.secondPortShare()));
       }
     }

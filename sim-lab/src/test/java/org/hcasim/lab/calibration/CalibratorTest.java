@@ -15,11 +15,19 @@ import org.junit.jupiter.api.Test;
 class CalibratorTest {
   private static final Setup PROFILE = new Setup("connectx-6", null, null, 0, null, List.of());
   private static final List<String> MACHINE =
-      List.of("cpu.post_cost=320ns", "adapter.path_delay=1100ns", "pcie.latency=700ns", "cpu.wakeup=9us");
+      List.of(
+          "cpu.post_cost=320ns",
+          "adapter.path_delay=1100ns",
+          "pcie.latency=700ns",
+          "cpu.wakeup=9us");
 
   @Test
   void findsAllFourFromRunsThatShowThem() {
-    Map<Knob, Double> fitted = fit(run("ib_write_bw -a", 2, 512), run("ib_send_lat -a", 2, 64, 256, 1024), run("ib_read_lat -e", 2));
+    Map<Knob, Double> fitted =
+        fit(
+            run("ib_write_bw -a", 2, 512),
+            run("ib_send_lat -a", 2, 64, 256, 1024),
+            run("ib_read_lat -e", 2));
     assertThat(fitted.get(Knob.POST_COST)).isCloseTo(320, withinPercentage(2));
     assertThat(fitted.get(Knob.PATH_DELAY)).isCloseTo(1100, withinPercentage(4));
     assertThat(fitted.get(Knob.BUS_LATENCY)).isCloseTo(700, withinPercentage(4));
@@ -41,13 +49,20 @@ class CalibratorTest {
     Calibrator calibrator = new Calibrator(List.of(quick));
     Map<Knob, Double> fitted = calibrator.fit();
     assertThat(fitted).containsEntry(Knob.PATH_DELAY, 0.0).containsKey(Knob.BUS_LATENCY);
-    assertThat(quick.calibrated(calibrator.calibration(fitted, List.of())).predict().get(0).value()).isCloseTo(0.65, withinPercentage(2));
+    assertThat(quick.calibrated(calibrator.calibration(fitted, List.of())).predict().get(0).value())
+        .isCloseTo(0.65, withinPercentage(2));
   }
 
   @Test
   void aStrayPointDoesNotDragTheFit() {
     // Three points at 200 ns a message, and one at 400.
-    MeasuredRun run = measured("ib_write_bw -a", new Point(2, 0.04), new Point(4, 0.16), new Point(8, 0.32), new Point(16, 0.64));
+    MeasuredRun run =
+        measured(
+            "ib_write_bw -a",
+            new Point(2, 0.04),
+            new Point(4, 0.16),
+            new Point(8, 0.32),
+            new Point(16, 0.64));
     assertThat(fit(run).get(Knob.POST_COST)).isCloseTo(200, withinPercentage(5));
   }
 
@@ -60,16 +75,18 @@ class CalibratorTest {
 
   @Test
   void theProfileFitKeepsTheMedianMachine() {
-    List<MeasuredRun> runs =
-        List.of(machine("a", 300), machine("b", 3000), machine("c", 900));
+    List<MeasuredRun> runs = List.of(machine("a", 300), machine("b", 3000), machine("c", 900));
     String fitted = ProfileFit.fit(runs).get("thor").get(0);
     assertThat(fitted).startsWith("adapter.path_delay=");
-    assertThat(Double.parseDouble(fitted.replaceAll("\\D", ""))).isCloseTo(900, withinPercentage(3));
+    assertThat(Double.parseDouble(fitted.replaceAll("\\D", "")))
+        .isCloseTo(900, withinPercentage(3));
   }
 
   private static MeasuredRun machine(String source, int pathNs) {
     Setup thor = new Setup("thor", null, null, 0, null, List.of());
-    MeasuredRun run = new MeasuredRun(source, source, thor, Command.parse("ib_write_lat"), List.of(new Point(2, 1)));
+    MeasuredRun run =
+        new MeasuredRun(
+            source, source, thor, Command.parse("ib_write_lat"), List.of(new Point(2, 1)));
     return madeOn(List.of("adapter.path_delay=" + pathNs + "ns"), run);
   }
 
@@ -78,7 +95,10 @@ class CalibratorTest {
   }
 
   private static MeasuredRun run(String line, int... sizes) {
-    return madeOn(MACHINE, measured(line, Arrays.stream(sizes).mapToObj(size -> new Point(size, 1)).toArray(Point[]::new)));
+    return madeOn(
+        MACHINE,
+        measured(
+            line, Arrays.stream(sizes).mapToObj(size -> new Point(size, 1)).toArray(Point[]::new)));
   }
 
   private static MeasuredRun madeOn(List<String> machine, MeasuredRun run) {

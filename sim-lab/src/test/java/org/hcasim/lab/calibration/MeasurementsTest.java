@@ -61,7 +61,8 @@ class MeasurementsTest {
   @Test
   void theHeaderGivesTheFlagsAndMbIsMib() {
     MeasuredRun run = one(BANDWIDTH);
-    assertThat(run.command()).isEqualTo(Command.parse("ib_read_bw -a -n 2000 -q 4 -c RC -t 64 -Q 50 -m 1024 -o 8"));
+    assertThat(run.command())
+        .isEqualTo(Command.parse("ib_read_bw -a -n 2000 -q 4 -c RC -t 64 -Q 50 -m 1024 -o 8"));
     assertThat(run.setup().link().layer()).isEqualTo(Layer.ROCE);
     assertThat(run.points().get(0).value()).isCloseTo(0.064, within(1e-9));
     assertThat(run.points().get(1).value()).isCloseTo(83.88608, within(1e-9));
@@ -87,7 +88,8 @@ class MeasurementsTest {
         """;
     assertThat(read(OLD_LATENCY + BANDWIDTH + nine))
         .extracting(run -> run.command().program().name() + " " + run.points().get(0).value())
-        .containsExactly("ib_send_lat 1.25", "ib_read_bw 0.064", "ib_write_lat 1.0", "ib_read_lat 2.0");
+        .containsExactly(
+            "ib_send_lat 1.25", "ib_read_bw 0.064", "ib_write_lat 1.0", "ib_read_lat 2.0");
   }
 
   @Test
@@ -108,7 +110,9 @@ class MeasurementsTest {
 
   @Test
   void namesTheLineAndTheCause() {
-    refused(BANDWIDTH.replace("\t\t   0.160000", ""), "in.txt, line 18: this row has 4 cells under 5 headings");
+    refused(
+        BANDWIDTH.replace("\t\t   0.160000", ""),
+        "in.txt, line 18: this row has 4 cells under 5 headings");
     refused(BANDWIDTH.replace("MB/sec", "Gb/sec"), "in.txt, line 17: this row's BW average is not");
     refused(BANDWIDTH.replace("RDMA_Read BW Test", ""), "does not say which test");
     refused(OLD_LATENCY.replace("usec", "cycles"), "without -C");
@@ -130,11 +134,18 @@ class MeasurementsTest {
       @ForAll @IntRange(max = 2) int kind,
       @ForAll @IntRange(max = 1100) int place,
       @ForAll @IntRange(max = 12) int removed,
-      @ForAll @StringLength(max = 4) @Chars({'0', '9', '.', ',', ' ', '\n', '#', '[', ']', '-', ':', 'e', '"', '{'}) String inserted) {
+      @ForAll
+          @StringLength(max = 4)
+          @Chars({'0', '9', '.', ',', ' ', '\n', '#', '[', ']', '-', ':', 'e', '"', '{'})
+          String inserted) {
     String text = List.of(BANDWIDTH, OLD_LATENCY, RUN).get(kind);
     int at = place % text.length();
     try {
-      assertThat(read(text.substring(0, at) + inserted + text.substring(Math.min(at + removed, text.length()))))
+      assertThat(
+              read(
+                  text.substring(0, at)
+                      + inserted
+                      + text.substring(Math.min(at + removed, text.length()))))
           .flatMap(MeasuredRun::points)
           .isNotEmpty()
           .allMatch(point -> point.sizeBytes() > 0 && point.value() > 0 && point.value() < 1e18);
@@ -144,7 +155,9 @@ class MeasurementsTest {
   }
 
   private static void refused(String text, String message) {
-    assertThatThrownBy(() -> read(text)).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> read(text))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(message);
   }
 
   private static MeasuredRun one(String text) {

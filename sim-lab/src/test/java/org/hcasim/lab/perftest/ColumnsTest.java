@@ -58,6 +58,7 @@ class ColumnsTest {
         }
       }
     }
-    assertThat(stopwatch.flow().peakPerSecond()).isCloseTo(Time.S / leastPs, withinPercentage(1e-6));
+    assertThat(stopwatch.flow().peakPerSecond())
+        .isCloseTo(Time.S / leastPs, withinPercentage(1e-6));
   }
 }

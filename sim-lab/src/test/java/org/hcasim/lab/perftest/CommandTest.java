@@ -22,7 +22,8 @@ class CommandTest {
   @Test
   void readsFlagsAsGetoptDoes() {
     Command plain = Command.parse("ib_write_bw -a -F -s 4K --report_gbits --qp 4");
-    assertThat(Command.parse("/usr/bin/ib_write_bw server -aFs4K --report_gbit --qp=4")).isEqualTo(plain);
+    assertThat(Command.parse("/usr/bin/ib_write_bw server -aFs4K --report_gbit --qp=4"))
+        .isEqualTo(plain);
     assertThat(settings("ib_write_bw -s 3M").sizes).containsExactly(3 << 20);
   }
 
@@ -78,7 +79,8 @@ class CommandTest {
     Settings read = settings("ib_read_bw -m 4096 -o 64 --numa_node 1");
     assertThat(read.mtuBytes).isEqualTo(2048);
     assertThat(read.outstandingReads).isEqualTo(16);
-    assertThat(String.join("\n", read.notices)).contains("-m 4096", "-o 64", "--numa_node has no effect");
+    assertThat(String.join("\n", read.notices))
+        .contains("-m 4096", "-o 64", "--numa_node has no effect");
     assertThat(settings("ib_send_bw -c UD").sizes).containsExactly(2048);
     assertThat(settings("ib_send_bw -c UD -a").sizes).hasSize(11);
     assertThat(settings("ib_write_bw -D 10").windowPs()).isEqualTo(6 * Time.S);
@@ -124,7 +126,9 @@ class CommandTest {
           ib_atomic_bw --rate_limit 1          | not for latency tests, atomics
           """)
   void refuses(String line, String cause) {
-    assertThatThrownBy(() -> settings(line)).isInstanceOf(BadInputException.class).hasMessageContaining(cause);
+    assertThatThrownBy(() -> settings(line))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(cause);
   }
 
   @Property(seed = "7", tries = 3000)
@@ -143,11 +147,32 @@ class CommandTest {
   @Provide
   Arbitrary<List<String>> lines() {
     Arbitrary<String> value =
-        Arbitraries.of("1", "2", "10", "64", "1000", "4K", "0", "-1", "1e9", "NaN", "99999999999999999999", "UD", "é", "-", "--");
+        Arbitraries.of(
+            "1",
+            "2",
+            "10",
+            "64",
+            "1000",
+            "4K",
+            "0",
+            "-1",
+            "1e9",
+            "NaN",
+            "99999999999999999999",
+            "UD",
+            "é",
+            "-",
+            "--");
     Arbitrary<List<String>> flag =
         Arbitraries.of(Flag.class)
             .filter(each -> each.effect != Flag.Effect.UNKNOWN)
-            .flatMap(each -> value.map(v -> each.takesValue ? List.of(each.toString(), v) : List.of("--" + each.longName)));
+            .flatMap(
+                each ->
+                    value.map(
+                        v ->
+                            each.takesValue
+                                ? List.of(each.toString(), v)
+                                : List.of("--" + each.longName)));
     return Arbitraries.of("ib_write_bw", "ib_send_bw", "ib_send_lat", "ib_read_lat", "ib_atomic_bw")
         .flatMap(
             program ->

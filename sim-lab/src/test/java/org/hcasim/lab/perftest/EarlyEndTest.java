@@ -41,9 +41,11 @@ class EarlyEndTest {
     assertThat(early.iterations()).isCloseTo(whole.iterations(), withinPercentage(0.5));
     if (early instanceof BandwidthRow rate) {
       assertThat(rate.gbps()).isCloseTo(((BandwidthRow) whole).gbps(), withinPercentage(0.5));
-      assertThat(rate.peakPerSecond()).isCloseTo(((BandwidthRow) whole).peakPerSecond(), withinPercentage(0.5));
+      assertThat(rate.peakPerSecond())
+          .isCloseTo(((BandwidthRow) whole).peakPerSecond(), withinPercentage(0.5));
     } else {
-      assertThat(((LatencyRow) early).typicalUs()).isCloseTo(((LatencyRow) whole).typicalUs(), withinPercentage(0.5));
+      assertThat(((LatencyRow) early).typicalUs())
+          .isCloseTo(((LatencyRow) whole).typicalUs(), withinPercentage(0.5));
     }
   }
 
@@ -58,6 +60,9 @@ class EarlyEndTest {
 
   @Test
   void aLossyRunIsSimulatedWhole() {
-    assertThat(Bench.row("connectx-6 ib:200 1 fabric.loss=1e-9", "ib_write_bw -s 8", false).endedEarly()).isFalse();
+    assertThat(
+            Bench.row("connectx-6 ib:200 1 fabric.loss=1e-9", "ib_write_bw -s 8", false)
+                .endedEarly())
+        .isFalse();
   }
 }

@@ -49,27 +49,43 @@ class LoopsTest {
   @Test
   void smallMessagesFollowTheCpuAndAListSharesItsDoorbell() {
     String slowCpu = ROCE + " cpu.post_cost=1us cpu.doorbell_share=0.5";
-    assertThat(bandwidth(slowCpu, "ib_write_bw -s 8 -q 2").messagesPerSecond()).isCloseTo(1e6, withinPercentage(1));
-    assertThat(bandwidth(slowCpu, "ib_write_bw -s 8 -l 10").messagesPerSecond()).isCloseTo(10 / 5.5e-6, withinPercentage(1));
+    assertThat(bandwidth(slowCpu, "ib_write_bw -s 8 -q 2").messagesPerSecond())
+        .isCloseTo(1e6, withinPercentage(1));
+    assertThat(bandwidth(slowCpu, "ib_write_bw -s 8 -l 10").messagesPerSecond())
+        .isCloseTo(10 / 5.5e-6, withinPercentage(1));
   }
 
   @Test
   void outstandingReadsBoundTheRate() {
     String far = ROCE + " adapter.path_delay=10us";
     double roundTripUs = latencyUs(far, "ib_read_lat");
-    assertThat(bandwidth(far, "ib_read_bw -s 2 -o 4").messagesPerSecond()).isCloseTo(4e6 / roundTripUs, withinPercentage(5));
+    assertThat(bandwidth(far, "ib_read_bw -s 2 -o 4").messagesPerSecond())
+        .isCloseTo(4e6 / roundTripUs, withinPercentage(5));
   }
 
   @Test
   void aRateLimitHoldsInEachUnit() {
-    assertThat(gbps(ROCE, "ib_write_bw -s 4096 -D 4 --rate_limit 10")).isCloseTo(10, withinPercentage(0.1));
-    assertThat(gbps(ROCE, "ib_write_bw -s 4096 -D 4 --rate_limit 1000 --rate_units M")).isCloseTo(8.3886, withinPercentage(0.1));
-    assertThat(bandwidth(ROCE, "ib_write_bw -s 64 -D 4 --rate_limit 50000 --rate_units p --burst_size 10").iterations())
+    assertThat(gbps(ROCE, "ib_write_bw -s 4096 -D 4 --rate_limit 10"))
+        .isCloseTo(10, withinPercentage(0.1));
+    assertThat(gbps(ROCE, "ib_write_bw -s 4096 -D 4 --rate_limit 1000 --rate_units M"))
+        .isCloseTo(8.3886, withinPercentage(0.1));
+    assertThat(
+            bandwidth(
+                    ROCE,
+                    "ib_write_bw -s 64 -D 4 --rate_limit 50000 --rate_units p --burst_size 10")
+                .iterations())
         .isCloseTo(100_000, withinPercentage(0.1));
   }
 
   @ParameterizedTest
-  @CsvSource({"ib_write_lat, 1", "ib_write_lat --write_with_imm, 1", "ib_send_lat, 1", "ib_send_lat -c UD, 1", "ib_read_lat, 2", "ib_atomic_lat, 2"})
+  @CsvSource({
+    "ib_write_lat, 1",
+    "ib_write_lat --write_with_imm, 1",
+    "ib_send_lat, 1",
+    "ib_send_lat -c UD, 1",
+    "ib_read_lat, 2",
+    "ib_atomic_lat, 2"
+  })
   void pingPongsAreHalvedAndReadsAreNot(String line, int crossings) {
     double addedUs = latencyUs(ROCE + " fabric.link_delay=5010ns", line) - latencyUs(ROCE, line);
     assertThat(addedUs).isCloseTo(5.0 * crossings, within(0.02));
@@ -78,17 +94,24 @@ class LoopsTest {
   @Test
   void hopsAGapAndAWakeUpEachAddTheirTime() {
     String hops = "connectx-6 ib:200 %d fabric.link_delay=0ns fabric.switch_delay=1us";
-    assertThat(latencyUs(hops.formatted(3), "ib_write_lat") - latencyUs(hops.formatted(1), "ib_write_lat")).isCloseTo(2, within(0.03));
+    assertThat(
+            latencyUs(hops.formatted(3), "ib_write_lat")
+                - latencyUs(hops.formatted(1), "ib_write_lat"))
+        .isCloseTo(2, within(0.03));
     double polledUs = latencyUs(ROCE, "ib_read_lat");
-    assertThat(latencyUs(ROCE, "ib_read_lat --latency_gap 7") - polledUs).isCloseTo(7, within(0.01));
-    assertThat(latencyUs(ROCE + " cpu.wakeup=20us", "ib_read_lat -e") - polledUs).isBetween(20.0, 20.3);
+    assertThat(latencyUs(ROCE, "ib_read_lat --latency_gap 7") - polledUs)
+        .isCloseTo(7, within(0.01));
+    assertThat(latencyUs(ROCE + " cpu.wakeup=20us", "ib_read_lat -e") - polledUs)
+        .isBetween(20.0, 20.3);
   }
 
   @Test
   void aSlowReceiverStallsRcAndLosesUd() {
     String slow = ROCE + " hosts.server.cpu.recv_post_cost=5us";
-    assertThat(bandwidth(slow, "ib_send_bw -s 64 -r 16 -n 400").messagesPerSecond()).isLessThan(1 / 5e-6);
-    assertThat(bandwidth(slow, "ib_send_bw -s 64 -r 16 -n 400 -c UD").lostMessages()).isGreaterThan(300);
+    assertThat(bandwidth(slow, "ib_send_bw -s 64 -r 16 -n 400").messagesPerSecond())
+        .isLessThan(1 / 5e-6);
+    assertThat(bandwidth(slow, "ib_send_bw -s 64 -r 16 -n 400 -c UD").lostMessages())
+        .isGreaterThan(300);
   }
 
   @Test
@@ -96,11 +119,20 @@ class LoopsTest {
     assertThatThrownBy(() -> gbps(ROCE + " fabric.loss=1", "ib_write_bw -s 8"))
         .isInstanceOf(RunFailedException.class)
         .hasMessageContainingAll("Completion with error at client", "Failed status 12");
-    assertThatThrownBy(() -> latencyUs(ROCE + " fabric.loss=1", "ib_send_lat -c UD")).hasMessageContaining("stalled");
+    assertThatThrownBy(() -> latencyUs(ROCE + " fabric.loss=1", "ib_send_lat -c UD"))
+        .hasMessageContaining("stalled");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ib_write_bw -n 300", "ib_send_bw -s 4096 -c UD -l 10", "ib_read_bw -t 2 -n 100", "ib_atomic_bw -q 2 -n 8000", "ib_write_bw -s 4096 -b", "ib_write_bw -s 4096 --rate_limit 20 -n 20000"})
+  @ValueSource(
+      strings = {
+        "ib_write_bw -n 300",
+        "ib_send_bw -s 4096 -c UD -l 10",
+        "ib_read_bw -t 2 -n 100",
+        "ib_atomic_bw -q 2 -n 8000",
+        "ib_write_bw -s 4096 -b",
+        "ib_write_bw -s 4096 --rate_limit 20 -n 20000"
+      })
   void theNearestScenarioGivesAboutTheSameRate(String line) {
     Perftest test = Bench.test(ROCE, line, false);
     ScenarioSource emitted = ScenarioSource.of(test.nearestScenario(), "emitted", Path.of(""));

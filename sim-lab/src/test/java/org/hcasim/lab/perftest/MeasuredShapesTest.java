@@ -39,15 +39,18 @@ class MeasuredShapesTest {
   @Test
   void aLargeMessageStartsSlowly() {
     assertThat(latencyUs(CX4, "ib_write_lat -s 256K")).isCloseTo(26.38, withinPercentage(3));
-    assertThat(latencyUs(CX4 + " adapter.startup_bytes=0", "ib_write_lat -s 256K")).isLessThan(24.5);
+    assertThat(latencyUs(CX4 + " adapter.startup_bytes=0", "ib_write_lat -s 256K"))
+        .isLessThan(24.5);
   }
 
   @Test
   void oneQpsAtomicsRunInSeries() {
-    assertThat(bandwidth("connectx-5 roce:100 1", "ib_atomic_bw").messagesPerSecond()).isCloseTo(2.17e6, withinPercentage(10));
+    assertThat(bandwidth("connectx-5 roce:100 1", "ib_atomic_bw").messagesPerSecond())
+        .isCloseTo(2.17e6, withinPercentage(10));
   }
 
   private static double stepUs(String setup, String line, int lastBytes) {
-    return latencyUs(setup, line + " -s " + (lastBytes + 1)) - latencyUs(setup, line + " -s " + lastBytes);
+    return latencyUs(setup, line + " -s " + (lastBytes + 1))
+        - latencyUs(setup, line + " -s " + lastBytes);
   }
 }
