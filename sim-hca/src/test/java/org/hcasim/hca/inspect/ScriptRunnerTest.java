@@ -43,6 +43,17 @@ class ScriptRunnerTest {
     assertThat(result.get("posts").findValuesAsText("posted")).containsExactly("4", "3");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"mlx5", "bnxt_re"})
+  void aKernelScriptCanRegisterPages(String family) {
+    String register = "{'opcode': 'REG_MR', 'reg_mr': {'length': 5000, 'pages': [36864, 12288]}}";
+    String script = script(family, "{'queue': 'send', 'wrs': [" + register + "]}");
+    assertThat(
+            run(script.replace("'qp'", "'driver': 'kernel', 'qp'")).at("/posts/0/posted").asInt())
+        .isEqualTo(1);
+    assertThatThrownBy(() -> run(script)).hasMessageContaining("set driver to kernel");
+  }
+
   @Test
   void aRefusalIsAnAnswer() {
     JsonNode result = run("{'id': 'x', 'input': {'family': 'bnxt_re', 'qp': {'type': 'xrc'}}}");
