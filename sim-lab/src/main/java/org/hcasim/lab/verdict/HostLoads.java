@@ -1,5 +1,6 @@
 package org.hcasim.lab.verdict;
 
+import org.hcasim.hca.device.AdapterSpec;
 import static org.hcasim.lab.verdict.Load.percent;
 
 import java.util.ArrayList;
@@ -15,8 +16,11 @@ import org.hcasim.lab.verdict.Usage.Total;
 
 /** The loads inside the two hosts of a flow: threads, processing units, caches and buses. */
 final class HostLoads {
-  /** A processing unit's limit is put down to its caches once misses take this share of it. */
-  private static final double MISS_SHARE = 0.3;
+  /** From this share of a resource on, ending the misses gains more than halving the other work. */
+  private static final double MISS_SHARE = 1.0 / 3;
+
+  /** What a miss reads, unless it is of a context. */
+  private static final int MISS_BYTES = 64;
 
   /** Empty polls and wake-ups fill idle time: a thread with more to do has fewer of them. */
   private static final Set<CpuActivity> WORK =
@@ -203,7 +207,14 @@ final class HostLoads {
                 + "; raise "
                 + pcie
                 + ".lanes, gen or max_payload.";
-    add(Resource.BUS, busy, site.adapterName(), state);
+    double missing = toAdapter * missShareOfReads(adapter);
+    boolean ofMisses = missing > MISS_SHARE * busy && toAdapter > toHost;
+if (ofMisses) {
+      String cause = misses(site, Site.groupPath(site.host()) + ".adapter");
+      add(Resource.CACHE, busy, site.adapterName(),
+          "The bus of " + site.adapterName() + " is busy " + percent(busy) + " of the time, and " + percent(missing / busy) + " of that goes on " + cause + ".");
+    }
+    add(Resource.BUS, ofMisses ? Math.max(toHost, busy - missing) : busy, site.adapterName(), state);
     double tags = Load.share(usage.of(adapter, Total.TAGS_PS), spanPs);
     add(
         Resource.BUS,
@@ -216,6 +227,15 @@ final class HostLoads {
             + " of the bus's tags; raise "
             + pcie
             + ".max_read_request or tags, or lower its latency.");
+  }
+
+  private double missShareOfReads(Adapter adapter) {
+    AdapterSpec spec = adapter.model().spec();
+    long ofTables =
+        usage.of(adapter, Total.CONTEXT_MISSES) * spec.contextBytes()
+            + (usage.of(adapter, Total.KEY_MISSES) + usage.of(adapter, Total.TRANSLATION_MISSES)) * MISS_BYTES;
+    long bytes = usage.of(adapter, Total.WQE_MISSES) * MISS_BYTES + (spec.contextsInHost() ? ofTables : 0);
+    return Load.share(bytes, usage.of(adapter, Total.READ_BYTES));
   }
 
   private void add(Resource resource, double share, String where, String explanation) {

@@ -110,9 +110,8 @@ public final class Verdict {
     return atSource(
         Resource.WINDOW,
         1,
-        "Too little is in flight to cover a round trip, whose longest stage is "
-            + conduct.longestStage()
-            + ", and nothing is busy more than "
+        conduct.longestStage().isEmpty() ? "No message completed; " + conduct.window() + "." :
+ "Too little is in flight to cover a round trip, whose longest stage is " + conduct.longestStage() + ", and nothing is busy more than "
             + percent(busiest.share())
             + " of the time; "
             + conduct.window()

@@ -1,5 +1,6 @@
 package org.hcasim.lab.workload;
 
+import org.hcasim.lab.workload.plan.Traffic;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -69,6 +70,15 @@ public final class Workloads implements AutoCloseable {
               plan.name(), () -> new BuiltInWorkload(plan, cluster, tracer, this::oneFinished)));
     }
     Watchdog.watch(scheduler, workloads.values(), this::giveUp);
+  }
+
+  /** Refuses too many connections, or hosts that do not exist, before any host is built. */
+  public static void checkSize(Map<String, WorkloadSpec> specs, Map<String, Integer> groupSizes) {
+    long flows = 0;
+    for (Map.Entry<String, WorkloadSpec> entry : specs.entrySet()) {
+      long allowed = Plan.MAX_FLOWS - flows;
+      flows += placing(entry.getKey(), () -> Traffic.countFlows(entry.getValue(), groupSizes, allowed));
+    }
   }
 
   /** Adds a workload that is written in Java, before the run. */

@@ -75,10 +75,10 @@ public final class FlowMeter implements RequestObserver {
     return lastEventPs;
   }
 
-  /** Such as {@code QP 0x12 of client (to server)}. */
+  /** Such as {@code QP 256 of client (to server)}. */
   public String name() {
     String peer = target.equals(source) ? "" : " (to " + target.hostName() + ")";
-    return "QP 0x" + Integer.toHexString(source.qpn()) + " of " + source.hostName() + peer;
+    return "QP " + source.qpn() + " of " + source.hostName() + peer;
   }
 
   /** Begins the next message. The tag is the caller's. */

@@ -126,7 +126,7 @@ public final class Meter {
         Collections.max(latencies.stagesPs().entrySet(), Map.Entry.comparingByValue()).getKey();
     double arriving = openLoop ? (double) (lastDuePs - startPs) / Math.max(1, nowPs - startPs) : 0;
     Conduct conduct =
-        new Conduct(path, window, arriving, latencies.queueingShare(), Names.of(longest));
+        new Conduct(path, window, arriving, latencies.queueingShare(), messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(
         route((slowest.isEmpty() ? flows : slowest).get(0)), conduct, usage, fromPs, nowPs);

@@ -13,14 +13,14 @@ final class Pairing {
   private Pairing() {}
 
   /** No fewer than there are pairs, without making them. */
-  static long count(WorkloadSpec spec, List<Host> senders, List<Host> receivers) {
+  static long count(WorkloadSpec spec, int senders, int receivers) {
     long each =
         switch (spec.pattern()) {
-          case ALL_TO_ALL -> receivers.size();
-          case RANDOM -> Math.min(spec.peers(), receivers.size());
+          case ALL_TO_ALL -> receivers;
+          case RANDOM -> Math.min(spec.peers(), receivers);
           default -> 1;
         };
-    return each * senders.size();
+    return each * senders;
   }
 
   static List<Pair> pairs(

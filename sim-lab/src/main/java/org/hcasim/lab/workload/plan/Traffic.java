@@ -1,5 +1,6 @@
 package org.hcasim.lab.workload.plan;
 
+import java.util.function.Supplier;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +50,7 @@ public record Traffic(
     if (spec.trace() != null) {
       return scan(new TraceFile(spec.trace(), cluster, senders, receivers), spec.qps(), maxFlows);
     }
-    checkFlows(Pairing.count(spec, senders, receivers) * spec.qps(), maxFlows);
+    checkFlows(Pairing.count(spec, senders.size(), receivers.size()) * spec.qps(), maxFlows);
     List<Pair> pairs =
         Pairing.pairs(spec, senders, receivers, cluster.random().stream("peers of " + name));
     Set<Op> ops = EnumSet.copyOf(op(spec).shares().keySet());
@@ -72,6 +73,23 @@ public record Traffic(
             .collect(
                 Collectors.toMap(pair -> pair, pair -> perPair, (a, b) -> a, LinkedHashMap::new));
     return new Traffic(messages, ops, sizes.minBytes(), sizes.maxBytes(), ring, null);
+  }
+
+  /**
+   * Refuses more than {@code maxFlows} flows, and returns how many there can be, with no host built.
+   * Those of a trace are not known until it is read.
+   */
+  public static long countFlows(WorkloadSpec spec, Map<String, Integer> groupSizes, long maxFlows) {
+    HostSelector from = spec.from();
+    if (from == null || spec.trace() != null) {
+      return 0;
+    }
+    HostSelector to = Objects.requireNonNullElse(spec.to(), from);
+    int senders = at("from", () -> from.indices(groupSizes).size());
+    int receivers = at("to", () -> to.indices(groupSizes).size());
+    long flows = Pairing.count(spec, senders, receivers) * spec.qps();
+    checkFlows(flows, maxFlows);
+    return flows;
   }
 
   static OpMix op(WorkloadSpec spec) {
@@ -157,10 +175,14 @@ public record Traffic(
   }
 
   private static List<Host> hosts(Cluster cluster, @Nullable HostSelector selector, String key) {
+    return selector == null
+        ? cluster.groups().values().stream().flatMap(List::stream).toList()
+        : at(key, () -> cluster.hosts(selector));
+  }
+
+  private static <T> T at(String key, Supplier<T> step) {
     try {
-      return selector == null
-          ? cluster.groups().values().stream().flatMap(List::stream).toList()
-          : cluster.hosts(selector);
+      return step.get();
     } catch (BadInputException e) {
       throw new BadKeyException(key, String.valueOf(e.getMessage()));
     }

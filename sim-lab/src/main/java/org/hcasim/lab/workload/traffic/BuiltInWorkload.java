@@ -104,7 +104,7 @@ public final class BuiltInWorkload implements Workload {
     json.withObjectProperty("granted")
         .put("cq_entries", grantedCqEntries())
         .put("depth", usableDepth());
-    json.set("bottleneck", limit.toJson());
+    json.set("bottleneck", (isFinished() && meter.failures().isEmpty() ? limit : limit.cutShort()).toJson());
     addParticulars(json);
     return json;
   }
@@ -166,8 +166,10 @@ public final class BuiltInWorkload implements Workload {
 
   private String windowAdvice() {
     String raise = "raise " + meter.path();
-    Ring ring = plan.traffic().ring();
-    if (ring != null && ring.slicesPerStep() < usableDepth()) {
+    if (spec.signalEvery() == 0 || spec.signalEvery() > usableDepth()) {
+      return "set " + meter.path() + ".signal_every from 1 to " + usableDepth();
+    }
+    Ring ring = plan.traffic().ring(); if (ring != null && ring.slicesPerStep() < usableDepth()) {
       return "each step waits for the one before, so "
           + raise
           + ".size, or lower slice to overlap them";

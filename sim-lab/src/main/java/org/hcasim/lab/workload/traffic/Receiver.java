@@ -69,7 +69,7 @@ final class Receiver implements Task {
     int found = poller.poll(cpu);
     if (found == Poller.QUIET) {
       cpu.wakeAt(held.isEmpty() || kit.isFinished() ? Time.NEVER : held.first());
-      cpu.wakeAt(server == null ? Time.NEVER : server.nextReadyPs(startPs));
+      cpu.wakeAt(server == null ? Time.NEVER : server.nextWorkPs(startPs));
       return poller.waiting();
     }
     take(found, cpu.nowPs());

@@ -60,7 +60,9 @@ final class RpcServer {
   private final ArrayDeque<Call> toServe = new ArrayDeque<>();
   private final ArrayDeque<Call> toAnswer = new ArrayDeque<>();
 
-  RpcServer(Toolkit kit, LongConsumer releaseReceive) {
+  private boolean answered;
+
+ RpcServer(Toolkit kit, LongConsumer releaseReceive) {
     this.kit = kit;
     this.spec = kit.spec.rpc();
     this.releaseReceive = releaseReceive;
@@ -85,12 +87,13 @@ final class RpcServer {
     (spec.transfer() == Transfer.READ ? toRead : toServe).add(call);
   }
 
-  /** Does one piece of work, if there is any that can be done now. */
+  /** Does one piece of work, if any can be done now. Answers take turns with the rest. */
   boolean work(Cpu cpu) {
-    Call done = toAnswer.peek();
-    if (done != null && done.readyPs <= cpu.nowPs() && done.hasRoom(entriesPerCall(spec))) {
+    Call done = answered ? null : toAnswer.peek();
+ answered = false; if (done != null && done.readyPs <= cpu.nowPs() && done.hasRoom(entriesPerCall(spec))) {
       answer(toAnswer.remove(), cpu);
-    } else if (!toRead.isEmpty() && toRead.element().hasRoom(1)) {
+ answered = true;
+    } else if (canRead()) {
       Call call = toRead.remove();
       transfer(call, kit.requests[0], Opcode.RDMA_READ, SendFlags.SIGNALED);
       post(call, 1, true, cpu);
@@ -105,10 +108,17 @@ final class RpcServer {
     return true;
   }
 
-  /** When the back end next finishes, unless that is past and the answer waits for room. */
-  long nextReadyPs(long stepStartPs) {
+  /** When there is next work to do, unless that takes a completion. */
+  long nextWorkPs(long nowPs) {
+    if (!toServe.isEmpty() || canRead()) {
+      return nowPs;
+    }
     Call call = toAnswer.peek();
-    return call == null || call.readyPs <= stepStartPs ? Time.NEVER : call.readyPs;
+    return call == null || !call.hasRoom(entriesPerCall(spec)) ? Time.NEVER : call.readyPs;
+  }
+
+  private boolean canRead() {
+    return !toRead.isEmpty() && toRead.element().hasRoom(1);
   }
 
   /** Takes the completion of one of the server's own requests. */
