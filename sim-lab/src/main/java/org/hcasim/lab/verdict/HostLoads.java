@@ -1,6 +1,5 @@
 package org.hcasim.lab.verdict;
 
-import org.hcasim.hca.device.AdapterSpec;
 import static org.hcasim.lab.verdict.Load.percent;
 
 import java.util.ArrayList;
@@ -9,6 +8,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.hcasim.hca.device.AdapterSpec;
 import org.hcasim.hca.host.CpuActivity;
 import org.hcasim.hca.host.CpuThread;
 import org.hcasim.hca.node.Adapter;
@@ -18,6 +18,8 @@ import org.hcasim.lab.verdict.Usage.Total;
 final class HostLoads {
   /** From this share of a resource on, ending the misses gains more than halving the other work. */
   private static final double MISS_SHARE = 1.0 / 3;
+
+  private static final double NOTABLE_SHARE = 0.1;
 
   /** What a miss reads, unless it is of a context. */
   private static final int MISS_BYTES = 64;
@@ -141,7 +143,11 @@ final class HostLoads {
                   + ".size), or raise "
                   + keys
                   + ".clock.";
-      add(Resource.ADAPTER, busy, site.adapterName(), state + cure);
+      String aside =
+          missing > NOTABLE_SHARE * busy
+              ? " " + percent(missing / busy) + " of its work is on " + misses(site, keys) + "."
+              : "";
+      add(Resource.ADAPTER, busy, site.adapterName(), state + cure + aside);
       add(Resource.CACHE, missing, site.adapterName(), "");
     }
     double locked = Load.share(usage.of(adapter, Total.ATOMIC_LOCK_PS), spanPs);
@@ -209,12 +215,27 @@ final class HostLoads {
                 + ".lanes, gen or max_payload.";
     double missing = toAdapter * missShareOfReads(adapter);
     boolean ofMisses = missing > MISS_SHARE * busy && toAdapter > toHost;
-if (ofMisses) {
+    if (ofMisses) {
       String cause = misses(site, Site.groupPath(site.host()) + ".adapter");
-      add(Resource.CACHE, busy, site.adapterName(),
-          "The bus of " + site.adapterName() + " is busy " + percent(busy) + " of the time, and " + percent(missing / busy) + " of that goes on " + cause + ".");
+      add(
+          Resource.CACHE,
+          busy,
+          site.adapterName(),
+          "The bus of "
+              + site.adapterName()
+              + " is busy "
+              + percent(busy)
+              + " of the time, and "
+              + percent(missing / busy)
+              + " of that goes on "
+              + cause
+              + ".");
     }
-    add(Resource.BUS, ofMisses ? Math.max(toHost, busy - missing) : busy, site.adapterName(), state);
+    add(
+        Resource.BUS,
+        ofMisses ? Math.max(toHost, busy - missing) : busy,
+        site.adapterName(),
+        state);
     double tags = Load.share(usage.of(adapter, Total.TAGS_PS), spanPs);
     add(
         Resource.BUS,
@@ -233,8 +254,10 @@ if (ofMisses) {
     AdapterSpec spec = adapter.model().spec();
     long ofTables =
         usage.of(adapter, Total.CONTEXT_MISSES) * spec.contextBytes()
-            + (usage.of(adapter, Total.KEY_MISSES) + usage.of(adapter, Total.TRANSLATION_MISSES)) * MISS_BYTES;
-    long bytes = usage.of(adapter, Total.WQE_MISSES) * MISS_BYTES + (spec.contextsInHost() ? ofTables : 0);
+            + (usage.of(adapter, Total.KEY_MISSES) + usage.of(adapter, Total.TRANSLATION_MISSES))
+                * MISS_BYTES;
+    long bytes =
+        usage.of(adapter, Total.WQE_MISSES) * MISS_BYTES + (spec.contextsInHost() ? ofTables : 0);
     return Load.share(bytes, usage.of(adapter, Total.READ_BYTES));
   }
 

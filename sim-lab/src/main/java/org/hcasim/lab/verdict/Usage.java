@@ -20,8 +20,8 @@ public final class Usage {
     TO_ADAPTER_PS,
     TAGS_PS,
     ATOMIC_LOCK_PS,
- READ_BYTES,
- CONTEXT_MISSES,
+    READ_BYTES,
+    CONTEXT_MISSES,
     WQE_MISSES,
     KEY_MISSES,
     TRANSLATION_MISSES
@@ -108,7 +108,7 @@ public final class Usage {
       case TAGS_PS -> view.busUse().tagsBusyPs();
       case ATOMIC_LOCK_PS -> view.atomicLockBusyPs();
       case READ_BYTES -> view.busUse().dmaReadBytes();
- case CONTEXT_MISSES -> counters.contextCache.misses;
+      case CONTEXT_MISSES -> counters.contextCache.misses;
       case WQE_MISSES -> counters.wqeCache.misses;
       case KEY_MISSES -> counters.keyCache.misses;
       case TRANSLATION_MISSES -> counters.translationCache.misses;

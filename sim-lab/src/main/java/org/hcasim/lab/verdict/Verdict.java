@@ -45,6 +45,7 @@ public final class Verdict {
     this.lifePs = nowPs - route.sincePs();
     hardware.addAll(FabricLoads.of(route, usage, nowPs - fromPs, lifePs));
     hardware.addAll(HostLoads.of(route, usage, nowPs - fromPs, conduct.path()));
+    hardware.add(fetching());
   }
 
   /** Judges the time from {@code fromPs}, when {@code usage} was marked, until now. */
@@ -110,12 +111,30 @@ public final class Verdict {
     return atSource(
         Resource.WINDOW,
         1,
-        conduct.longestStage().isEmpty() ? "No message completed; " + conduct.window() + "." :
- "Too little is in flight to cover a round trip, whose longest stage is " + conduct.longestStage() + ", and nothing is busy more than "
-            + percent(busiest.share())
-            + " of the time; "
-            + conduct.window()
-            + ".");
+        conduct.longestStage().isEmpty()
+            ? "No message completed; " + conduct.window() + "."
+            : "Too little is in flight to cover a round trip, whose longest stage is "
+                + conduct.longestStage()
+                + ", and nothing is busy more than "
+                + percent(busiest.share())
+                + " of the time; "
+                + conduct.window()
+                + ".");
+  }
+
+  /** A queue has one fetch under way at a time, however idle the bus is. */
+  private Load fetching() {
+    double share = Load.share(route.sourceQp().waitedPs(Wait.FETCH), lifePs);
+    return atSource(
+        Resource.BUS,
+        share,
+        "The send queue waits "
+            + percent(share)
+            + " of the time for its WQEs to be read, and each read waits for the one before; raise "
+            + conduct.path()
+            + ".qps, or lower "
+            + Site.groupPath(route.source().host())
+            + ".pcie.latency.");
   }
 
   private Load readLimit() {

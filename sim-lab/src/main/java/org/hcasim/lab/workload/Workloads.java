@@ -1,6 +1,5 @@
 package org.hcasim.lab.workload;
 
-import org.hcasim.lab.workload.plan.Traffic;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,6 +22,7 @@ import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Tracer;
 import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.plan.Plan;
+import org.hcasim.lab.workload.plan.Traffic;
 import org.hcasim.lab.workload.program.Program;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.hcasim.lab.workload.traffic.BuiltInWorkload;
@@ -77,7 +77,8 @@ public final class Workloads implements AutoCloseable {
     long flows = 0;
     for (Map.Entry<String, WorkloadSpec> entry : specs.entrySet()) {
       long allowed = Plan.MAX_FLOWS - flows;
-      flows += placing(entry.getKey(), () -> Traffic.countFlows(entry.getValue(), groupSizes, allowed));
+      flows +=
+          placing(entry.getKey(), () -> Traffic.countFlows(entry.getValue(), groupSizes, allowed));
     }
   }
 
@@ -114,8 +115,7 @@ public final class Workloads implements AutoCloseable {
           long fromPs = meter.measuredFromPs();
           reports.put(
               name,
-              new WorkloadReport(
-                  workload.conclude(), meter.latencyNs(), fromPs, fromPs + meter.durationPs()));
+              new WorkloadReport(workload.conclude(), meter.latencyNs(), fromPs, meter.endPs()));
           findings.addAll(meter.failures());
         });
     boolean overrun = adapters().stream().anyMatch(AdapterView::hasOverrun);

@@ -32,10 +32,12 @@ class FieldCasesTest {
     assertThat(longest.number("hosts.client.counters.rnr_naks")).isEqualTo(1);
     assertThat(text(longest, "bottleneck.explanation")).contains("RNR");
     // The 17th send finds no receive, and the 15 behind it wait as long.
-    assertThat(longest.latencies().get("sends").getCountBetweenValues(655_000_000, 657_000_000)).isEqualTo(16);
+    assertThat(longest.latencies().get("sends").getCountBetweenValues(655_000_000, 657_000_000))
+        .isEqualTo(16);
     assertThat(number(longest, "latency_ns.max")).isGreaterThanOrEqualTo(655.36 * MS);
 
-    assertThat(number(shipped("rnr-stall", ".qp.min_rnr_timer=12"), "latency_ns.max")).isBetween(0.64 * MS, 2 * MS);
+    assertThat(number(shipped("rnr-stall", ".qp.min_rnr_timer=12"), "latency_ns.max"))
+        .isBetween(0.64 * MS, 2 * MS);
   }
 
   @Test
@@ -61,17 +63,24 @@ class FieldCasesTest {
   @Test
   void theReadLimitBoundsReadsAndNothingElse() {
     Result one = shipped("read-limit", ".messages_per_qp=500");
-    double roundTripNs = number(shipped("read-limit", ".messages_per_qp=50", ".depth=1"), "latency_ns.min");
+    double roundTripNs =
+        number(shipped("read-limit", ".messages_per_qp=50", ".depth=1"), "latency_ns.min");
     assertThat(roundTripNs).isCloseTo(13_000, withinPercentage(10));
     // A queued read skips the post and the poll, but never the two trips down the cable.
-    assertThat(number(one, "gbps")).isLessThan(32768 * 8 / 11_000.0).isCloseTo(20, withinPercentage(10));
-    assertThat(number(shipped("read-limit", ".messages_per_qp=500", ".qp.max_rd_atomic=16"), "gbps"))
+    assertThat(number(one, "gbps"))
+        .isLessThan(32768 * 8 / 11_000.0)
+        .isCloseTo(20, withinPercentage(10));
+    assertThat(
+            number(shipped("read-limit", ".messages_per_qp=500", ".qp.max_rd_atomic=16"), "gbps"))
         .isGreaterThan(4 * number(one, "gbps"));
     assertThat(number(shipped("read-limit", ".messages_per_qp=500", ".depth=4"), "gbps"))
         .isCloseTo(number(one, "gbps"), withinPercentage(2));
 
     Result writes = shipped("read-limit", ".messages_per_qp=500", ".op=write");
-    assertThat(number(shipped("read-limit", ".messages_per_qp=500", ".op=write", ".qp.max_rd_atomic=16"), "gbps"))
+    assertThat(
+            number(
+                shipped("read-limit", ".messages_per_qp=500", ".op=write", ".qp.max_rd_atomic=16"),
+                "gbps"))
         .isCloseTo(number(writes, "gbps"), withinPercentage(2));
     assertThat(findings(writes, "no_effect")).anyMatch(text -> text.contains("qp.max_rd_atomic"));
   }
@@ -79,32 +88,40 @@ class FieldCasesTest {
   @Test
   void aShallowWindowHurtsSmallMessagesOnly() {
     for (String size : new String[] {".size=4KiB", ".size=8KiB"}) {
-      assertThat(gainOfDeeperWindow(size, ".messages_per_qp=1280")).isCloseTo(3.2, withinPercentage(10));
+      assertThat(gainOfDeeperWindow(size, ".messages_per_qp=1280"))
+          .isCloseTo(3.2, withinPercentage(10));
     }
-    assertThat(gainOfDeeperWindow(".size=8MiB", ".messages_per_qp=66")).isCloseTo(1, withinPercentage(2));
+    assertThat(gainOfDeeperWindow(".size=8MiB", ".messages_per_qp=66"))
+        .isCloseTo(1, withinPercentage(2));
   }
 
   @Test
   void unsignalledRequestsFillTheSendQueue() {
     Result never = shipped("unsignalled", ".depth=100");
     assertThat(never.outcome()).isEqualTo(Outcome.FAILED);
-    assertThat(number(never, "posted")).isEqualTo(number(never, "granted.max_send_wr")).isEqualTo(128);
-    assertThat(findings(never, "failure").get(0)).contains("ENOMEM", "send queue is full", "signal_every");
+    assertThat(number(never, "posted"))
+        .isEqualTo(number(never, "granted.max_send_wr"))
+        .isEqualTo(128);
+    assertThat(findings(never, "failure").get(0))
+        .contains("ENOMEM", "send queue is full", "signal_every");
     assertThat(never.number("simulated_ns")).isLessThan(MS);
 
-    assertThat(number(shipped("unsignalled", ".signal_every=64"), "statuses.SUCCESS")).isEqualTo(1000);
+    assertThat(number(shipped("unsignalled", ".signal_every=64"), "statuses.SUCCESS"))
+        .isEqualTo(1000);
   }
 
   @Test
   void aSmallCqOverrunsAsQpsAreAdded() {
     Result small = shipped("cq-overrun");
     assertThat(small.outcome()).isEqualTo(Outcome.FAILED);
-    assertThat(findings(small, "failure")).anyMatch(text -> text.contains("overr") && text.contains("cq.entries"));
+    assertThat(findings(small, "failure"))
+        .anyMatch(text -> text.contains("overr") && text.contains("cq.entries"));
     assertThat(number(small, "messages")).isLessThan(2048);
 
     String fitting = ".qps=" + (int) number(small, "granted.cq_entries");
     assertThat(shipped("cq-overrun", fitting).outcome()).isEqualTo(Outcome.COMPLETED);
-    assertThat(number(shipped("cq-overrun", ".cq.entries=2048"), "statuses.SUCCESS")).isEqualTo(2048);
+    assertThat(number(shipped("cq-overrun", ".cq.entries=2048"), "statuses.SUCCESS"))
+        .isEqualTo(2048);
   }
 
   @Test
@@ -113,7 +130,8 @@ class FieldCasesTest {
     assertThat(number(create(4096, 256), "granted.max_send_wr")).isEqualTo(4096);
     Result rounded = create(100, 0);
     assertThat(number(rounded, "granted.max_send_wr")).isEqualTo(128);
-    assertThat(findings(rounded, "rounded")).anyMatch(text -> text.contains("100") && text.contains("128"));
+    assertThat(findings(rounded, "rounded"))
+        .anyMatch(text -> text.contains("100") && text.contains("128"));
     assertThatThrownBy(() -> create(8192, 256))
         .isInstanceOf(BadInputException.class)
         .hasMessageContainingAll("max_send_wr", "8192", "max_inline_data", "256");
@@ -122,8 +140,10 @@ class FieldCasesTest {
   @Test
   void inliningSavesAReadAndCostsCpuTime() {
     assertThat(pingNs(64, 220, "latency_ns.p50")).isLessThan(pingNs(64, 0, "latency_ns.p50"));
-    double readNs = 1e-3 * picoseconds(shipped("inline-latency"), "scenario.hosts.client.pcie.latency");
-    assertThat(pingNs(65, 64, "latency_ns.p50") - pingNs(64, 64, "latency_ns.p50")).isCloseTo(readNs, withinPercentage(25));
+    double readNs =
+        1e-3 * picoseconds(shipped("inline-latency"), "scenario.hosts.client.pcie.latency");
+    assertThat(pingNs(65, 64, "latency_ns.p50") - pingNs(64, 64, "latency_ns.p50"))
+        .isCloseTo(readNs, withinPercentage(25));
     assertThat(pingNs(400, 400, "stages_ns.post")).isGreaterThan(pingNs(400, 0, "stages_ns.post"));
   }
 
@@ -135,8 +155,12 @@ class FieldCasesTest {
     assertThat(listed.number("hosts.client.counters.doorbells")).isEqualTo(300);
     assertThat(number(listed, "mpps")).isGreaterThan(1.35 * number(singly, "mpps"));
 
-    assertThat(number(shipped("post-list", ".size=1MiB", ".messages_per_qp=64", ".post_list=16"), "gbps"))
-        .isCloseTo(number(shipped("post-list", ".size=1MiB", ".messages_per_qp=64"), "gbps"), withinPercentage(1));
+    assertThat(
+            number(
+                shipped("post-list", ".size=1MiB", ".messages_per_qp=64", ".post_list=16"), "gbps"))
+        .isCloseTo(
+            number(shipped("post-list", ".size=1MiB", ".messages_per_qp=64"), "gbps"),
+            withinPercentage(1));
   }
 
   @Test
@@ -157,9 +181,11 @@ class FieldCasesTest {
     assertThat(broken.number("workloads.large.statuses.RETRY_EXC_ERR")).isEqualTo(1);
     assertThat(broken.number("workloads.large.statuses.WR_FLUSH_ERR")).isEqualTo(3);
     assertThat(broken.number("workloads.large.duration_ns")).isBetween(470 * MS, 600 * MS);
-    assertThat(broken.at("findings").toString()).containsPattern("(?i)dropped[^\"]*MTU|MTU[^\"]*dropped");
+    assertThat(broken.at("findings").toString())
+        .containsPattern("(?i)dropped[^\"]*MTU|MTU[^\"]*dropped");
 
-    Result mended = shipped("path-mtu", "workloads.small.qp.path_mtu=1024", "workloads.large.qp.path_mtu=1024");
+    Result mended =
+        shipped("path-mtu", "workloads.small.qp.path_mtu=1024", "workloads.large.qp.path_mtu=1024");
     assertThat(mended.outcome()).isEqualTo(Outcome.COMPLETED);
   }
 
@@ -169,7 +195,8 @@ class FieldCasesTest {
     Result polling = shipped("completion-events", ".completion=poll");
     assertThat(sleeping.number("hosts.client.counters.interrupts")).isEqualTo(1000);
     assertThat(polling.number("hosts.client.counters.interrupts")).isZero();
-    assertThat(number(sleeping, "latency_ns.mean") - number(polling, "latency_ns.mean")).isBetween(4000.0 - 20, 4400.0);
+    assertThat(number(sleeping, "latency_ns.mean") - number(polling, "latency_ns.mean"))
+        .isBetween(4000.0 - 20, 4400.0);
 
     assertThat(number(shipped("completion-events", ".depth=4", ".completion=poll"), "mpps"))
         .isGreaterThan(number(shipped("completion-events", ".depth=4"), "mpps"));
@@ -212,7 +239,12 @@ class FieldCasesTest {
 
   private static double pingNs(int bytes, int inlineBytes, String path) {
     return number(
-        shipped("inline-latency", ".messages_per_qp=20", ".size=" + bytes, ".qp.max_inline_data=" + inlineBytes), path);
+        shipped(
+            "inline-latency",
+            ".messages_per_qp=20",
+            ".size=" + bytes,
+            ".qp.max_inline_data=" + inlineBytes),
+        path);
   }
 
   private static double picoseconds(Result result, String path) {

@@ -8,7 +8,9 @@ import org.hcasim.lab.result.Result;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.ScenarioSource;
 
-/** Short ways to run a scenario with some keys set. A key that starts with a dot is workload w's. */
+/**
+ * Short ways to run a scenario with some keys set. A key that starts with a dot is workload w's.
+ */
 public final class Runs {
   public static final Path SCENARIOS = Path.of(System.getProperty("hcasim.checkout"), "scenarios");
 
@@ -61,8 +63,11 @@ public final class Runs {
     return "workloads." + result.json().path("workloads").fieldNames().next() + ".";
   }
 
-  private static ScenarioSource with(ScenarioSource source, String workload, List<String> settings) {
+  private static ScenarioSource with(
+      ScenarioSource source, String workload, List<String> settings) {
     return source.withAll(
-        settings.stream().map(each -> each.startsWith(".") ? "workloads." + workload + each : each).toList());
+        settings.stream()
+            .map(each -> each.startsWith(".") ? "workloads." + workload + each : each)
+            .toList());
   }
 }

@@ -12,6 +12,7 @@ import org.hcasim.hca.verbs.Status;
 public final class FlowMeter implements RequestObserver {
   // A slot: when due, the post's start and end, the milestones, then the payload's size and a tag.
   static final int MOMENTS = 13;
+  static final int ON_THE_WIRE = at(Milestone.PAYLOAD_READ);
   private static final int POST_START = 1;
   private static final int POST_END = 2;
   private static final int MILESTONES = 3;
@@ -33,8 +34,13 @@ public final class FlowMeter implements RequestObserver {
 
   long firstDuePs;
   long lastEventPs;
+  long lastSuccessPs;
   long messages;
   long bytes;
+
+  /** The part of {@link #bytes} that had moved before the warm-up ended. */
+  double earlyBytes;
+
   double latencySumPs;
   long maxLatencyPs;
 

@@ -54,7 +54,7 @@ final class FlowSummary {
 
   private double rate(FlowMeter flow) {
     long spanPs = flow.lastEventPs - Math.max(flow.firstDuePs, measuredFromPs);
-    return spanPs <= 0 ? 0 : 8e3 * flow.bytes / spanPs;
+    return spanPs <= 0 ? 0 : 8e3 * (flow.bytes - flow.earlyBytes) / spanPs;
   }
 
   private static double completionNs(FlowMeter flow) {

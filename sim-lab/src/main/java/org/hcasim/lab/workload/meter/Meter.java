@@ -41,6 +41,7 @@ public final class Meter {
   private long closed;
   private long messages;
   private long bytes;
+  private double earlyBytes;
   private long lastDuePs;
   private long endPs;
 
@@ -95,8 +96,19 @@ public final class Meter {
     return measuredFromPs;
   }
 
+  public long endPs() {
+    return Math.max(endPs, measuredFromPs);
+  }
+
+  /**
+   * The time that the measured messages took. Those under way when the warm-up ended count whole,
+   * so it reaches back by what their first parts took; otherwise a rate could exceed the wire's.
+   */
   public long durationPs() {
-    return Math.max(0, endPs - measuredFromPs);
+    long spanPs = endPs() - measuredFromPs;
+    return earlyBytes == 0
+        ? spanPs
+        : Math.min(endPs - startPs, Math.round(spanPs / (1 - earlyBytes / bytes)));
   }
 
   public Histogram latencyNs() {
@@ -126,7 +138,12 @@ public final class Meter {
         Collections.max(latencies.stagesPs().entrySet(), Map.Entry.comparingByValue()).getKey();
     double arriving = openLoop ? (double) (lastDuePs - startPs) / Math.max(1, nowPs - startPs) : 0;
     Conduct conduct =
-        new Conduct(path, window, arriving, latencies.queueingShare(), messages == 0 ? "" : Names.of(longest));
+        new Conduct(
+            path,
+            window,
+            arriving,
+            latencies.queueingShare(),
+            messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(
         route((slowest.isEmpty() ? flows : slowest).get(0)), conduct, usage, fromPs, nowPs);
@@ -175,6 +192,12 @@ public final class Meter {
       tracer.draw(flow, momentsPs);
     }
     if (timePs >= measuredFromPs) {
+      long movingFromPs = Math.max(flow.lastSuccessPs, momentsPs[FlowMeter.ON_THE_WIRE]);
+      if (movingFromPs < measuredFromPs) {
+        flow.earlyBytes =
+            (double) payloadBytes * (measuredFromPs - movingFromPs) / (timePs - movingFromPs);
+        earlyBytes += flow.earlyBytes;
+      }
       long latencyPs = latencies.add(momentsPs);
       messages++;
       bytes += payloadBytes;
@@ -183,6 +206,7 @@ public final class Meter {
       flow.latencySumPs += (double) latencyPs;
       flow.maxLatencyPs = Math.max(flow.maxLatencyPs, latencyPs);
     }
+    flow.lastSuccessPs = timePs;
   }
 
   void failed(FlowMeter flow, Status status, long timePs) {

@@ -1,12 +1,12 @@
 package org.hcasim.lab.workload.plan;
 
-import java.util.function.Supplier;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.BadKeyException;
@@ -76,8 +76,8 @@ public record Traffic(
   }
 
   /**
-   * Refuses more than {@code maxFlows} flows, and returns how many there can be, with no host built.
-   * Those of a trace are not known until it is read.
+   * Refuses more than {@code maxFlows} flows, and returns how many there can be, with no host
+   * built. Those of a trace are not known until it is read.
    */
   public static long countFlows(WorkloadSpec spec, Map<String, Integer> groupSizes, long maxFlows) {
     HostSelector from = spec.from();

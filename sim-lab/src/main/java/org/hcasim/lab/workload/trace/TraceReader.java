@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.Names;
@@ -33,6 +34,10 @@ import org.jspecify.annotations.Nullable;
 /** Streams the rows of a trace. Whatever is wrong with one is told with its line and column. */
 public final class TraceReader implements AutoCloseable {
   private static final long LATEST_PS = 86_400 * Time.S;
+
+  /** A comma that cannot be a thousands separator, as the one in {@code 1,500} could. */
+  private static final Pattern DECIMAL_COMMA =
+      Pattern.compile("(?:0,\\d+|\\d+,(?:\\d{1,2}|\\d{4,}))\\D*");
 
   private final TraceFile file;
   private final TraceHeader header;
@@ -132,6 +137,9 @@ public final class TraceReader implements AutoCloseable {
     String text = position < cells.size() ? cells.get(position) : "";
     if (text.isEmpty()) {
       throw error("the column " + name + " is empty");
+    }
+    if (header.separator() != ',' && DECIMAL_COMMA.matcher(text).matches()) {
+      text = text.replace(',', '.');
     }
     boolean bare = !Character.isLetter(text.charAt(text.length() - 1));
     try {

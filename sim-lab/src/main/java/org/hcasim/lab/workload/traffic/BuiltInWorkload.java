@@ -104,7 +104,9 @@ public final class BuiltInWorkload implements Workload {
     json.withObjectProperty("granted")
         .put("cq_entries", grantedCqEntries())
         .put("depth", usableDepth());
-    json.set("bottleneck", (isFinished() && meter.failures().isEmpty() ? limit : limit.cutShort()).toJson());
+    json.set(
+        "bottleneck",
+        (isFinished() && meter.failures().isEmpty() ? limit : limit.cutShort()).toJson());
     addParticulars(json);
     return json;
   }
@@ -169,7 +171,8 @@ public final class BuiltInWorkload implements Workload {
     if (spec.signalEvery() == 0 || spec.signalEvery() > usableDepth()) {
       return "set " + meter.path() + ".signal_every from 1 to " + usableDepth();
     }
-    Ring ring = plan.traffic().ring(); if (ring != null && ring.slicesPerStep() < usableDepth()) {
+    Ring ring = plan.traffic().ring();
+    if (ring != null && ring.slicesPerStep() < usableDepth()) {
       return "each step waits for the one before, so "
           + raise
           + ".size, or lower slice to overlap them";

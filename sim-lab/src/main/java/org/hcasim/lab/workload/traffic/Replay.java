@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * and a thread posts its rows in order. Reading pauses while too many rows wait.
  */
 final class Replay {
-  private static final int MAX_WAITING_ROWS = 1 << 18;
+  private static final int MAX_WAITING_ROWS = 1 << 16;
 
   private record Waiting(Flow flow, TraceRow row) {}
 

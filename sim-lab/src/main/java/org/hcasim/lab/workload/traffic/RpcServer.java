@@ -62,7 +62,7 @@ final class RpcServer {
 
   private boolean answered;
 
- RpcServer(Toolkit kit, LongConsumer releaseReceive) {
+  RpcServer(Toolkit kit, LongConsumer releaseReceive) {
     this.kit = kit;
     this.spec = kit.spec.rpc();
     this.releaseReceive = releaseReceive;
@@ -90,9 +90,10 @@ final class RpcServer {
   /** Does one piece of work, if any can be done now. Answers take turns with the rest. */
   boolean work(Cpu cpu) {
     Call done = answered ? null : toAnswer.peek();
- answered = false; if (done != null && done.readyPs <= cpu.nowPs() && done.hasRoom(entriesPerCall(spec))) {
+    answered = false;
+    if (done != null && done.readyPs <= cpu.nowPs() && done.hasRoom(entriesPerCall(spec))) {
       answer(toAnswer.remove(), cpu);
- answered = true;
+      answered = true;
     } else if (canRead()) {
       Call call = toRead.remove();
       transfer(call, kit.requests[0], Opcode.RDMA_READ, SendFlags.SIGNALED);

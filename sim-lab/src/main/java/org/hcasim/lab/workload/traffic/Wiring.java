@@ -299,6 +299,10 @@ final class Wiring {
               + Names.of(op)
               + (plan.traffic().ring() != null ? "; use send" : ""));
     }
+    BadKeyException.check(
+        spec.qp().type() != QpSpec.Type.XRC || near.driver().namesRemoteSrq(),
+        "qp.type",
+        driverName(place.source()) + " cannot name a remote SRQ in its requests, as xrc needs");
     if (spec.registration() == Registration.REMOTE_INVALIDATE) {
       for (Site site : List.of(place.source(), place.target())) {
         BadKeyException.check(
