@@ -7,7 +7,13 @@ package org.hcasim.lab.verdict;
  * @param window what bounds the messages in flight, as a clause that names its key
  * @param arrivingShare for an open loop, the share of the time until the last message fell due
  * @param queueingShare the share of the mean latency that is above the least
+ * @param steadyGain the rate without the run's start and drain, over the mean rate
  * @param longestStage the stage in which a message spends most time; empty if none completed
  */
 public record Conduct(
-    String path, String window, double arrivingShare, double queueingShare, String longestStage) {}
+    String path,
+    String window,
+    double arrivingShare,
+    double queueingShare,
+    double steadyGain,
+    String longestStage) {}

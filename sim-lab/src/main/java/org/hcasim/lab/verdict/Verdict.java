@@ -20,11 +20,11 @@ public final class Verdict {
   /** Above this, more work in flight can gain next to nothing. */
   private static final double SATURATED = 0.95;
 
-  /** A resource this busy is the limit too, if messages spend most of their time in queues. */
+  /** A resource this busy is the limit too, if messages queue for twice its idle share. */
   private static final double CROWDED = 0.75;
 
-  /** A share of the time lost to retries that outweighs even a saturated resource. */
-  private static final double RUINOUS = 0.25;
+  /** A share of the time lost to retries that is worth telling, whatever the limit is. */
+  private static final double WASTEFUL = 0.1;
 
   /** An open loop keeps up if its backlog is gone within the rest of its time. */
   private static final double KEEPING_UP = 0.98;
@@ -63,6 +63,10 @@ public final class Verdict {
     List<Load> all = new ArrayList<>(hardware);
     all.addAll(List.of(notReady(), retransmitting(), reads));
     all.forEach(load -> utilization.merge(load.resource(), load.share(), Math::max));
+    if (retries.share() >= WASTEFUL && retries.resource() != limit.resource()) {
+      String both = limit.explanation() + " " + retries.explanation();
+      return new Bottleneck(limit.resource(), limit.where(), both, retries.resource(), utilization);
+    }
     Resource next =
         hardware.stream()
             .filter(load -> load.resource() != limit.resource())
@@ -76,10 +80,11 @@ public final class Verdict {
     if (conduct.arrivingShare() >= KEEPING_UP) {
       return offeredLoad(busiest);
     }
-    if (retries.share() >= RUINOUS) {
+    // From here on, halving the retries gains more than doubling a saturated resource.
+    if (retries.share() >= MOSTLY) {
       return retries;
     }
-    if (busiest.share() >= SATURATED) {
+    if (busiest.share() * conduct.steadyGain() >= SATURATED) {
       return busiest;
     }
     if (retries.share() >= MOSTLY * (1 - busiest.share())) {
@@ -91,7 +96,7 @@ public final class Verdict {
     if (reads.share() >= MOSTLY) {
       return reads;
     }
-    return busiest.share() >= CROWDED && conduct.queueingShare() >= MOSTLY
+    return busiest.share() >= CROWDED && conduct.queueingShare() >= 2 * (1 - busiest.share())
         ? busiest
         : window(busiest);
   }

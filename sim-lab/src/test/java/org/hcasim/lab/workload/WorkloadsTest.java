@@ -111,6 +111,13 @@ class WorkloadsTest {
     assertThat(number(result, "gbps")).isCloseTo(WIRE_GBPS, withinPercentage(0.5));
   }
 
+  @ParameterizedTest
+  @CsvSource({"4, window", "16, link", "256, link"})
+  void theStartAndDrainOfAShortRunAreNotPutDownToTheWindow(int depth, String resource) {
+    Result result = shipped("write-bw", ".messages_per_qp=500", ".depth=" + depth);
+    assertThat(text(result, "bottleneck.resource")).isEqualTo(resource);
+  }
+
   @Test
   void anIncastSharesOneLinkFairlyAndNamesIt() {
     Result result = run("hosts.a.count=4", ".size=64KiB", ".messages_per_qp=100", ".depth=8");
@@ -244,7 +251,7 @@ class WorkloadsTest {
             ".qp.max_send_wr=32");
     assertThat(result.outcome()).isEqualTo(Outcome.COMPLETED);
     assertThat(number(result, "granted.depth"))
-        .isEqualTo((int) number(result, "granted.max_send_wr") / 3);
+        .isEqualTo(Math.floor(number(result, "granted.max_send_wr") / 3));
     assertThat(result.number("hosts.a.counters.key_updates")).isEqualTo(400);
   }
 

@@ -20,7 +20,7 @@ public final class FlowMeter implements RequestObserver {
   private static final int TAG = 14;
   private static final int SLOT_SHIFT = 4;
   private static final int RESENT = at(Milestone.TRANSMITTED);
-  private static final int ACKNOWLEDGED = at(Milestone.ACKNOWLEDGED);
+  static final int ACKNOWLEDGED = at(Milestone.ACKNOWLEDGED);
   private static final int CQE_WRITTEN = at(Milestone.CQE_WRITTEN);
 
   private final Meter meter;

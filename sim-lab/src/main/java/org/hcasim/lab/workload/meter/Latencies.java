@@ -18,6 +18,7 @@ final class Latencies {
   private final double[] elapsedPs = new double[GAPS];
 
   private long minPs = Long.MAX_VALUE;
+  private long minTripPs = Long.MAX_VALUE;
   private long maxPs;
 
   /** Adds a message whose moments are in order, from when it was due to when it was retired. */
@@ -28,6 +29,7 @@ final class Latencies {
     }
     long latencyPs = momentsPs[GAPS] - duePs;
     minPs = Math.min(minPs, latencyPs);
+    minTripPs = Math.min(minTripPs, momentsPs[FlowMeter.ACKNOWLEDGED] - duePs);
     maxPs = Math.max(maxPs, latencyPs);
     histogramNs.recordValue((latencyPs + Time.NS / 2) / Time.NS);
     return latencyPs;
@@ -37,8 +39,11 @@ final class Latencies {
     return histogramNs;
   }
 
+  /** A thread that is still filling its window polls late, so the trip to the ACK is tried too. */
   double queueingShare() {
-    return meanPs(GAPS - 1) == 0 ? 0 : 1 - (double) minPs / meanPs(GAPS - 1);
+    double ofLatency = 1 - (double) minPs / Math.max(1, meanPs(GAPS - 1));
+    double ofTrip = 1 - (double) minTripPs / Math.max(1, meanPs(FlowMeter.ACKNOWLEDGED - 1));
+    return Math.max(0, Math.max(ofLatency, ofTrip));
   }
 
   /** Means to the picosecond. They are differences of rounded totals, so they add up exactly. */

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** All that is measured of one workload. Its memory does not grow with the messages. */
 public final class Meter {
   private static final int MAX_FAILURES_TOLD = 3;
+  private static final int MESSAGES_FOR_STEADY_RATE = 100;
+
+  /** A greater gain comes of bursts, not of the start and drain. */
+  private static final double MAX_STEADY_GAIN = 1.25;
 
   private final String path;
   private final Cluster cluster;
@@ -143,6 +147,7 @@ public final class Meter {
             window,
             arriving,
             latencies.queueingShare(),
+            steadyGain(),
             messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(
@@ -238,6 +243,16 @@ public final class Meter {
           ": the receiver had no receive posted. Raise receiver.depth, qp.rnr_retry or qp.min_rnr_timer, or lower receiver.repost_delay.";
       default -> ".";
     };
+  }
+
+  /** A warm-up has left the start out already, and a few messages make too rough a timeline. */
+  private double steadyGain() {
+    boolean telling = measuredFromPs == startPs && messages >= MESSAGES_FOR_STEADY_RATE;
+    return telling
+        ? Math.min(
+            MAX_STEADY_GAIN,
+            Math.max(1, timeline.middleBytesPerPs(endPs) * durationPs() / Math.max(1, bytes)))
+        : 1;
   }
 
   private void markUsage() {

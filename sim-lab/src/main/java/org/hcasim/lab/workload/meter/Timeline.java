@@ -2,6 +2,7 @@ package org.hcasim.lab.workload.meter;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
 import org.hcasim.core.Time;
 
 /** Payload completed over time, in a fixed number of intervals that double when they run out. */
@@ -37,6 +38,14 @@ final class Timeline {
     for (int i = 0; i < current; i++) {
       rates.add(Figures.gbps((double) bytes[i], intervalPs));
     }
+  }
+
+  /** The rate over the middle half of the time until {@code endPs}. */
+  double middleBytesPerPs(long endPs) {
+    moveTo(Math.max(0, endPs - startPs));
+    int from = current / 4;
+    int to = current - from;
+    return Arrays.stream(bytes, from, to).sum() / (double) Math.max(1, (to - from) * intervalPs);
   }
 
   private void moveTo(long elapsedPs) {
