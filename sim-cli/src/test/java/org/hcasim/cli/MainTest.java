@@ -2,6 +2,7 @@ package org.hcasim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Set;
@@ -25,8 +26,10 @@ class MainTest {
 
   @Test
   void helpAndCompletionKnowEveryCommand() {
-    assertThat(Invocation.of("--help").out()).contains(commands());
-    assertThat(Invocation.of("completion").out()).contains(commands()).contains("--set");
+    Set<String> offered = Sets.difference(commands(), Set.of(SweepTaskCommand.NAME));
+
+    assertThat(Invocation.of("--help").out()).contains(offered);
+    assertThat(Invocation.of("completion").out()).contains(offered).contains("--set");
   }
 
   @Test

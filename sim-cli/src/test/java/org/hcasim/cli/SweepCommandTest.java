@@ -172,6 +172,14 @@ class SweepCommandTest {
   }
 
   @Test
+  void aKeyThatHadNoEffectIsNoted() throws IOException {
+    Invocation sweep = run(sweep(scenario, out, "--vary", "workloads.w.receiver.depth=4,8"));
+
+    assertThat(sweep.out()).contains("Note: ", "receiver");
+    assertThat(rows(csv)).allSatisfy(row -> assertThat(row.get("caveats")).contains("receiver"));
+  }
+
+  @Test
   void aFormulaStaysText() throws IOException {
     run(sweep(scenario, out, "--vary", "description==1+1,@SUM(A1),-5,</script>"));
 

@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 record Answer(Tone tone, String lead, List<String> details) {
   private static final String LINE = "(\\S.{0,97}|\\S+)(?: +|$)";
 
+  /** With what the runs' findings say against taking their numbers at face value. */
+  Answer noting(List<String> caveats) {
+    Stream<String> notes = caveats.stream().distinct().map(caveat -> "Note: " + caveat);
+    return new Answer(tone, lead, Stream.concat(details.stream(), notes).toList());
+  }
+
   /** The sentences, wrapped for a terminal. */
   String text() {
     return Stream.concat(Stream.of(lead), details.stream())

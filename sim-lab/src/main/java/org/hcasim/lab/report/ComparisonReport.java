@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.report.page.BarChart;
 import org.hcasim.lab.report.page.Page;
@@ -15,6 +16,7 @@ import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.study.Metric;
 import org.hcasim.lab.study.Metric.TimeUnit;
+import org.hcasim.lab.study.Row;
 import org.hcasim.lab.study.compare.Change;
 import org.hcasim.lab.study.compare.Comparison;
 import org.hcasim.lab.study.compare.Comparison.Pair;
@@ -137,9 +139,10 @@ public final class ComparisonReport {
     }
     sentences.removeIf(String::isEmpty);
     return new Answer(
-        completed ? Tone.NEUTRAL : Tone.BAD,
-        sentences.get(0),
-        sentences.subList(1, sentences.size()));
+            completed ? Tone.NEUTRAL : Tone.BAD,
+            sentences.get(0),
+            sentences.subList(1, sentences.size()))
+        .noting(Stream.of(a, b).flatMap(side -> Row.of(side.json()).caveats().stream()).toList());
   }
 
   private static String move(Metric metric, Pair pair) {

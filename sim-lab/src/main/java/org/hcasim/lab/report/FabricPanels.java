@@ -25,6 +25,11 @@ final class FabricPanels {
     JsonNode fabric = result.path("fabric");
     page.heading("Fabric and hosts");
     hotLinks(page, fabric.path("hottest_links"));
+    JsonNode workloads = result.path("workloads");
+    if (workloads.size() > 1
+        || !workloads.valueStream().allMatch(WorkloadPanels::hasSmoothTimeline)) {
+      delivered(page, fabric.path("timeline"));
+    }
     queues(page, fabric);
     blockedLinks(page, fabric.path("blocked_links"), result.path("simulated_ns").asDouble());
     Table counters = new Table("Counter", "Value");
@@ -64,11 +69,11 @@ final class FabricPanels {
     if (timeline.valueStream().noneMatch(sample -> sample.path("queued_bytes").asLong() > 0)) {
       return;
     }
-    TimeUnit unit = TimeUnit.suiting(timeline.get(timeline.size() - 1).path("time_ns").asDouble());
+    TimeUnit unit = unitOf(timeline);
     XyChart chart =
         new XyChart(Scale.linear("Simulated time", unit.name()), Scale.linear("Queued", "KiB"))
-            .line("all switches", series(timeline, "queued_bytes", unit))
-            .dashes("deepest queue", series(timeline, "deepest_queue_bytes", unit));
+            .line("all switches", series(timeline, "queued_bytes", KIB))
+            .dashes("deepest queue", series(timeline, "deepest_queue_bytes", KIB));
     JsonNode deepest = fabric.path("deepest_queues").path(0);
     String caption =
         "The peak of each interval. The deepest was "
@@ -79,12 +84,31 @@ final class FabricPanels {
     page.chart(Width.HALF, "Switch queues over time", caption, chart);
   }
 
-  private static List<Point> series(JsonNode timeline, String field, TimeUnit unit) {
+  private static void delivered(Page page, JsonNode timeline) {
+    if (timeline.size() > 1) {
+      page.chart(
+          Width.HALF,
+          "Payload delivered over time",
+          "To all hosts, packet by packet; duplicates count too.",
+          new XyChart(
+                  Scale.linear("Simulated time", unitOf(timeline).name()),
+                  Scale.linear("Throughput", "Gb/s"))
+              .line("delivered", series(timeline, "gbps", 1)));
+    }
+  }
+
+  private static TimeUnit unitOf(JsonNode timeline) {
+    return TimeUnit.suiting(timeline.path(timeline.size() - 1).path("time_ns").asDouble());
+  }
+
+  private static List<Point> series(JsonNode timeline, String field, double divisor) {
+    TimeUnit unit = unitOf(timeline);
     return timeline
         .valueStream()
         .map(
             s ->
-                new Point(s.path("time_ns").asDouble() / unit.ns(), s.path(field).asDouble() / KIB))
+                new Point(
+                    s.path("time_ns").asDouble() / unit.ns(), s.path(field).asDouble() / divisor))
         .toList();
   }
 

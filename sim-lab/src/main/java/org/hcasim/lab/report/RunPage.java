@@ -101,7 +101,8 @@ public final class RunPage {
   private static String sentence(Map.Entry<String, JsonNode> named) {
     JsonNode workload = named.getValue();
     String resource = workload.at("/bottleneck/resource").asText();
-    return named.getKey()
+    return "Workload "
+        + named.getKey()
         + " runs at "
         + Metric.digits(workload.path("gbps").asDouble())
         + " Gb/s with a median latency of "

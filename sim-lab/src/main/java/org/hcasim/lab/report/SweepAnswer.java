@@ -59,8 +59,16 @@ final class SweepAnswer {
       extremes(known);
     }
     if (results.seeds() > 1 && !known.isEmpty()) {
+      boolean random =
+          known.stream()
+              .flatMap(point -> point.estimates().stream())
+              .anyMatch(estimate -> estimate.halfWidth() > 0);
       sentences.add(
-          "Figures are means over " + results.seeds() + " seeds, with 95% confidence intervals.");
+          random
+              ? "Figures are means over "
+                  + results.seeds()
+                  + " seeds, with 95% confidence intervals."
+              : "The seed changed none of these figures, so their confidence intervals have no width.");
     }
     unfinished();
     return new Answer(

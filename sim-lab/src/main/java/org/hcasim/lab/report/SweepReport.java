@@ -46,7 +46,7 @@ public final class SweepReport {
             : Curve.allOf(grid, results.points()).stream()
                 .filter(c -> !c.known(LEAD).isEmpty())
                 .toList();
-    answer = SweepAnswer.of(results, curves);
+    answer = SweepAnswer.of(results, curves).noting(results.caveats());
   }
 
   public String text() {

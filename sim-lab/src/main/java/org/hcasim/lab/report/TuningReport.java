@@ -144,7 +144,7 @@ public final class TuningReport {
                 ? " and was stopped by --max-runs; a better one may exist."
                 : "."));
     details.removeIf(String::isEmpty);
-    return new Answer(found ? Tone.GOOD : Tone.BAD, lead, details);
+    return new Answer(found ? Tone.GOOD : Tone.BAD, lead, details).noting(leader.row().caveats());
   }
 
   private String objectiveLabel() {

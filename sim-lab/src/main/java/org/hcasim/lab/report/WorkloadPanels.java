@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The charts of one workload's result. */
 final class WorkloadPanels {
+  private static final long MESSAGES_PER_INTERVAL = 10;
   private static final int TICKS_PER_HALVING = 5;
 
   private WorkloadPanels() {}
@@ -48,7 +49,9 @@ final class WorkloadPanels {
           percentileChart(unit).line("latency", percentiles(workload, latencies, unit)));
       stages(page, workload);
       utilization(page, workload.path("bottleneck"));
-      timeline(page, workload.path("timeline"));
+      if (hasSmoothTimeline(workload)) {
+        timeline(page, workload.path("timeline"));
+      }
     }
     statuses(page, workload.path("statuses"));
     flows(page, workload.path("flows"));
@@ -115,6 +118,12 @@ final class WorkloadPanels {
               + ".",
           chart);
     }
+  }
+
+  /** A message counts when it completes, so a few large ones would draw spikes above line rate. */
+  static boolean hasSmoothTimeline(JsonNode workload) {
+    return workload.path("messages").asLong()
+        >= MESSAGES_PER_INTERVAL * workload.at("/timeline/gbps").size();
   }
 
   private static void timeline(Page page, JsonNode timeline) {

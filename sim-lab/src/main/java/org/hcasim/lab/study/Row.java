@@ -2,10 +2,12 @@ package org.hcasim.lab.study;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.core.param.Names;
 
@@ -16,10 +18,16 @@ public record Row(Map<String, JsonNode> values) {
   /** Why the run did not complete. */
   public static final String REASON = "reason";
 
+  /** The findings that qualify a run's numbers, such as a key that had no effect. */
+  public static final String CAVEATS = "caveats";
+
   public static final String COMPLETED = "completed";
   public static final String REFUSED = "refused";
   public static final String CRASHED = "error";
 
+  private static final Set<String> CAVEAT_FINDINGS = Set.of("no_effect", "warning", "accuracy");
+  private static final String CAVEAT_SEPARATOR = " | ";
+  private static final int MAX_CAVEATS = 5;
   private static final Set<String> FATAL_FINDINGS = Set.of("failure", "stall");
 
   public static Row of(JsonNode result) {
@@ -30,6 +38,16 @@ public record Row(Map<String, JsonNode> values) {
         values.putIfAbsent(REASON, finding.path("text"));
       }
     }
+    values.put(
+        CAVEATS,
+        TextNode.valueOf(
+            result
+                .path("findings")
+                .valueStream()
+                .filter(finding -> CAVEAT_FINDINGS.contains(finding.path("kind").asText()))
+                .limit(MAX_CAVEATS)
+                .map(finding -> finding.path("text").asText())
+                .collect(Collectors.joining(CAVEAT_SEPARATOR))));
     return new Row(values);
   }
 
@@ -61,6 +79,10 @@ public record Row(Map<String, JsonNode> values) {
     return text(OUTCOME);
   }
 
+  public List<String> caveats() {
+    return Splitter.on(CAVEAT_SEPARATOR).omitEmptyStrings().splitToList(text(CAVEATS));
+  }
+
   public boolean completed() {
     return outcome().equals(COMPLETED);
   }
@@ -84,14 +106,6 @@ public record Row(Map<String, JsonNode> values) {
   public List<String> numberPaths() {
     return values.keySet().stream()
         .filter(path -> !Double.isNaN(number(new Metric(path))))
-        .toList();
-  }
-
-  public List<String> workloads() {
-    return values.keySet().stream()
-        .filter(path -> path.startsWith("workloads."))
-        .map(path -> path.split("\\.", 3)[1])
-        .distinct()
         .toList();
   }
 

@@ -129,7 +129,11 @@ public final class Sweep {
 
   /** The row of a point that is not missing. */
   Row row(List<Integer> setting) {
-    String key = keys.get(settings.indexOf(setting));
+    int point = 0;
+    for (int axis = 0; axis < setting.size(); axis++) {
+      point = point * grid().axes().get(axis).size() + setting.get(axis);
+    }
+    String key = keys.get(point);
     if (key.equals(UNREADABLE)) {
       return variants.run(setting, result -> Row.of(result.json()));
     }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SweepResults {
   private static final int MAX_WORKLOADS = 4;
+  private static final int MAX_CAVEATS = 3;
   private static final List<String> FIELDS = List.of("gbps", "latency_ns.p99");
 
   private final Sweep sweep;
@@ -38,6 +39,7 @@ public final class SweepResults {
   private final Set<String> columns = new LinkedHashSet<>(List.of(Row.OUTCOME));
   private final Set<String> numberColumns = new LinkedHashSet<>();
   private final Multiset<String> outcomes = LinkedHashMultiset.create();
+  private final Set<String> caveats = new LinkedHashSet<>();
   private final List<Reading> readings;
   private final List<Point> points = new ArrayList<>();
 
@@ -53,8 +55,9 @@ public final class SweepResults {
     for (List<Integer> setting : grid.settings()) {
       points.add(summarise(setting));
     }
-    columns.remove(Row.REASON);
-    columns.add(Row.REASON);
+    List<String> lastColumns = List.of(Row.REASON, Row.CAVEATS);
+    columns.removeAll(lastColumns);
+    columns.addAll(lastColumns);
     if (outcomes.count(Row.REFUSED) == sweep.size()) {
       sweep.variants().blameTheInput(sweep.grid().settings().get(0));
     }
@@ -86,6 +89,9 @@ public final class SweepResults {
     int seed = 0;
     for (Row row : rowsAt(setting)) {
       outcomes.add(row.outcome());
+      row.caveats().stream()
+          .takeWhile(unused -> caveats.size() < MAX_CAVEATS)
+          .forEach(caveats::add);
       columns.addAll(row.values().keySet());
       numberColumns.addAll(row.numberPaths());
       if (row.completed()) {
@@ -157,6 +163,11 @@ public final class SweepResults {
   /** In the order of {@link #grid}. */
   public List<Point> points() {
     return points;
+  }
+
+  /** The first few that any run had. */
+  public List<String> caveats() {
+    return List.copyOf(caveats);
   }
 
   /** How many runs had each outcome. */

@@ -64,7 +64,10 @@
     const colourOf = series => byMark ? FAINT : cycle(PALETTE, names.indexOf(series.name));
     const markColour = mark => byMark ? cycle(PALETTE, marks.indexOf(mark)) : MUTED;
     const place = (x, y) => [warp(chart.x, x), warp(chart.y, y)];
-    const item = (series, point) => ({value: place(point[0], point[1]), point, owner: series.name});
+    // Series stand side by side within a category, unless error bars tie them to its middle.
+    const spread = chart.x.kind === 'category' && !all.some(point => point[2] > 0) ? Math.min(12, 40 / names.length) : 0;
+    const item = (series, point) => ({value: place(point[0], point[1]), point, owner: series.name,
+      symbolOffset: [spread * (names.indexOf(series.name) - (names.length - 1) / 2), 0]});
     const size = all.length > 150 ? 5 : 9;
     const drawn = chart.series.map(series => ({
       name: series.name, color: colourOf(series), type: series.style === 'dots' ? 'scatter' : 'line',
