@@ -16,5 +16,10 @@ public abstract class Event {
     return duePs != IDLE;
   }
 
+  /** When it fires. Meaningful only while it is pending. */
+  public final long duePs() {
+    return duePs;
+  }
+
   protected abstract void fire();
 }

@@ -1,14 +1,17 @@
 package org.hcasim.core;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Spare objects, so that a steady run allocates none. The last one given back is taken first. */
 public final class Pool<T> {
   private final Supplier<T> create;
   private Object[] spares = new Object[16];
   private int spareCount;
-  private long createdCount;
+  private final List<T> created = new ArrayList<>();
 
   public Pool(Supplier<T> create) {
     this.create = create;
@@ -18,8 +21,7 @@ public final class Pool<T> {
   @SuppressWarnings("unchecked")
   public T take() {
     if (spareCount == 0) {
-      createdCount++;
-      return create.get();
+      return createOne();
     }
     return (T) spares[--spareCount];
   }
@@ -33,6 +35,17 @@ public final class Pool<T> {
 
   /** Objects taken and not given back. */
   public long inUse() {
-    return createdCount - spareCount;
+    return (long) created.size() - spareCount;
+  }
+
+  /** Every object, spare or not. */
+  public Stream<T> all() {
+    return created.stream();
+  }
+
+  private T createOne() {
+    T object = create.get();
+    created.add(object);
+    return object;
   }
 }

@@ -80,7 +80,7 @@ public final class Device {
       Function<DoorbellTarget, DoorbellDecoder> newDecoder,
       UniformRandomProvider random) {
     this.spec = spec;
-    this.timing = Timing.of(spec);
+    this.timing = slot.scheduler().perRun(Pools.class, Pools::new).timingOf(spec);
     this.scheduler = slot.scheduler();
     this.memory = slot.memory();
     this.cpu = slot.cpu();

@@ -129,6 +129,11 @@ final class DeviceFirmware implements Firmware {
       checkRange("retry_cnt", attributes.retryCount, 7);
       checkRange("rnr_retry", attributes.rnrRetry, 7);
     }
+    if (next == QpState.RESET) {
+      // Else a late doorbell would reach the fresh ring, or a late CQE a CQ already cleaned.
+      BusWrite.deliverEarly(device.pools.mmioWrites, device);
+      BusWrite.deliverEarly(device.pools.dmaWrites, device);
+    }
     qp.moveTo(next, attributes);
   }
 

@@ -1,9 +1,12 @@
 package org.hcasim.hca.device;
 
+import java.util.Arrays;
+import java.util.Objects;
 import org.hcasim.fabric.Endpoint;
 import org.hcasim.fabric.Packet;
 import org.hcasim.fabric.Port;
 import org.hcasim.hca.verbs.QpState;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One port of an adapter. An arriving packet holds the port's buffer until its payload has crossed
@@ -11,21 +14,31 @@ import org.hcasim.hca.verbs.QpState;
  */
 final class DevicePort implements Endpoint {
   final Port fabricPort;
-  final Transmitter[] transmitters;
+  private final @Nullable Transmitter[] transmitters;
   private final Device device;
 
   DevicePort(Device device, Port fabricPort) {
     this.device = device;
     this.fabricPort = fabricPort;
     this.transmitters = new Transmitter[fabricPort.lanes()];
-    for (int lane = 0; lane < transmitters.length; lane++) {
-      transmitters[lane] = new Transmitter(device, this);
-    }
     fabricPort.attach(this, device.spec.receiveBufferBytes());
   }
 
   Transmitter transmitter(int serviceLevel) {
-    return transmitters[fabricPort.laneOf(serviceLevel)];
+    int lane = fabricPort.laneOf(serviceLevel);
+    Transmitter transmitter = transmitters[lane];
+    if (transmitter == null) {
+      transmitter = new Transmitter(device, fabricPort);
+      transmitters[lane] = transmitter;
+    }
+    return transmitter;
+  }
+
+  long heldTransmitBytes() {
+    return Arrays.stream(transmitters)
+        .filter(Objects::nonNull)
+        .mapToLong(Transmitter::heldBytes)
+        .sum();
   }
 
   @Override

@@ -1,7 +1,6 @@
 package org.hcasim.hca.device;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.hcasim.core.Finding;
 import org.hcasim.hca.device.observe.AdapterCounters;
@@ -96,11 +95,7 @@ final class DeviceStatus implements AdapterView {
   @Override
   public List<String> leaks() {
     List<String> leaks = new ArrayList<>();
-    long transmitBytes =
-        device.ports.stream()
-            .flatMap(port -> Arrays.stream(port.transmitters))
-            .mapToLong(Transmitter::heldBytes)
-            .sum();
+    long transmitBytes = device.ports.stream().mapToLong(DevicePort::heldTransmitBytes).sum();
     noteLeak(leaks, transmitBytes, "bytes of " + name + "'s transmit buffer");
     noteLeak(leaks, device.pools.packets.inUse(), "packets");
     noteLeak(leaks, device.pools.wqes.inUse(), "send WQEs");

@@ -1,11 +1,10 @@
 package org.hcasim.hca.device;
 
-import org.hcasim.core.Event;
 import org.hcasim.hca.host.HostMemory;
 
 /** Bytes on their way to host memory. They become visible when the event fires. */
 @SuppressWarnings("NullAway.Init") // A pooled object, set up by prepare.
-final class DmaWrite extends Event {
+final class DmaWrite extends BusWrite {
   private final Pools pools;
   private HostMemory memory;
   private byte[] bytes = new byte[64];
@@ -34,13 +33,22 @@ final class DmaWrite extends Event {
   }
 
   @Override
-  protected void fire() {
+  boolean isBoundFor(Device device) {
+    return memory == device.memory;
+  }
+
+  @Override
+  void deliver() {
     if (zeros) {
       memory.clear(address, lengthBytes);
     } else {
       memory.write(address, bytes, 0, lengthBytes);
     }
     memory.announceWrite(address, lengthBytes);
+  }
+
+  @Override
+  void recycle() {
     pools.dmaWrites.give(this);
   }
 }

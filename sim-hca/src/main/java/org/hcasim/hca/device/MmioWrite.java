@@ -1,11 +1,10 @@
 package org.hcasim.hca.device;
 
-import org.hcasim.core.Event;
 import org.hcasim.hca.device.format.DoorbellDecoder;
 
 /** A store by the CPU on its way to an adapter. */
 @SuppressWarnings("NullAway.Init") // A pooled object, set up by prepare.
-final class MmioWrite extends Event {
+final class MmioWrite extends BusWrite {
   private final Pools pools;
   private DoorbellDecoder decoder;
   private byte[] bytes = new byte[64];
@@ -30,8 +29,17 @@ final class MmioWrite extends Event {
   }
 
   @Override
-  protected void fire() {
+  boolean isBoundFor(Device device) {
+    return decoder == device.decoder;
+  }
+
+  @Override
+  void deliver() {
     decoder.decode(page, offset, bytes, lengthBytes);
+  }
+
+  @Override
+  void recycle() {
     pools.mmioWrites.give(this);
   }
 }

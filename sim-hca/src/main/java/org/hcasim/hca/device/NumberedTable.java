@@ -1,8 +1,8 @@
 package org.hcasim.hca.device;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.RefusedException;
@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class NumberedTable<T> {
   private final String kind;
   private final int firstNumber;
-  private final List<@Nullable T> entries = new ArrayList<>();
+  private @Nullable Object[] entries = new Object[2];
+  private int count;
 
   NumberedTable(String kind, int firstNumber) {
     this.kind = kind;
@@ -20,17 +21,20 @@ final class NumberedTable<T> {
   }
 
   int newNumber() {
-    entries.add(null);
-    return firstNumber + entries.size() - 1;
+    if (count == entries.length) {
+      entries = Arrays.copyOf(entries, 2 * count);
+    }
+    return firstNumber + count++;
   }
 
   void put(int number, @Nullable T entry) {
-    entries.set(number - firstNumber, entry);
+    entries[number - firstNumber] = entry;
   }
 
+  @SuppressWarnings("unchecked")
   @Nullable T find(int number) {
     int index = number - firstNumber;
-    return index >= 0 && index < entries.size() ? entries.get(index) : null;
+    return index >= 0 && index < entries.length ? (T) entries[index] : null;
   }
 
   T get(int number) {
@@ -42,6 +46,8 @@ final class NumberedTable<T> {
   }
 
   Stream<T> stream() {
-    return entries.stream().filter(Objects::nonNull);
+    return IntStream.range(0, count)
+        .mapToObj(index -> find(firstNumber + index))
+        .filter(Objects::nonNull);
   }
 }

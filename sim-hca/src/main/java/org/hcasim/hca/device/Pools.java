@@ -1,5 +1,6 @@
 package org.hcasim.hca.device;
 
+import java.util.IdentityHashMap;
 import org.hcasim.core.Pool;
 
 /** The spare objects of one run. All its adapters share them, which keeps the few in use cached. */
@@ -10,4 +11,9 @@ final class Pools {
   final Pool<Response> responses = new Pool<>(Response::new);
   final Pool<DmaWrite> dmaWrites = new Pool<>(() -> new DmaWrite(this));
   final Pool<MmioWrite> mmioWrites = new Pool<>(() -> new MmioWrite(this));
+  private final IdentityHashMap<AdapterSpec, Timing> timings = new IdentityHashMap<>();
+
+  Timing timingOf(AdapterSpec spec) {
+    return timings.computeIfAbsent(spec, Timing::of);
+  }
 }

@@ -1,5 +1,6 @@
 package org.hcasim.hca.device;
 
+import org.hcasim.fabric.Port;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +12,12 @@ final class Transmitter {
   private static final int HEADER_ROOM_BYTES = 64;
 
   private final Device device;
-  private final DevicePort port;
+  private final Port port;
   private int freeBytes;
   private @Nullable PacketSource first;
   private @Nullable PacketSource last;
 
-  Transmitter(Device device, DevicePort port) {
+  Transmitter(Device device, Port port) {
     this.device = device;
     this.port = port;
     this.freeBytes = device.spec.transmitBufferBytes();
@@ -55,7 +56,7 @@ final class Transmitter {
       release(packet);
       packet.recycle();
     } else {
-      port.fabricPort.send(packet);
+      port.send(packet);
     }
   }
 

@@ -50,6 +50,9 @@ final class PageTable {
 
   /** False only if nothing in this range, of at most a leaf's size, is written or watched. */
   boolean mayHold(long address, int lengthBytes) {
+    if (hashedCount == 0 && address >= DENSE_LIMIT) {
+      return false;
+    }
     return leaf(address) != null || leaf(address + lengthBytes - 1) != null;
   }
 

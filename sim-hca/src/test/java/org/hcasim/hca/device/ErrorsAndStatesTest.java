@@ -19,6 +19,8 @@ import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.SendRequest;
 import org.hcasim.hca.verbs.Status;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ErrorsAndStatesTest {
   private final Pair pair = new Pair();
@@ -126,6 +128,20 @@ class ErrorsAndStatesTest {
     assertThat(pair.a.statuses()).isEmpty();
     assertThat(pair.join(qp -> {}).run(write(), write(), write()))
         .containsExactly(SUCCESS, SUCCESS, SUCCESS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void nothingThatIsOnTheBusOutlivesAReset(boolean cqeOnItsWay) {
+    pair.connect(QpType.RC).post(write());
+    while (cqeOnItsWay && pair.a.counters().cqeWrites == 0) {
+      pair.scheduler.runUntil(pair.scheduler.nowPs() + Time.NS);
+    }
+    pair.a.qp.modify(QpState.RESET, new QpAttributes());
+    pair.b.qp.modify(QpState.RESET, new QpAttributes());
+    pair.join(qp -> {}).scheduler.run();
+    assertThat(pair.a.statuses()).isEmpty();
+    assertThat(pair.run(write(), write())).containsExactly(SUCCESS, SUCCESS);
   }
 
   @Test

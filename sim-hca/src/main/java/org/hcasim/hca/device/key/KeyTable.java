@@ -1,6 +1,7 @@
 package org.hcasim.hca.device.key;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.verbs.Access;
@@ -26,7 +27,8 @@ public final class KeyTable {
   private final HostMemory memory;
   private final KeyLayout layout;
   private final SignatureError.Listener signatureListener;
-  private final List<Entry> entries = new ArrayList<>();
+  private @Nullable Entry[] entries = new Entry[4];
+  private int entryCount;
   private final List<SignatureState> signatureStates = new ArrayList<>();
   private final int dmaKey;
 
@@ -127,13 +129,16 @@ public final class KeyTable {
   }
 
   private Entry add(@Nullable KeyKind kind) {
-    Entry entry = new Entry(kind, layout.firstKey(FIRST_INDEX + entries.size()));
-    entries.add(entry);
+    Entry entry = new Entry(kind, layout.firstKey(FIRST_INDEX + entryCount));
+    if (entryCount == entries.length) {
+      entries = Arrays.copyOf(entries, 2 * entryCount);
+    }
+    entries[entryCount++] = entry;
     return entry;
   }
 
   private @Nullable Entry entry(int key) {
     int position = layout.index(key) - FIRST_INDEX;
-    return position >= 0 && position < entries.size() ? entries.get(position) : null;
+    return position >= 0 && position < entries.length ? entries[position] : null;
   }
 }
