@@ -3,7 +3,9 @@ package org.hcasim.cli;
 import com.google.common.base.Throwables;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import org.hcasim.core.BadInputException;
 import org.hcasim.lab.perftest.RunFailedException;
 import org.hcasim.lab.result.ExitStatus;
@@ -47,11 +49,10 @@ final class Failures {
     return ExitStatus.COULD_NOT_FINISH;
   }
 
-  /** A command whose output was lost is not done. */
+  /** A command whose output file was cut short is not done. A pipe may be closed on purpose. */
   static int checkOutput(int status, PrintWriter out, PrintWriter err) {
-    if (out.checkError() && status == ExitStatus.DONE) {
-      err.println(
-          "hcasim: standard output was cut short: the disk is full, or the pipe was closed.");
+    if (out.checkError() && Files.isRegularFile(Path.of("/dev/stdout"))) {
+      err.println("hcasim: standard output was cut short: is the disk full?");
       return ExitStatus.COULD_NOT_FINISH;
     }
     return status;

@@ -48,9 +48,7 @@ public final class Profiles {
   private Profiles() {}
 
   public static List<String> names() {
-    return BUILT_IN.stream()
-        .filter(name -> Profiles.class.getResource(name + ".json") != null)
-        .toList();
+    return BUILT_IN;
   }
 
   /** A built-in profile, or a profile file relative to the working directory. */
@@ -81,8 +79,8 @@ public final class Profiles {
     }
     String typed = adapter.text();
     String name = Names.match(typed, BUILT_IN);
-    URL resource = name == null ? null : Profiles.class.getResource(name + ".json");
-    if (resource != null) {
+    if (name != null) {
+      URL resource = Resources.getResource(Profiles.class, name + ".json");
       return fromObject(JsonReader.read(bytesOf(resource), "profile " + name), folder, chain, name);
     }
     Path file = adapter.path(folder);
@@ -119,8 +117,9 @@ public final class Profiles {
     for (Figures figures : header.figures()) {
       merged = merged.overlaidWith(figures.values());
     }
+    String name = builtIn == null ? header.name() : builtIn;
     return new Profile(
-        Objects.requireNonNullElse(builtIn == null ? header.name() : builtIn, base.name()),
+        name == null || name.isEmpty() ? base.name() : name,
         Objects.requireNonNullElse(header.description(), base.description()),
         builtIn == null ? base.builtIn() : builtIn,
         base.family(),

@@ -19,6 +19,7 @@ import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.lab.result.Expectation;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
+import org.hcasim.lab.workload.Workloads;
 
 /** Checks the parts of a scenario against each other, and fills in what one takes from another. */
 final class ScenarioChecker {
@@ -49,6 +50,7 @@ final class ScenarioChecker {
         hosts.values().stream().flatMap(group -> group.portNames().stream()).toList();
     FabricSpec fabric = fabric(hosts.values(), ports);
     Map<String, Integer> groupSizes = Maps.transformValues(spec.hosts(), HostGroupSpec::count);
+    Workloads.checkSize(spec.workloads(), groupSizes);
     checkHostFaults(groupSizes);
     String name = spec.name() == null || spec.name().isEmpty() ? source.defaultName() : spec.name();
     return new Scenario(
