@@ -29,7 +29,7 @@ public final class Fabric {
    * @throws BadKeyException if the topology is impossible or disconnected
    */
   public Fabric(FabricSpec spec, List<PortName> ports, Scheduler scheduler, RandomStreams random) {
-    network = new Network(spec, scheduler, random);
+    network = new Network(spec, ports.size(), scheduler, random);
     wiring = new Wiring(network, ports);
     switch (spec.topology()) {
       case DIRECT -> new RegularTopologies(wiring).direct();

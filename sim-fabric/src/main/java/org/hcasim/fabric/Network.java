@@ -32,6 +32,7 @@ final class Network {
   final UniformRandomProvider hashRandom;
   final long pathSalt;
   final @Nullable EcnMarker marker;
+  private final int portCount;
   private final int[] laneOfServiceLevel = new int[SERVICE_LEVELS];
 
   @Nullable TraceSink trace;
@@ -45,7 +46,8 @@ final class Network {
   long deliveredNotices;
   long pauses;
 
-  Network(FabricSpec spec, Scheduler scheduler, RandomStreams random) {
+  Network(FabricSpec spec, int portCount, Scheduler scheduler, RandomStreams random) {
+    this.portCount = portCount;
     this.scheduler = scheduler;
     this.spec = spec;
     layer = requireNonNull(spec.layer(), "the spec is not resolved");
@@ -78,6 +80,11 @@ final class Network {
     } else {
       deliveredNotices++;
     }
+  }
+
+  /** A program may address any LID, whether or not a port has it. */
+  boolean hasPort(int address) {
+    return address >= 0 && address < portCount;
   }
 
   int laneOf(int serviceLevel) {

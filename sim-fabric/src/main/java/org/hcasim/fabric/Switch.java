@@ -25,7 +25,8 @@ abstract class Switch extends Node {
   final void arrive(Packet packet) {
     long nowPs = network.scheduler.nowPs();
     Link in = packet.cameOver();
-    Link out = route(packet.destination, packet.pathHash);
+    Link out =
+        network.hasPort(packet.destination) ? route(packet.destination, packet.pathHash) : null;
     if (out == null) {
       in.lane(packet.lane).passedThrough(packet, nowPs);
       network.drops.noRoute.arrive(packet);

@@ -12,6 +12,7 @@ import org.hcasim.fabric.Rig.Flow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RoutingTest {
   @ParameterizedTest
@@ -91,6 +92,26 @@ class RoutingTest {
     assertThat(
             IntStream.range(0, 50).mapToObj(label -> fabric.route(0, 1, label).get(1)).distinct())
         .containsExactlyInAnyOrder("a -> b", "a -> b #2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'topology': 'direct'}",
+        "{'topology': 'star', 'layer': 'ib'}",
+        "{'topology': 'leaf_spine'}",
+        "{'topology': 'fat_tree', 'k': 4, 'layer': 'ib'}",
+        "{'topology': 'links', 'links': [{'from': 'node', 'to': 'a'}]}"
+      })
+  void aPacketForAnAddressThatNoPortHasIsDropped(String json) {
+    Rig rig = new Rig(2, json);
+    // More than a buffer holds, so that the credits of dropped packets must come back.
+    List<Flow> flows = List.of(rig.flow(0, -1, 100), rig.flow(0, 2, 100), rig.flow(0, 999, 100));
+    rig.scheduler.run();
+
+    assertThat(flows).extracting(flow -> flow.dropped).containsOnly(100L);
+    assertThat(rig.fabric.report().dropsByCause().noRoute()).isEqualTo(300);
+    assertThat(rig.fabric.leaks()).isEmpty();
   }
 
   @Test
