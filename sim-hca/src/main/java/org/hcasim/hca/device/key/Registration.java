@@ -42,14 +42,7 @@ public interface Registration extends KeyUpdate {
         return null;
       }
       Mapping mapping = new PageListMapping(keys.memory(), pages, pageShift, firstOffset);
-      return new KeyView(
-          keys.layout().index(newKey),
-          startAddress,
-          lengthBytes,
-          access,
-          pageShift,
-          KeyView.ANY_QP,
-          mapping);
+      return view(keys, newKey, startAddress, lengthBytes, access, pageShift, mapping);
     }
   }
 
@@ -162,6 +155,17 @@ public interface Registration extends KeyUpdate {
   private static KeyView indirect(
       KeyTable keys, int key, long startAddress, long lengthBytes, int access, Mapping mapping) {
     int pageShift = Long.numberOfTrailingZeros(keys.memory().pageBytes());
+    return view(keys, key, startAddress, lengthBytes, access, pageShift, mapping);
+  }
+
+  private static KeyView view(
+      KeyTable keys,
+      int key,
+      long startAddress,
+      long lengthBytes,
+      int access,
+      int pageShift,
+      Mapping mapping) {
     return new KeyView(
         keys.layout().index(key),
         startAddress,

@@ -17,8 +17,10 @@ import org.hcasim.hca.inspect.Inspector;
 import org.hcasim.hca.inspect.Queue;
 import org.hcasim.hca.inspect.QueueBuffer;
 import org.hcasim.hca.inspect.Ring;
+import org.hcasim.hca.inspect.ScriptKeys;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.SendRequest;
+import org.hcasim.hca.verbs.SgList;
 import org.jspecify.annotations.Nullable;
 
 /** Shows mlx5 queues to {@code inspect}. */
@@ -87,12 +89,22 @@ public final class Mlx5Inspector implements Inspector<Mlx5Options> {
   public void completeRequest(Bench<Mlx5Options> bench, SendRequest request, Input wr) {
     if (request.opcode == Opcode.REG_MR || wr.get("reg_mr") != null) {
       request.keyOperation =
-          ScriptRegistrations.fastRegister(wr.require("reg_mr"), request.sges, bench.driver());
+          ScriptKeys.fastRegister(wr.require("reg_mr"), takeSges(request), bench.driver());
     }
     if (request.opcode == Opcode.REG_SIG_MR || wr.get("sig_mr") != null) {
       request.keyOperation =
-          ScriptRegistrations.signature(wr.require("sig_mr"), request.sges, bench.driver());
+          ScriptSignatures.read(wr.require("sig_mr"), takeSges(request), bench.driver());
     }
+  }
+
+  /** A key's pieces are not the request's SGEs, and do not count against {@code max_send_sge}. */
+  private static SgList takeSges(SendRequest request) {
+    SgList pieces = new SgList();
+    for (int i = 0; i < request.sges.size(); i++) {
+      pieces.add(request.sges.address(i), request.sges.lengthBytes(i), request.sges.lkey(i));
+    }
+    request.sges.clear();
+    return pieces;
   }
 
   private static Placement placement(Bench<Mlx5Options> bench, Queue queue) {

@@ -1,5 +1,6 @@
 package org.hcasim.hca.family.mlx5.device;
 
+import static org.hcasim.hca.family.mlx5.layout.Control.MAX_READ_WQE_BYTES;
 import static org.hcasim.hca.family.mlx5.layout.Control.SEGMENT_BYTES;
 
 import org.hcasim.hca.device.format.SendWqe;
@@ -17,7 +18,6 @@ import org.hcasim.hca.verbs.Status;
 
 /** Turns the bytes of one send WQE into what the device is to do. */
 final class SendWqeDecoder {
-  private static final int MAX_READ_WQE_BYTES = 512;
 
   private SendWqeDecoder() {}
 

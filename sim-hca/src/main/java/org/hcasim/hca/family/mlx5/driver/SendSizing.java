@@ -1,6 +1,7 @@
 package org.hcasim.hca.family.mlx5.driver;
 
 import static org.hcasim.hca.family.mlx5.layout.Control.BLOCK_BYTES;
+import static org.hcasim.hca.family.mlx5.layout.Control.MAX_READ_WQE_BYTES;
 import static org.hcasim.hca.family.mlx5.layout.Control.SEGMENT_BYTES;
 import static org.hcasim.hca.family.mlx5.layout.DataSegment.INLINE_HEADER_BYTES;
 
@@ -25,7 +26,6 @@ record SendSizing(int reservedBytes, int ringBytes, int maxWr, int maxSge, int m
   private static final int BIND_BYTES = Umr.TRANSLATIONS + Umr.TRANSLATION_BLOCK_BYTES;
   private static final int KERNEL_RC_BYTES = Umr.TRANSLATIONS + 4;
   private static final int KERNEL_SIGNATURE_BYTES = 512;
-  private static final int MAX_READ_WQE_BYTES = 512;
 
   static SendSizing of(QpInit init, Mlx5Options options, boolean kernel) {
     QpCaps asked = init.caps;

@@ -16,6 +16,7 @@ public final class Control {
   public static final int BLOCK_BYTES = 64;
 
   public static final int MAX_WQE_BYTES = 1024;
+  public static final int MAX_READ_WQE_BYTES = 512;
   public static final int COUNTER_MASK = 0xffff;
 
   public static final int SIGNATURE = 8;
