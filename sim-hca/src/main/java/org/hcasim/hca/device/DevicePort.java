@@ -5,7 +5,6 @@ import java.util.Objects;
 import org.hcasim.fabric.Endpoint;
 import org.hcasim.fabric.Packet;
 import org.hcasim.fabric.Port;
-import org.hcasim.hca.verbs.QpState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,8 +49,10 @@ final class DevicePort implements Endpoint {
     } else {
       qp.responses.departing(packet);
     }
-    if (packet.holdsTransmitBuffer) {
-      qp.transmitter.release(packet);
+    Transmitter buffer = packet.buffer;
+    if (buffer != null) {
+      packet.buffer = null;
+      buffer.release(packet);
     }
   }
 
@@ -67,7 +68,7 @@ final class DevicePort implements Endpoint {
       noticeCongestion(qp, packet);
     }
     packet.qp = qp;
-    packet.inbound = true;
+    packet.epoch = qp.connection;
     packet.reply = Reply.NONE;
     switch (packet.type) {
       case REQUEST -> device.scheduler.schedule(packet, qp.responder.receive(packet));
@@ -90,7 +91,7 @@ final class DevicePort implements Endpoint {
   /** A received packet has left the pipeline. */
   void processed(RdmaPacket packet) {
     fabricPort.release(packet);
-    if (packet.qp.state == QpState.RESET || packet.qp.state == QpState.INIT) {
+    if (packet.epoch != packet.qp.connection) {
       packet.reply = Reply.NONE;
     }
     packet.qp.responses.answer(packet);

@@ -18,6 +18,7 @@ final class Qp {
   final QpContext context;
   final int qpn;
   final QpType type;
+  final int service;
   final DevicePort port;
   final int portAddress;
   final ProcessingUnit unit;
@@ -53,6 +54,9 @@ final class Qp {
   /** When the payload that it has written so far is all in host memory. */
   long dataVisiblePs;
 
+  /** Rises when the program ends the connection, so that requests still in hand go unanswered. */
+  int connection;
+
   private boolean established;
   private boolean draining;
 
@@ -66,6 +70,7 @@ final class Qp {
     this.context = context;
     this.qpn = context.qpn();
     this.type = context.type();
+    this.service = Transport.service(type);
     this.port = device.ports.get(context.portIndex());
     this.portAddress = port.fabricPort.address();
     this.transmitter = port.transmitter(0);
@@ -93,6 +98,9 @@ final class Qp {
   }
 
   boolean accepts(RdmaPacket packet) {
+    if (packet.service != service || packet.destination != portAddress) {
+      return false;
+    }
     if (state == QpState.RTR && !established && !type.isDatagram()) {
       established = true;
       raise(AsyncEvent.Kind.COMM_EST);
@@ -116,7 +124,10 @@ final class Qp {
           reliability.configure(attributes);
         }
       }
-      case ERR -> enterError();
+      case ERR -> {
+        stopAnswering();
+        enterError();
+      }
       case SQD, SQE -> {}
     }
     state = next;
@@ -207,12 +218,17 @@ final class Qp {
     }
   }
 
+  private void stopAnswering() {
+    connection++;
+    responses.reset();
+  }
+
   private void reset() {
     reliability.abandon();
     sendQueue.discard();
     fetcher.reset();
     receiver.reset();
-    responses.reset();
+    stopAnswering();
     monitor.reset();
     device.flushing.remove(this);
   }

@@ -46,6 +46,10 @@ final class RdmaPacket extends Packet {
 
   Type type = Type.REQUEST;
   Opcode opcode = Opcode.SEND;
+
+  /** The top bits of the BTH opcode, which name the transport. */
+  int service;
+
   int destinationQpn;
   int psn;
   boolean first;
@@ -65,8 +69,10 @@ final class RdmaPacket extends Packet {
 
   // The notes of the adapter that holds the packet.
   Qp qp;
-  boolean inbound;
-  boolean holdsTransmitBuffer;
+
+  /** Whose transmit buffer it holds, if any. */
+  @Nullable Transmitter buffer;
+
   int epoch;
   Reply reply = Reply.NONE;
 
@@ -78,6 +84,7 @@ final class RdmaPacket extends Packet {
   RdmaPacket from(Qp sender, Type newType, long newPsn) {
     qp = sender;
     type = newType;
+    service = sender.service;
     psn = (int) newPsn & Transport.PSN_MASK;
     kind = Kind.DATA;
     source = sender.portAddress;
@@ -90,8 +97,7 @@ final class RdmaPacket extends Packet {
     congestionMarked = false;
     hasData = false;
     observer = null;
-    inbound = false;
-    holdsTransmitBuffer = false;
+    buffer = null;
     return this;
   }
 
@@ -133,10 +139,10 @@ final class RdmaPacket extends Packet {
 
   @Override
   protected void dueAtEndpoint() {
-    if (inbound) {
+    if (buffer == null) {
       qp.port.processed(this);
     } else {
-      qp.transmitter.ready(this);
+      buffer.ready(this);
     }
   }
 

@@ -216,6 +216,16 @@ final class Reliability {
       return device.scheduler.nowPs();
     }
     long offset = (acknowledgedPsn - wqe.firstPsn) << qp.mtuShift;
+    if (packet.payloadBytes != Math.min(qp.mtuBytes(), wqe.lengthBytes - offset)) {
+      qp.failSend(
+          wqe,
+          Status.BAD_RESP_ERR,
+          "a response of "
+              + packet.payloadBytes
+              + " bytes does not suit its path_mtu of "
+              + qp.mtuBytes());
+      return device.scheduler.nowPs();
+    }
     boolean inCqe = wqe.lengthBytes <= qp.context.sendScatterBytes() && queue.isSignaled(wqe);
     Pass pass = device.pass.begin(qp, 0);
     if (offset == 0) {

@@ -65,7 +65,7 @@ final class Responses extends PacketSource {
   }
 
   void departing(RdmaPacket packet) {
-    inPipeline -= packet.holdsTransmitBuffer ? 1 : 0;
+    inPipeline -= packet.buffer == null ? 0 : 1;
     if (packet == waitingAck) {
       waitingAck = null;
     }

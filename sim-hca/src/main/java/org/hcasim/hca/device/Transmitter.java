@@ -41,7 +41,7 @@ final class Transmitter {
   /** Takes buffer for a packet that will have left the pipeline at {@code readyPs}. */
   void start(RdmaPacket packet, long readyPs) {
     freeBytes -= packet.payloadBytes + HEADER_ROOM_BYTES;
-    packet.holdsTransmitBuffer = true;
+    packet.buffer = this;
     if (packet.qp.limiter != null) {
       packet.qp.limiter.sent(packet);
     }

@@ -40,6 +40,10 @@ final class Transport {
     return units * 10 * Time.US;
   }
 
+  static int service(QpType type) {
+    return type.isDatagram() ? 3 : type == QpType.UC ? 1 : type == QpType.RC ? 0 : 5;
+  }
+
   static boolean allows(QpType type, Opcode opcode) {
     if (type.isDatagram()) {
       return opcode == Opcode.SEND || opcode == Opcode.SEND_WITH_IMM || opcode == Opcode.TSO;

@@ -7,6 +7,7 @@ import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.hca.verbs.QueuePair;
 import org.hcasim.hca.verbs.ReceiveRequest;
+import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.SendRequest;
 
 /** What every driver's queue pair does alike: locking, and passing state changes to firmware. */
@@ -19,6 +20,7 @@ public abstract class BaseQueuePair implements QueuePair {
   private final SendRequest[] loneSend = new SendRequest[1];
   private final ReceiveRequest[] loneReceive = new ReceiveRequest[1];
   private Errno refusal = Errno.EINVAL;
+  private boolean destroyed;
 
   protected BaseQueuePair(Platform platform, int qpn, QpType type) {
     this.platform = platform;
@@ -64,6 +66,7 @@ public abstract class BaseQueuePair implements QueuePair {
 
   @Override
   public final int postSend(SendRequest[] requests, int count) {
+    checkAlive();
     platform.cpu().lock(sendLock);
     int posted = writeSends(requests, count);
     platform.cpu().unlock(sendLock);
@@ -79,6 +82,7 @@ public abstract class BaseQueuePair implements QueuePair {
 
   @Override
   public final int postReceive(ReceiveRequest[] requests, int count) {
+    checkAlive();
     platform.cpu().lock(receiveLock);
     int posted = writeReceives(requests, count);
     platform.cpu().unlock(receiveLock);
@@ -100,5 +104,12 @@ public abstract class BaseQueuePair implements QueuePair {
   public void destroy() {
     modify(QpState.RESET, new QpAttributes());
     platform.firmware().destroyQp(qpn);
+    destroyed = true;
+  }
+
+  private void checkAlive() {
+    if (destroyed) {
+      throw new RefusedException(Errno.EINVAL, "QP " + qpn + " has been destroyed");
+    }
   }
 }

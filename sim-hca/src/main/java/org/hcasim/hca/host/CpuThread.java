@@ -1,5 +1,7 @@
 package org.hcasim.hca.host;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.hcasim.core.Event;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
@@ -17,6 +19,7 @@ public final class CpuThread extends Event implements Cpu {
   private final Task task;
   private final Timer alarm;
   private final long[] spentPs = new long[ACTIVITIES];
+  private final Set<Long> watchedPages = new HashSet<>();
 
   private Task.Next state = Task.Next.AGAIN;
   private long clockPs;
@@ -54,7 +57,9 @@ public final class CpuThread extends Event implements Cpu {
 
   @Override
   public void watch(long address) {
-    processor.memory().watch(address, 1, this::notice);
+    if (watchedPages.add(address & -HostMemory.QUEUE_ALIGNMENT)) {
+      processor.memory().watch(address, 1, this::notice);
+    }
   }
 
   /** What the thread is doing: AGAIN while it runs, else how it waits or that it has ended. */

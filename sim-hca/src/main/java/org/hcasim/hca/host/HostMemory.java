@@ -15,6 +15,9 @@ public final class HostMemory implements Memory {
 
   private static final int CACHE_LINE_BYTES = 64;
 
+  /** Where queues go on, above the data buffers, once the room below those is used up. */
+  private static final long HIGH_QUEUES = 1L << 55;
+
   private final PageTable pages = new PageTable();
   private final byte[] straddle = new byte[Long.BYTES];
   private final long pageBytes;
@@ -40,6 +43,9 @@ public final class HostMemory implements Memory {
   /** Zeroed room for a ring or a table, aligned to at least {@link #QUEUE_ALIGNMENT}. */
   public long allocateQueue(long lengthBytes, long alignmentBytes) {
     long address = Bytes.roundUp(nextQueueAddress, Math.max(QUEUE_ALIGNMENT, alignmentBytes));
+    if (address < HIGH_QUEUES && address + lengthBytes > PageTable.DENSE_LIMIT) {
+      address = HIGH_QUEUES;
+    }
     nextQueueAddress = address + Math.max(1, lengthBytes);
     return address;
   }
