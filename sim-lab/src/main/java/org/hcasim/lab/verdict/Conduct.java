@@ -8,12 +8,13 @@ package org.hcasim.lab.verdict;
  * @param arrivingShare for an open loop, the share of the time until the last message fell due
  * @param queueingShare the share of the mean latency that is above the least
  * @param steadyGain the rate without the run's start and drain, over the mean rate
- * @param longestStage the stage in which a message spends most time; empty if none completed
+ * @param fetchesLag whether a request waits out several fetches before its own begins
+ * @param longestStage the stage in which a message spends most time; empty if none was measured
  */
 public record Conduct(
     String path,
     String window,
     double arrivingShare,
     double queueingShare,
-    double steadyGain,
+    double steadyGain, boolean fetchesLag,
     String longestStage) {}

@@ -45,7 +45,7 @@ public final class Verdict {
     this.lifePs = nowPs - route.sincePs();
     hardware.addAll(FabricLoads.of(route, usage, nowPs - fromPs, lifePs));
     hardware.addAll(HostLoads.of(route, usage, nowPs - fromPs, conduct.path()));
-    hardware.add(fetching());
+    if (conduct.fetchesLag()) { hardware.add(fetching()); }
   }
 
   /** Judges the time from {@code fromPs}, when {@code usage} was marked, until now. */
@@ -117,7 +117,7 @@ public final class Verdict {
         Resource.WINDOW,
         1,
         conduct.longestStage().isEmpty()
-            ? "No message completed; " + conduct.window() + "."
+            ? "No message was measured; " + conduct.window() + "."
             : "Too little is in flight to cover a round trip, whose longest stage is "
                 + conduct.longestStage()
                 + ", and nothing is busy more than "
@@ -127,7 +127,7 @@ public final class Verdict {
                 + ".");
   }
 
-  /** A queue has one fetch under way at a time, however idle the bus is. */
+  /** A queue has one fetch under way at a time, however idle the bus is. Until they lag, fetches just grow. */
   private Load fetching() {
     double share = Load.share(route.sourceQp().waitedPs(Wait.FETCH), lifePs);
     return atSource(

@@ -34,8 +34,8 @@ class RandomTrafficTest {
     "infinihost-iii, user, infinihost-iii, user, ib, rc uc ud, imm atomics inline",
     "infinihost-iii, kernel, infinihost-iii, kernel, ib, rc uc ud, imm atomics",
     "bcm57414, user, bcm57414, user, roce, rc ud, imm inline",
-    "thor, user, thor, user, roce, rc ud, imm inline",
-    "thor2, user, thor2, user, roce, rc ud, imm inline",
+    "thor, user, thor, user, roce, rc ud, imm atomics inline",
+    "thor2, user, thor2, user, roce, rc ud, imm atomics inline",
     "infinihost, user, connectx-4, user, ib, rc uc ud, imm atomics inline",
     "connectx-6, user, thor2, user, roce, rc ud, imm inline",
   })

@@ -1,5 +1,7 @@
 package org.hcasim.lab.workload;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -181,8 +183,14 @@ class WorkloadsTest {
     assertThat(ofTen / ofFour).isCloseTo(18.0 / 6, withinPercentage(5));
   }
 
-  @Test
-  void qpsSpreadOverAdapters() {
+  @ParameterizedTest
+  @ValueSource(strings = {".op=write", ".op=send", ".op=read"})
+  void aMessageAllocatesNothing(String op) {
+    allocatedBytes(op, 1000);
+    assertThat(allocatedBytes(op, 22_000) - allocatedBytes(op, 2000)).isLessThan(20_000L * 8);
+  }
+
+  @Test void qpsSpreadOverAdapters() {
     Result result =
         run("hosts.a.adapters_per_host=2", "hosts.b.adapters_per_host=2", ".qps=2", ".size=64KiB");
     assertThat(number(result, "gbps")).isCloseTo(2 * WIRE_GBPS, withinPercentage(2));
@@ -330,11 +338,20 @@ class WorkloadsTest {
         ".footprint=100 | workloads.w.footprint | at least",
         ".op={\"rpc\":1,\"read\":1} | workloads.w.op | mixed",
         "hosts.a.driver=kernel .op=fetch_add | workloads.w.op | kernel driver",
-        "hosts.a.count=3 .qps=1000000 | workloads.w.qps | limit",
+        "verify_data=true .size=1GiB | workloads.w.size | verify_data",
+"hosts.a.count=3 .qps=1000000 | workloads.w.qps | limit",
       })
   void whatCannotRunIsRefusedByItsKey(String settings, String path, String cause) {
     assertThatThrownBy(() -> run(settings.split(" ", -1)))
         .isInstanceOf(BadInputException.class)
         .hasMessageContainingAll(path, cause);
+  }
+
+  /** The smallest object has 16 bytes. */
+  private static long allocatedBytes(String op, int messages) {
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    run(op, ".size=64", ".messages_per_qp=" + messages);
+    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 }

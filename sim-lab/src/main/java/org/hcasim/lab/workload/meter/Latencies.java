@@ -1,5 +1,6 @@
 package org.hcasim.lab.workload.meter;
 
+import java.util.Arrays;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.EnumMap;
 import java.util.Map;
@@ -15,7 +16,10 @@ final class Latencies {
   private final Histogram histogramNs = new Histogram(SIGNIFICANT_DIGITS);
 
   /** For each gap, the sum over messages of the time from when due until its end. */
-  private final double[] elapsedPs = new double[GAPS];
+  private final long[] elapsedPs = new long[GAPS];
+
+  /** What was moved out of those sums before they could overflow. */
+  private final double[] earlierPs = new double[GAPS];
 
   private long minPs = Long.MAX_VALUE;
   private long minTripPs = Long.MAX_VALUE;
@@ -25,7 +29,10 @@ final class Latencies {
   long add(long[] momentsPs) {
     long duePs = momentsPs[0];
     for (int gap = 0; gap < GAPS; gap++) {
-      elapsedPs[gap] += (double) (momentsPs[gap + 1] - duePs);
+      elapsedPs[gap] += momentsPs[gap + 1] - duePs; }
+    if (elapsedPs[GAPS - 1] > Long.MAX_VALUE / 2) {
+      Arrays.setAll(earlierPs, gap -> earlierPs[gap] + (double) elapsedPs[gap]);
+      Arrays.fill(elapsedPs, 0);
     }
     long latencyPs = momentsPs[GAPS] - duePs;
     minPs = Math.min(minPs, latencyPs);
@@ -46,16 +53,14 @@ final class Latencies {
     return Math.max(0, Math.max(ofLatency, ofTrip));
   }
 
+  boolean fetchesLag() {
+    return gapPs(Gap.BEFORE_FETCH) > 2 * gapPs(Gap.WQE_FETCH);
+  }
+
   /** Means to the picosecond. They are differences of rounded totals, so they add up exactly. */
   Map<Stage, Long> stagesPs() {
     Map<Stage, Long> stages = new EnumMap<>(Stage.class);
-    int index = 0;
-    long beforePs = 0;
-    for (Gap gap : Gap.values()) {
-      long afterPs = meanPs(index++);
-      stages.merge(gap.stage, afterPs - beforePs, Long::sum);
-      beforePs = afterPs;
-    }
+    for (Gap gap : Gap.values()) { stages.merge(gap.stage, gapPs(gap), Long::sum); }
     return stages;
   }
 
@@ -77,7 +82,12 @@ final class Latencies {
     return Time.toNs(Math.min(maxPs, Math.max(leastPs, bucketPs)));
   }
 
+  @SuppressWarnings("EnumOrdinal")
+  private long gapPs(Gap gap) {
+    return meanPs(gap.ordinal()) - (gap.ordinal() == 0 ? 0 : meanPs(gap.ordinal() - 1));
+  }
+
   private long meanPs(int gap) {
-    return Math.round(elapsedPs[gap] / Math.max(1, histogramNs.getTotalCount()));
+    return Math.round((earlierPs[gap] + (double) elapsedPs[gap]) / Math.max(1, histogramNs.getTotalCount()));
   }
 }

@@ -147,8 +147,7 @@ public final class Meter {
             window,
             arriving,
             latencies.queueingShare(),
-            steadyGain(),
-            messages == 0 ? "" : Names.of(longest));
+            steadyGain(), latencies.fetchesLag(), messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(
         route((slowest.isEmpty() ? flows : slowest).get(0)), conduct, usage, fromPs, nowPs);
@@ -236,9 +235,7 @@ public final class Meter {
   private static String cure(FlowMeter flow, Status status) {
     return switch (status) {
       case RETRY_EXC_ERR ->
-          ": no ACK came in "
-              + flow.source().view().ackTimeouts()
-              + " timeouts. Look for drops (qp.path_mtu, fabric.loss, fabric.flow_control, faults), or raise qp.timeout or qp.retry_cnt.";
+          ": its retries were used up. Look for drops (qp.path_mtu, fabric.loss, fabric.flow_control, faults), or raise qp.timeout or qp.retry_cnt.";
       case RNR_RETRY_EXC_ERR ->
           ": the receiver had no receive posted. Raise receiver.depth, qp.rnr_retry or qp.min_rnr_timer, or lower receiver.repost_delay.";
       default -> ".";

@@ -29,7 +29,7 @@ public final class Review {
       int receiverThreads,
       long rnrNaks,
       long ackTimeouts,
-      long retransmitted) {}
+      long retransmitted, boolean failed) {}
 
   private final Plan plan;
   private final WorkloadSpec spec;
@@ -173,7 +173,7 @@ public final class Review {
     unless(seen.rnrNaks() > 0, noRnr, "qp.min_rnr_timer", "qp.rnr_retry");
     if (!type.isReliable()) {
       unless(false, "this transport has no ACKs", "qp.timeout", "qp.retry_cnt");
-    } else if (seen.ackTimeouts() + seen.retransmitted() == 0) {
+    } else if (seen.ackTimeouts() + seen.retransmitted() == 0 && !seen.failed()) {
       unless(false, "nothing was sent again", "qp.timeout", "qp.retry_cnt");
     }
     if (!plan.usesReadLimit() && plan.maxRdAtomic() != plan.usualRdAtomic()) {

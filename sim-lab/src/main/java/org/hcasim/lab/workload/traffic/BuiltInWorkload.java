@@ -121,7 +121,7 @@ public final class BuiltInWorkload implements Workload {
                 crew.receiverThreads(),
                 sum(QpView::rnrNaks),
                 sum(QpView::ackTimeouts),
-                sum(QpView::retransmittedPackets)));
+                sum(QpView::retransmittedPackets), !meter.failures().isEmpty()));
     reviewGrants(review);
     if (spec.warmupPs() > 0 && meter.messages() == 0 && meter.closed() > 0) {
       review.add(

@@ -39,6 +39,12 @@ import org.jspecify.annotations.Nullable;
 final class Wiring {
   private record Rank(Host host, int ordinal) {}
 
+  /** Every driver grants this many; beyond it a server asks for no more than its client does. */
+  private static final int AMPLE_SERVER_ENTRIES = 1024;
+
+  /** The most payload that {@code verify_data} holds in simulated memory for one workload. */
+  private static final long MAX_VERIFIED_BYTES = 4L << 30;
+
   private final Toolkit kit;
   private final Plan plan;
   private final WorkloadSpec spec;
@@ -62,7 +68,8 @@ final class Wiring {
   }
 
   void connect(List<Place> places) {
-    reserveCompletions(places);
+    if (payloads != null) { checkVerifiedBytes(places); }
+reserveCompletions(places);
     places.forEach(this::connect);
     Ring ring = plan.traffic().ring();
     if (ring != null) {
@@ -81,6 +88,15 @@ final class Wiring {
       flow.station.offer(flow);
       flow.finishIfDone();
     }
+  }
+
+  private void checkVerifiedBytes(List<Place> places) {
+    double buffers =
+        places.stream().mapToDouble(place -> 2.0 * window(place) + Math.min(receiveDepth(place), place.quota())).sum();
+    BadKeyException.check(
+        buffers * plan.largestTransferBytes() <= MAX_VERIFIED_BYTES,
+        "size",
+        "verify_data holds every payload in flight, and at this size that is past its limit of 4GiB; lower size, depth, qps or receiver.depth");
   }
 
   /** Any request can complete, since an error flushes the unsignalled ones too. */
@@ -346,7 +362,8 @@ final class Wiring {
 
   /** One call more than the window, since the next request can overtake a response's ACK. */
   private int serverEntries(Place place) {
-    return (window(place) + 1) * RpcServer.entriesPerCall(spec.rpc());
+    int wanted = (window(place) + 1) * RpcServer.entriesPerCall(spec.rpc());
+    return Math.min(wanted, Math.max(AMPLE_SERVER_ENTRIES, plan.maxSendWr()));
   }
 
   private Owner senderCq(Place place) {
