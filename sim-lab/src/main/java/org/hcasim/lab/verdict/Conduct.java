@@ -16,5 +16,6 @@ public record Conduct(
     String window,
     double arrivingShare,
     double queueingShare,
-    double steadyGain, boolean fetchesLag,
+    double steadyGain,
+    boolean fetchesLag,
     String longestStage) {}

@@ -45,7 +45,9 @@ public final class Verdict {
     this.lifePs = nowPs - route.sincePs();
     hardware.addAll(FabricLoads.of(route, usage, nowPs - fromPs, lifePs));
     hardware.addAll(HostLoads.of(route, usage, nowPs - fromPs, conduct.path()));
-    if (conduct.fetchesLag()) { hardware.add(fetching()); }
+    if (conduct.fetchesLag()) {
+      hardware.add(fetching());
+    }
   }
 
   /** Judges the time from {@code fromPs}, when {@code usage} was marked, until now. */
@@ -127,7 +129,10 @@ public final class Verdict {
                 + ".");
   }
 
-  /** A queue has one fetch under way at a time, however idle the bus is. Until they lag, fetches just grow. */
+  /**
+   * A queue has one fetch under way at a time, however idle the bus is. Until they lag, fetches
+   * just grow.
+   */
   private Load fetching() {
     double share = Load.share(route.sourceQp().waitedPs(Wait.FETCH), lifePs);
     return atSource(

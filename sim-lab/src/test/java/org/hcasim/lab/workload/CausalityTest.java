@@ -26,8 +26,8 @@ class CausalityTest {
   /** Gains that differ by less than this are equal: both have run into the same next limit. */
   private static final double TIE = 0.005;
 
-  /** Its processing unit is nearly as full as its chain of fetches, and moves the rate by 2.04%. */
-  private static final Map<String, Double> KNOWN_MISSES = Map.of("udapl-doorbells", 0.025);
+  /** Its processing unit is nearly as full as its bus, and moves the rate by more than 2% too. */
+  private static final String TWO_LIMITS = "udapl-doorbells";
 
   @ParameterizedTest(name = "{0} {1}")
   @CsvSource(
@@ -79,13 +79,12 @@ class CausalityTest {
     double own = gains.get(named == Resource.CONGESTION ? Resource.LINK : named);
     assertThat(own).as(story).isGreaterThan(0.02);
     assertThat(gains.values()).as(story).allMatch(gain -> gain <= own + TIE);
-    if (HARDWARE.contains(named)) {
+    if (name.equals(TWO_LIMITS)) {
+      assertThat(Runs.text(base, "bottleneck.next")).isEqualTo("adapter");
+    } else if (HARDWARE.contains(named)) {
       assertThat(HARDWARE)
           .as(story)
-          .allMatch(
-              other ->
-                  other == named
-                      || Math.abs(gains.get(other)) < KNOWN_MISSES.getOrDefault(name, 0.02));
+          .allMatch(other -> other == named || Math.abs(gains.get(other)) < 0.02);
     }
     assertThat(named.name()).as(story).isEqualToIgnoringCase(expected);
   }

@@ -36,6 +36,7 @@ class RandomTrafficTest {
     "bcm57414, user, bcm57414, user, roce, rc ud, imm inline",
     "thor, user, thor, user, roce, rc ud, imm atomics inline",
     "thor2, user, thor2, user, roce, rc ud, imm atomics inline",
+    "thor, kernel, thor, kernel, roce, rc ud, imm atomics",
     "infinihost, user, connectx-4, user, ib, rc uc ud, imm atomics inline",
     "connectx-6, user, thor2, user, roce, rc ud, imm inline",
   })

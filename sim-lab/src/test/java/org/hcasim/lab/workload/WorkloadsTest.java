@@ -1,7 +1,5 @@
 package org.hcasim.lab.workload;
 
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -12,6 +10,8 @@ import static org.hcasim.lab.workload.Runs.run;
 import static org.hcasim.lab.workload.Runs.shipped;
 import static org.hcasim.lab.workload.Runs.text;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -190,7 +190,8 @@ class WorkloadsTest {
     assertThat(allocatedBytes(op, 22_000) - allocatedBytes(op, 2000)).isLessThan(20_000L * 8);
   }
 
-  @Test void qpsSpreadOverAdapters() {
+  @Test
+  void qpsSpreadOverAdapters() {
     Result result =
         run("hosts.a.adapters_per_host=2", "hosts.b.adapters_per_host=2", ".qps=2", ".size=64KiB");
     assertThat(number(result, "gbps")).isCloseTo(2 * WIRE_GBPS, withinPercentage(2));
@@ -339,7 +340,7 @@ class WorkloadsTest {
         ".op={\"rpc\":1,\"read\":1} | workloads.w.op | mixed",
         "hosts.a.driver=kernel .op=fetch_add | workloads.w.op | kernel driver",
         "verify_data=true .size=1GiB | workloads.w.size | verify_data",
-"hosts.a.count=3 .qps=1000000 | workloads.w.qps | limit",
+        "hosts.a.count=3 .qps=1000000 | workloads.w.qps | limit",
       })
   void whatCannotRunIsRefusedByItsKey(String settings, String path, String cause) {
     assertThatThrownBy(() -> run(settings.split(" ", -1)))

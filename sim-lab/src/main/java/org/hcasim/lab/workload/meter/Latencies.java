@@ -1,7 +1,7 @@
 package org.hcasim.lab.workload.meter;
 
-import java.util.Arrays;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
@@ -29,7 +29,8 @@ final class Latencies {
   long add(long[] momentsPs) {
     long duePs = momentsPs[0];
     for (int gap = 0; gap < GAPS; gap++) {
-      elapsedPs[gap] += momentsPs[gap + 1] - duePs; }
+      elapsedPs[gap] += momentsPs[gap + 1] - duePs;
+    }
     if (elapsedPs[GAPS - 1] > Long.MAX_VALUE / 2) {
       Arrays.setAll(earlierPs, gap -> earlierPs[gap] + (double) elapsedPs[gap]);
       Arrays.fill(elapsedPs, 0);
@@ -60,7 +61,9 @@ final class Latencies {
   /** Means to the picosecond. They are differences of rounded totals, so they add up exactly. */
   Map<Stage, Long> stagesPs() {
     Map<Stage, Long> stages = new EnumMap<>(Stage.class);
-    for (Gap gap : Gap.values()) { stages.merge(gap.stage, gapPs(gap), Long::sum); }
+    for (Gap gap : Gap.values()) {
+      stages.merge(gap.stage, gapPs(gap), Long::sum);
+    }
     return stages;
   }
 
@@ -88,6 +91,7 @@ final class Latencies {
   }
 
   private long meanPs(int gap) {
-    return Math.round((earlierPs[gap] + (double) elapsedPs[gap]) / Math.max(1, histogramNs.getTotalCount()));
+    return Math.round(
+        (earlierPs[gap] + (double) elapsedPs[gap]) / Math.max(1, histogramNs.getTotalCount()));
   }
 }

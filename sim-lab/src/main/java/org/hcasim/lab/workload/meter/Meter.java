@@ -147,7 +147,9 @@ public final class Meter {
             window,
             arriving,
             latencies.queueingShare(),
-            steadyGain(), latencies.fetchesLag(), messages == 0 ? "" : Names.of(longest));
+            steadyGain(),
+            latencies.fetchesLag(),
+            messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(
         route((slowest.isEmpty() ? flows : slowest).get(0)), conduct, usage, fromPs, nowPs);

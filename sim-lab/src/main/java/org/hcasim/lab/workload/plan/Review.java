@@ -29,7 +29,8 @@ public final class Review {
       int receiverThreads,
       long rnrNaks,
       long ackTimeouts,
-      long retransmitted, boolean failed) {}
+      long retransmitted,
+      boolean failed) {}
 
   private final Plan plan;
   private final WorkloadSpec spec;

@@ -121,7 +121,8 @@ public final class BuiltInWorkload implements Workload {
                 crew.receiverThreads(),
                 sum(QpView::rnrNaks),
                 sum(QpView::ackTimeouts),
-                sum(QpView::retransmittedPackets), !meter.failures().isEmpty()));
+                sum(QpView::retransmittedPackets),
+                !meter.failures().isEmpty()));
     reviewGrants(review);
     if (spec.warmupPs() > 0 && meter.messages() == 0 && meter.closed() > 0) {
       review.add(

@@ -68,8 +68,10 @@ final class Wiring {
   }
 
   void connect(List<Place> places) {
-    if (payloads != null) { checkVerifiedBytes(places); }
-reserveCompletions(places);
+    if (payloads != null) {
+      checkVerifiedBytes(places);
+    }
+    reserveCompletions(places);
     places.forEach(this::connect);
     Ring ring = plan.traffic().ring();
     if (ring != null) {
@@ -92,7 +94,10 @@ reserveCompletions(places);
 
   private void checkVerifiedBytes(List<Place> places) {
     double buffers =
-        places.stream().mapToDouble(place -> 2.0 * window(place) + Math.min(receiveDepth(place), place.quota())).sum();
+        places.stream()
+            .mapToDouble(
+                place -> 2.0 * window(place) + Math.min(receiveDepth(place), place.quota()))
+            .sum();
     BadKeyException.check(
         buffers * plan.largestTransferBytes() <= MAX_VERIFIED_BYTES,
         "size",
