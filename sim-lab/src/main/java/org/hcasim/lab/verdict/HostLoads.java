@@ -161,7 +161,7 @@ final class HostLoads {
             + percent(locked)
             + " of the time; spread them with "
             + path
-            + ".footprint.");
+            + ".footprint, and over more qps.");
   }
 
   private String misses(Site site, String keys) {

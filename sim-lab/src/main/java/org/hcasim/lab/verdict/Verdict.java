@@ -36,11 +36,13 @@ public final class Verdict {
   private final Conduct conduct;
   private final Optional<Load> deadlock;
   private final long lifePs;
+  private final boolean hasDrops;
   private final List<Load> hardware = new ArrayList<>();
 
   private Verdict(Route route, Conduct conduct, Usage usage, long fromPs, long nowPs) {
     this.route = route;
     this.conduct = conduct;
+    this.hasDrops = usage.fabric().counters().drops() > 0;
     this.deadlock = FabricLoads.deadlock(route, usage);
     this.lifePs = nowPs - route.sincePs();
     hardware.addAll(FabricLoads.of(route, usage, nowPs - fromPs, lifePs));
@@ -155,7 +157,9 @@ public final class Verdict {
             ? "for the reads and atomics before a fence; turn off " + conduct.path() + ".fence."
             : "with all the reads and atomics outstanding that it may have; raise "
                 + conduct.path()
-                + ".qp.max_rd_atomic, or qps.";
+                + (conduct.onlyAtomics()
+                    ? ".qps, since the atomics of one QP run in series."
+                    : ".qp.max_rd_atomic, or qps.");
     double share = Math.min(1, limited + fenced);
     return atSource(
         Resource.READ_LIMIT,
@@ -187,11 +191,14 @@ public final class Verdict {
         share,
         "The send queue spends "
             + percent(share)
-            + " of the time recovering lost packets ("
+            + " of the time sending again ("
             + qp.retransmittedPackets()
-            + " sent again, "
+            + " packets, "
             + qp.ackTimeouts()
-            + " timeouts); stop the drops (fabric.loss, fabric.flow_control, qp.path_mtu), or lower "
+            + " timeouts); "
+            + (hasDrops
+                ? "stop the drops (fabric.loss, fabric.flow_control, qp.path_mtu), or lower "
+                : "none was dropped, so the timeout is shorter than a round trip: raise ")
             + conduct.path()
             + ".qp.timeout.");
   }

@@ -87,10 +87,21 @@ final class Watchdog {
     return hopeless && !hopeful;
   }
 
+  private static boolean isAtWork(QpView qp) {
+    return qp.waitingFor() != Wait.IDLE && qp.waitingFor() != Wait.NOT_READY;
+  }
+
   private Prospect prospect(FlowMeter flow, Workload workload) {
     QpView qp = flow.source().view();
+    QpView peer = flow.target().view();
+    if (!flow.target().equals(flow.source())
+        && isAtWork(peer)
+        && peer.rnrNaksSinceProgress() == 0) {
+      // A server may hold the receive that others wait for until its own request is resent.
+      return Prospect.HOPEFUL;
+    }
     boolean peerRests = flow.target().workers().stream().allMatch(Worker::isDormant);
-    if (flow.inFlight() == 0 || qp.waitingFor() == Wait.IDLE) {
+    if (flow.inFlight() == 0 || !isAtWork(qp)) {
       boolean rests = peerRests && flow.source().workers().stream().allMatch(Worker::isDormant);
       return rests || workload.isFinished() ? Prospect.AT_REST : Prospect.HOPEFUL;
     }

@@ -84,7 +84,7 @@ class RandomTrafficTest {
     } catch (RuntimeException e) {
       throw new AssertionError(name, e);
     }
-    String story = result.at("findings").findValuesAsText("text") + " in " + name;
+    String story = name + " found " + result.at("findings").findValuesAsText("text");
     JsonNode statuses = result.at("workloads.w.statuses");
     assertThat(Runs.findings(result, "failure"))
         .as(story)

@@ -67,6 +67,24 @@ class StallTest {
   }
 
   @Test
+  void aServerThatHoldsTheOnlyReceiveUntilItsReadIsResentIsNoStall() {
+    Result result =
+        run(
+            ".op=rpc",
+            ".size=64",
+            ".rpc.transfer=read",
+            ".qps=3",
+            ".depth=2",
+            ".messages_per_qp=40",
+            "fabric.loss=0.01",
+            ".qp.timeout=12",
+            ".qp.min_rnr_timer=8",
+            ".receiver={\"srq\":true,\"depth\":1}");
+    assertThat(result.number("hosts.b.counters.ack_timeouts")).isPositive();
+    assertThat(result.outcome()).isEqualTo(Outcome.COMPLETED);
+  }
+
+  @Test
   void aStalledWorkloadLetsALaterOneRun() {
     Result result =
         run(

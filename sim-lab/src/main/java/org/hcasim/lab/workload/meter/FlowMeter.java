@@ -151,6 +151,11 @@ public final class FlowMeter implements RequestObserver {
     }
   }
 
+  /** Forgets the messages in flight, which a reset of the QP leaves without completions. */
+  public void discardInFlight() {
+    closed = opened;
+  }
+
   int serviceLevel() {
     return serviceLevel;
   }

@@ -135,7 +135,7 @@ public final class Meter {
    *
    * @param window what bounds the messages in flight, as a clause that names its key
    */
-  public Bottleneck judge(String window, boolean openLoop) {
+  public Bottleneck judge(String window, boolean openLoop, boolean onlyAtomics) {
     long nowPs = Math.max(endPs, cluster.scheduler().nowPs());
     long fromPs = nowPs > measuredFromPs ? measuredFromPs : startPs;
     Stage longest =
@@ -149,6 +149,7 @@ public final class Meter {
             latencies.queueingShare(),
             steadyGain(),
             latencies.fetchesLag(),
+            onlyAtomics,
             messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(
@@ -230,11 +231,11 @@ public final class Meter {
               + status
               + " at "
               + Time.format(timePs)
-              + cure(flow, status));
+              + cure(status));
     }
   }
 
-  private static String cure(FlowMeter flow, Status status) {
+  private static String cure(Status status) {
     return switch (status) {
       case RETRY_EXC_ERR ->
           ": its retries were used up. Look for drops (qp.path_mtu, fabric.loss, fabric.flow_control, faults), or raise qp.timeout or qp.retry_cnt.";

@@ -51,6 +51,10 @@ public record Traffic(
       return scan(new TraceFile(spec.trace(), cluster, senders, receivers), spec.qps(), maxFlows);
     }
     checkFlows(Pairing.count(spec, senders.size(), receivers.size()) * spec.qps(), maxFlows);
+    BadKeyException.check(
+        spec.pattern() != Pattern.RING_ALLREDUCE || senders.size() > 1,
+        "from",
+        "a ring needs at least two hosts");
     List<Pair> pairs =
         Pairing.pairs(spec, senders, receivers, cluster.random().stream("peers of " + name));
     Set<Op> ops = EnumSet.copyOf(op(spec).shares().keySet());

@@ -96,6 +96,9 @@ final class MeteredQp implements QueuePair {
   @Override
   public void modify(QpState next, QpAttributes attributes) {
     qp.modify(next, attributes);
+    if (next == QpState.RESET) {
+      discard();
+    }
     if (next == QpState.RTR && !qp.type().isDatagram()) {
       program.connect(
           meter, attributes.destinationLid, attributes.destinationQpn, attributes.serviceLevel);
@@ -145,5 +148,13 @@ final class MeteredQp implements QueuePair {
   @Override
   public void destroy() {
     qp.destroy();
+    discard();
+  }
+
+  private void discard() {
+    meter.discardInFlight();
+    while (!signalled.isEmpty()) {
+      signalled.removeFirst();
+    }
   }
 }

@@ -150,7 +150,7 @@ public final class Program implements Workload {
   }
 
   private @Nullable Bottleneck judge() {
-    return qps.isEmpty() ? null : meter.judge("keep more requests in flight", false);
+    return qps.isEmpty() ? null : meter.judge("keep more requests in flight", false, false);
   }
 
   private List<Worker> workersOf(Host host) {

@@ -18,11 +18,14 @@ import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.plan.Review;
 import org.hcasim.lab.workload.plan.Ring;
+import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /** A workload that a scenario describes by its keys. */
 public final class BuiltInWorkload implements Workload {
+  private static final int WINDOWS_FOR_STEADY_RATE = 4;
+
   private final Plan plan;
   private final WorkloadSpec spec;
   private final Cluster cluster;
@@ -164,11 +167,18 @@ public final class BuiltInWorkload implements Workload {
   }
 
   private Bottleneck judge() {
-    return meter.judge(windowAdvice(), plan.isOpenLoop());
+    return meter.judge(
+        windowAdvice(), plan.isOpenLoop(), plan.traffic().ops().stream().allMatch(Op::isAtomic));
   }
 
   private String windowAdvice() {
     String raise = "raise " + meter.path();
+    if (cluster.scheduler().nowPs() < spec.startPs()) {
+      return "the run ended before " + meter.path() + ".start; raise time_limit";
+    }
+    if (meter.messages() == 0 && meter.closed() > 0 && meter.failures().isEmpty()) {
+      return "lower " + meter.path() + ".warmup";
+    }
     if (spec.signalEvery() == 0 || spec.signalEvery() > usableDepth()) {
       return "set " + meter.path() + ".signal_every from 1 to " + usableDepth();
     }
@@ -190,11 +200,13 @@ public final class BuiltInWorkload implements Workload {
           + usableDepth()
           + " messages";
     }
-    if (meter.flows().stream().mapToLong(FlowMeter::opened).max().orElse(0) <= spec.depth()
-        && isFinished()) {
-      return "every message fitted the window at once, so "
-          + raise
-          + ".messages_per_qp to see a steady rate";
+    long most = meter.flows().stream().mapToLong(FlowMeter::opened).max().orElse(0);
+    if (most < (long) WINDOWS_FOR_STEADY_RATE * spec.depth() && isFinished()) {
+      String longer =
+          crew.replay != null
+              ? "replay a longer trace"
+              : raise + (spec.durationPs() != null ? ".duration" : ".messages_per_qp");
+      return "the run is too short to reach a steady rate at this depth, so " + longer;
     }
     boolean coarse = spec.signalEvery() > 1 && 2L * spec.signalEvery() > spec.depth();
     return raise + ".depth (now " + spec.depth() + ")" + (coarse ? ", or lower signal_every" : "");

@@ -35,6 +35,7 @@ final class Exchange extends Flow implements RequestObserver {
   private long invalidationsPosted;
   private long invalidated;
 
+  private boolean abandoned;
   private Status failure = Status.WR_FLUSH_ERR;
 
   Exchange(
@@ -157,6 +158,7 @@ final class Exchange extends Flow implements RequestObserver {
   /** The server's QP has failed, so no more responses will come. */
   void abandon(Status status, long timePs) {
     fail(status);
+    abandoned = true;
     settle(timePs);
     station.wake();
   }
@@ -182,7 +184,7 @@ final class Exchange extends Flow implements RequestObserver {
 
   private void settle(long timePs) {
     close((invalidatesLocally ? invalidated : transferred) - 1, Status.SUCCESS, timePs);
-    while (failed && requests.isEmpty() && meter.inFlight() > 0) {
+    while (failed && (abandoned || requests.isEmpty()) && meter.inFlight() > 0) {
       close(meter.closed(), failure, timePs);
       failure = Status.WR_FLUSH_ERR;
     }

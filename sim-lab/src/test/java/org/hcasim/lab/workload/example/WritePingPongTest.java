@@ -6,7 +6,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.hcasim.hca.verbs.CompletionQueue;
+import org.hcasim.hca.verbs.Context;
+import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.hca.verbs.QpInit;
+import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.QueuePair;
 import org.hcasim.hca.verbs.Task;
+import org.hcasim.lab.api.JavaWorkload;
 import org.hcasim.lab.api.Simulation;
 import org.hcasim.lab.api.SimulationResult;
 import org.junit.jupiter.api.Test;
@@ -41,6 +48,25 @@ class WritePingPongTest {
             .run();
     assertThat(result.outcome()).isEqualTo("failed");
     assertThat(result.number("workloads.pong.statuses.RETRY_EXC_ERR")).isEqualTo(1);
+  }
+
+  @Test
+  void aProgramMayDestroyItsQps() {
+    JavaWorkload tidy =
+        hosts -> {
+          Context context = hosts.one("client").open(0);
+          CompletionQueue cq = context.createCq(1);
+          QueuePair qp = context.createQp(new QpInit(QpType.RC, new QpCaps(1, 1, 1, 1, 0), cq, cq));
+          hosts
+              .one("client")
+              .start(
+                  cpu -> {
+                    qp.destroy();
+                    return Task.Next.DONE;
+                  },
+                  0);
+        };
+    assertThat(CABLE.withWorkload("tidy", tidy).run().outcome()).isEqualTo("completed");
   }
 
   @Test
