@@ -1,9 +1,11 @@
 package org.hcasim.lab.study;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +30,7 @@ final class Ranges {
   private static final Pattern MEANT_AS_RANGE =
       Pattern.compile("(?s)-?\\.?\\d.*\\.\\.(?!/).*|\\.\\.\\d.*");
   private static final Pattern NUMBER_AND_SUFFIX = Pattern.compile("(.*\\d)\\s*(\\D*)");
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
   private static final MathContext DIGITS = new MathContext(12);
 
   /** How the terms of one range are read, and its values written. */
@@ -130,9 +133,13 @@ final class Ranges {
 
   /** The unit in which all the texts are amounts, trying {@code likeliest} first. */
   static @Nullable Unit unitOf(List<String> texts, Unit likeliest) {
+    // Texts that differ only in their digits fit the same units, and a range has thousands of them.
+    Set<String> shapes = new HashSet<>();
+    List<String> samples =
+        texts.stream().filter(text -> shapes.add(DIGIT.collapseFrom(text, '0'))).toList();
     for (Unit unit : Stream.concat(Stream.of(likeliest), Stream.of(Unit.values())).toList()) {
       try {
-        texts.forEach(unit::parse);
+        samples.forEach(unit::parse);
         return unit;
       } catch (BadInputException notThisUnit) {
         // The next may fit.
