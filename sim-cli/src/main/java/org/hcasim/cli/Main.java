@@ -1,10 +1,12 @@
 package org.hcasim.cli;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ObjectArrays;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import picocli.CommandLine;
 
 /**
@@ -42,6 +44,10 @@ public final class Main {
 
   /** Runs one command line, and returns its exit status. */
   static int execute(PrintWriter out, PrintWriter err, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      String[] command = Arrays.copyOfRange(args, 1, args.length);
+      return execute(out, err, ObjectArrays.concat(command, "--help"));
+    }
     CommandLine line = new CommandLine(new RootCommand());
     String named = args.length == 0 ? "" : args[0];
     boolean needsAll = !COMMANDS.containsKey(named) || named.equals("completion");

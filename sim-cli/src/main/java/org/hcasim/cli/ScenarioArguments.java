@@ -1,8 +1,11 @@
 package org.hcasim.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.hcasim.core.BadInputException;
+import org.hcasim.lab.catalog.Examples;
 import org.hcasim.lab.scenario.ScenarioSource;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -20,6 +23,13 @@ final class ScenarioArguments {
   List<String> assignments = new ArrayList<>();
 
   ScenarioSource read() {
+    if (Files.notExists(file) && new Examples().has(file.toString())) {
+      throw new BadInputException(
+          file
+              + ": no such file; to use the example, save it with hcasim examples "
+              + file
+              + " > FILE");
+    }
     return ScenarioSource.read(file).withAll(assignments);
   }
 }

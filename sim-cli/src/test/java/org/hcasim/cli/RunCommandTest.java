@@ -40,6 +40,16 @@ class RunCommandTest {
   }
 
   @Test
+  void aCommonSlipIsAnsweredWithWhatWasMeant() {
+    assertThat(run("--set", "fabric.mtu=1500").err())
+        .containsOnlyOnce("fabric.mtu: must be")
+        .contains("goes in fabric.ethernet_mtu");
+    assertThat(run("--set", "fabric.link_delay=100m").err()).contains("5 ns a metre");
+    assertThat(Invocation.of("run", "write-bw").err()).contains("hcasim examples write-bw >");
+    assertThat(Invocation.of("help", "run")).isEqualTo(Invocation.of("run", "--help"));
+  }
+
+  @Test
   void jsonIsTheResultFileAndTheLogHoldsEveryLatency() throws IOException {
     Invocation run = run("--json");
 

@@ -89,6 +89,7 @@ public record FabricSpec(
         @Nullable Long rate,
     @Param(
             key = "link_delay",
+            hint = "a cable takes 5 ns a metre",
             unit = TIME,
             byDefault = "10ns",
             min = "0ns",
@@ -122,6 +123,7 @@ public record FabricSpec(
             min = "256",
             max = "4096",
             powerOfTwo = true,
+            hint = "an Ethernet MTU, such as 1500 or 9000, goes in fabric.ethernet_mtu",
             doc = "The largest payload of a packet. By default the adapter's largest.")
         @Nullable Integer mtuBytes,
     @Param(

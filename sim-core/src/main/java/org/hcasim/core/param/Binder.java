@@ -80,7 +80,11 @@ final class Binder {
     if (CustomSyntax.class.isAssignableFrom(raw)) {
       return custom(raw, input);
     } else if (Number.class.isAssignableFrom(raw)) {
-      return number(key, raw, input);
+      try {
+        return number(key, raw, input);
+      } catch (BadInputException refusal) {
+        throw input.withHint(refusal, key.param().hint());
+      }
     } else if (raw == String.class) {
       return input.text();
     } else if (raw == Boolean.class) {

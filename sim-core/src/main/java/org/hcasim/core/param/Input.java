@@ -274,6 +274,10 @@ public final class Input {
     return error("expected " + what + ", not " + describe());
   }
 
+  BadInputException withHint(BadInputException problem, String hint) {
+    return hint.isEmpty() ? problem : new Placed(locate(problem).getMessage() + "; " + hint);
+  }
+
   /** The same problem with its place: this value, or the key below it that the problem names. */
   public BadInputException locate(BadInputException problem) {
     if (problem instanceof Placed) {

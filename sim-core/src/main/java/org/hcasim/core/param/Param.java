@@ -28,4 +28,7 @@ public @interface Param {
   String max() default "";
 
   boolean powerOfTwo() default false;
+
+  /** A clause added when a number is refused, for a key that is often taken for something else. */
+  String hint() default "";
 }

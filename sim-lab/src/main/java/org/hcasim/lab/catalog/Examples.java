@@ -48,6 +48,11 @@ public final class Examples {
     return descriptions;
   }
 
+  /** Whether a scenario has this name, with its suffix or not. */
+  public boolean has(String name) {
+    return files.containsKey(nameOf(name) + SUFFIX);
+  }
+
   /** The file as it was written. The name may have its suffix or not. */
   public String text(String name) {
     String file = Names.match(nameOf(name) + SUFFIX, files.keySet());
