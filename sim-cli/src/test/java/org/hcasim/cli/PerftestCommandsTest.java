@@ -83,6 +83,7 @@ class PerftestCommandsTest {
   void exitStatusesTellMissesBadInputAndFailuresApart() {
     assertThat(perftest("-- ib_write_bw --report_gbits -w 500").status()).isEqualTo(1);
     assertThat(perftest("-- ib_write_bw --use_cuda=0").status()).isEqualTo(2);
+    assertThat(perftest("--adapter bcm57414 -- ib_atomic_lat").err()).contains("has no ATOMIC_FETCH_AND_ADD");
     assertThat(perftest("--link fast -- ib_write_bw").err()).contains("--link", "ib:100");
     assertThat(perftest("--set workloads.a.size=1 -- ib_write_bw").status()).isEqualTo(2);
     assertThat(perftest("--set fabric.loss=1 -- ib_read_lat").status()).isEqualTo(3);
@@ -107,7 +108,7 @@ class PerftestCommandsTest {
 
     assertThat(Invocation.of("calibrate", pastes, "--out", file).err()).contains("give --adapter");
     assertThat(Invocation.of("calibrate", "--adapter", "connectx-5", pastes, "--out", file).out())
-        .containsPattern("Mean error on the 2 points fitted: \\d\\d\\.\\d% before, 0\\.\\d% after")
+        .containsPattern("Mean error on the 2 points given: \\d\\d\\.\\d% before, 0\\.\\d% after")
         .contains("bus round trip: these runs do not determine it");
     JsonNode validated =
         Invocation.of("validate", other, "--calibration", file, "--json", "--out", folder).json();

@@ -99,7 +99,7 @@ public final class CalibrationReport {
 
   private String errorSentence() {
     return format(
-        "Mean error on the %s fitted: %s before, %s after.",
+        "Mean error on the %s given: %s before, %s after.",
         after.size() == 1 ? "one point" : after.size() + " points",
         Figures.percent(Prediction.meanError(before)),
         Figures.percent(Prediction.meanError(after)));

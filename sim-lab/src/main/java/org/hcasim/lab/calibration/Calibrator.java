@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ final class Calibrator {
   /** Larger messages say little about any knob, and cost the most to simulate. */
   private static final int MAX_TELLING_BYTES = 64 << 10;
 
+  private static final int MAX_TELLING_RATES = 6;
   private static final int MAX_CPU_BOUND_BYTES = 1024;
   private static final double MAX_CPU_BOUND_LINK_SHARE = 0.7;
 
@@ -156,7 +158,10 @@ final class Calibrator {
 
   private static MeasuredRun tellingPart(MeasuredRun run) {
     int limit = Math.max(MAX_TELLING_BYTES, run.smallest().sizeBytes());
-    return run.with(run.points().stream().filter(point -> point.sizeBytes() <= limit).toList());
+    List<Point> points = run.points().stream().filter(point -> point.sizeBytes() <= limit).toList();
+    // Neighbouring rates say the same thing, and each costs thousands of messages.
+    int stride = run.isLatency() ? 1 : (points.size() + MAX_TELLING_RATES - 1) / MAX_TELLING_RATES;
+    return run.with(Lists.partition(points, stride).stream().map(part -> part.get(part.size() - 1)).toList());
   }
 
   /**

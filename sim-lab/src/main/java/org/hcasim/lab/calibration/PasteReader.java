@@ -27,6 +27,7 @@ final class PasteReader {
   private static final int MAX_LINE = 2000;
   private static final CharMatcher BLANK = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
   private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;?]*[a-zA-Z]");
   private static final Pattern TITLE =
       Pattern.compile(
           "(?i)\\b(?:rdma_)?(send|write|read|atomic)(_imm)?(?: (fetch_and_add|cmp_and_swap))?"
@@ -82,7 +83,7 @@ final class PasteReader {
 
   private void readLine(String raw) {
     lineNumber++;
-    String line = BLANK.trimAndCollapseFrom(Ascii.truncate(raw, MAX_LINE, ""), ' ');
+    String line = BLANK.trimAndCollapseFrom(COLOUR.matcher(Ascii.truncate(raw, MAX_LINE, "")).replaceAll(""), ' ');
     Matcher title = TITLE.matcher(line);
     if (title.find()) {
       endRun();

@@ -1,5 +1,8 @@
 package org.hcasim.lab.perftest;
 
+import org.hcasim.hca.node.Adapter;
+import org.hcasim.hca.verbs.Context;
+
 import java.util.Objects;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
@@ -25,8 +28,8 @@ final class Testbed {
     clientHost = host(Setup.HOSTS.get(first));
     serverHost = host(Setup.HOSTS.get(1 - first));
     try {
-      client = new Peer("client", clientHost.adapters().get(0).open(), settings, sizeBytes);
-      server = new Peer("server", serverHost.adapters().get(0).open(), settings, sizeBytes);
+      client = new Peer("client", open(clientHost, settings), settings, sizeBytes);
+      server = new Peer("server", open(serverHost, settings), settings, sizeBytes);
       client.connect(server);
       server.connect(client);
     } catch (RefusedException e) {
@@ -49,6 +52,15 @@ final class Testbed {
               + ": a message was lost, and nothing will send it again.");
     }
     return scheduler.nowPs();
+  }
+
+  private static Context open(Host host, Settings settings) {
+    Adapter adapter = host.adapters().get(0);
+    Context context = adapter.open();
+    if (!adapter.driverOf(context).supports(settings.opcode)) {
+      throw settings.command.refusal("the adapter or driver of the " + host.name() + " has no " + settings.opcode);
+    }
+    return context;
   }
 
   private Host host(String group) {

@@ -101,6 +101,7 @@ class MeasurementsTest {
             text -> text.replace(' ', '\u00A0'),
             text -> text.replaceAll("(?m)^-+\n", "").replaceAll("[ \t]+", " "),
             text -> text.replaceAll("(?m)^", "> "),
+            text -> text.replaceAll("(?m)^ (.*)", " \u001b[1;32m$1\u001b[0m"),
             text -> text.toUpperCase(Locale.ROOT),
             text -> text.replaceAll("(?<=[\\d\\]s]) {3}[ \t]*|\t\t +", ";").replace('.', ','));
     for (UnaryOperator<String> habit : habits) {
