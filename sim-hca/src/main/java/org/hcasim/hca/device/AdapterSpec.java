@@ -155,13 +155,13 @@ public record AdapterSpec(
                 "The delay of each arriving packet that stages, cables and switches do not explain: error correction, a hypervisor, hops that nobody counted. `calibrate` fits it.")
         long pathDelayPs,
     @Param(
-            key = "startup_rate",
-            unit = Unit.RATE,
-            byDefault = "100Gbps",
-            min = "1Mbps",
-            max = "100000Gbps",
-            doc = "The rate at which a QP that had nothing outstanding starts to read payload.")
-        long startupBitsPerSecond,
+            key = "startup_round_trips",
+            byDefault = "4",
+            min = "0",
+            max = "1000",
+            doc =
+                "What a QP that had nothing outstanding loses over its first `startup_bytes`, in units of `pcie.latency` plus `path_delay` (of which 1.2 us at most count).")
+        double startupRoundTrips,
     @Param(
             key = "startup_bytes",
             unit = Unit.SIZE,
@@ -169,7 +169,7 @@ public record AdapterSpec(
             min = "0",
             max = "1GiB",
             doc =
-                "The payload over which the time a byte of `startup_rate` falls evenly to nothing, as read-ahead widens. With 0 a QP starts at full rate.")
+                "The payload over which such a QP works up to line rate, as its read-ahead widens. With 0 it starts at line rate.")
         int startupBytes,
     @Param(
             key = "fetch_batch",

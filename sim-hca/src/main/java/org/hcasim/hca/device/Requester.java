@@ -213,9 +213,11 @@ final class Requester extends PacketSource {
 
   /** The least gap before a packet while read-ahead widens; the first follows no other. */
   private long warmUp(int payloadBytes) {
-    double coldShare = warmBytes == 0 ? 0 : 1 - (double) warmBytes / device.spec.startupBytes();
+    boolean first = warmBytes == 0;
+    double coldShare = 1 - (double) warmBytes / device.spec.startupBytes();
     warmBytes += payloadBytes;
-    return Time.round(payloadBytes * coldShare * device.timing.startupPsPerByte());
+    double wirePsPerByte = Time.psPerByte(qp.port.fabricPort.bitsPerSecond());
+    return first ? 0 : Time.round(payloadBytes * (wirePsPerByte + coldShare * Timing.startupPsPerByte(device.spec, 2 * device.bus.oneWayPs())));
   }
 
   private RdmaPacket header(Wqe wqe, int index, boolean last) {

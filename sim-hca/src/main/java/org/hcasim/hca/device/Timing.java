@@ -17,8 +17,17 @@ record Timing(
     long transmitLatencyPs,
     long receiveLatencyPs,
     long cqeLatencyPs,
-    long scatterLatencyPs,
-    double startupPsPerByte) {
+    long scatterLatencyPs) {
+
+  /** Start-up has been measured on no slower path than this, so it is not extrapolated beyond. */
+  private static final long MAX_STARTUP_PATH_PS = 1200 * Time.NS;
+
+
+  /** What the first byte of a start-up loses: twice the mean, since the last loses nothing. */
+  static double startupPsPerByte(AdapterSpec spec, long busLatencyPs) {
+    long unitPs = busLatencyPs + Math.min(spec.pathDelayPs(), MAX_STARTUP_PATH_PS);
+    return 2 * spec.startupRoundTrips() * unitPs / Math.max(1, spec.startupBytes());
+  }
 
   static Timing of(AdapterSpec spec) {
     double cyclePs = (double) Time.S / spec.clockHz();
@@ -36,7 +45,6 @@ record Timing(
         Time.round(spec.transmitLatencyCycles() * cyclePs),
         Time.round(spec.receiveLatencyCycles() * cyclePs) + spec.pathDelayPs(),
         Time.round(spec.cqeLatencyCycles() * cyclePs),
-        Time.round(spec.scatterLatencyCycles() * cyclePs),
-        Time.psPerByte((double) spec.startupBitsPerSecond()));
+        Time.round(spec.scatterLatencyCycles() * cyclePs));
   }
 }

@@ -16,7 +16,7 @@ enum FittedKey {
   SCATTER_LATENCY,
   CQE_LATENCY,
   ATOMIC_CYCLES,
-  STARTUP_RATE,
+  STARTUP_ROUND_TRIPS,
   STARTUP_BYTES;
 
   /** What the published runs of each adapter, or of its family, can determine. */
@@ -29,7 +29,7 @@ enum FittedKey {
               SCATTER_LATENCY,
               CQE_LATENCY,
               ATOMIC_CYCLES,
-              STARTUP_RATE,
+              STARTUP_ROUND_TRIPS,
               STARTUP_BYTES);
       case "infinihost" -> List.of(BUS_LATENCY, WAKEUP, CQE_LATENCY);
       default -> List.of();
@@ -42,13 +42,18 @@ enum FittedKey {
       // A few nanoseconds: only a wide step shows through the stairs of polling.
       case COPY_COST, SCATTER_LATENCY, CQE_LATENCY, ATOMIC_CYCLES -> logRange(4, 2000, 0.7);
       case BUS_LATENCY, WAKEUP -> logRange(100, 100_000, 0.2);
-      case STARTUP_RATE -> logRange(0.1, 2, 0.2);
+      case STARTUP_ROUND_TRIPS -> logRange(0.1, 100, 0.2);
       case STARTUP_BYTES -> logRange(4 << 10, 16 << 20, 0.2);
     };
   }
 
   private static RobustFit.Range logRange(double min, double max, double step) {
     return new RobustFit.Range(Math.log(min), Math.log(max), step);
+  }
+
+  /** A quicker adapter is taken to get through its start-up in proportion sooner. */
+  private static double speed(Hardware hardware) {
+    return hardware.port().nominalBitsPerSecond() / 100e9;
   }
 
   double startIn(Hardware hardware) {
@@ -62,9 +67,8 @@ enum FittedKey {
           case SCATTER_LATENCY -> hardware.adapter().scatterLatencyCycles() * cycleNs;
           case CQE_LATENCY -> hardware.adapter().cqeLatencyCycles() * cycleNs;
           case ATOMIC_CYCLES -> hardware.adapter().atomicCycles() * cycleNs;
-          case STARTUP_RATE ->
-              (double) hardware.adapter().startupBitsPerSecond()
-                  / hardware.port().nominalBitsPerSecond();
+          case STARTUP_ROUND_TRIPS ->
+              hardware.adapter().startupRoundTrips() * speed(hardware);
           case STARTUP_BYTES -> hardware.adapter().startupBytes();
         };
     return this == PATH_DELAY ? value : range().clamp(Math.log(value));
@@ -82,10 +86,8 @@ enum FittedKey {
       case SCATTER_LATENCY -> "adapter.scatter_latency=" + cycles;
       case CQE_LATENCY -> "adapter.cqe_latency=" + cycles;
       case ATOMIC_CYCLES -> "adapter.atomic_cycles=" + cycles;
-      case STARTUP_RATE ->
-          "adapter.startup_rate="
-              + Math.round(value * hardware.port().nominalBitsPerSecond() / 1e9)
-              + "Gbps";
+      case STARTUP_ROUND_TRIPS ->
+          "adapter.startup_round_trips=" + Math.round(100 * value / speed(hardware)) / 100.0;
       case STARTUP_BYTES -> "adapter.startup_bytes=" + Math.round(value / 1024) + "KiB";
     };
   }

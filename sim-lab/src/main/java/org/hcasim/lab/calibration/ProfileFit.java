@@ -1,5 +1,7 @@
 package org.hcasim.lab.calibration;
 
+import java.util.Collections;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Multimaps;
@@ -159,8 +161,11 @@ public final class ProfileFit {
         (adapter, own) -> {
           Map<FittedKey, List<Double>> found = new TreeMap<>();
           for (int k = 0; k < values.length; k++) {
-            if (unknowns.get(k).adapter().equals(adapter)) {
-              found.computeIfAbsent(unknowns.get(k).key(), key -> new ArrayList<>()).add(values[k]);
+            Unknown unknown = unknowns.get(k);
+            if (unknown.adapter().equals(adapter)) {
+              // A machine counts once for each of its runs.
+              long votes = Math.max(1, runs.stream().filter(unknown::appliesTo).count());
+              found.computeIfAbsent(unknown.key(), key -> new ArrayList<>()).addAll(Collections.nCopies((int) votes, values[k]));
             }
           }
           List<String> settings = postCostOf(adapter);
