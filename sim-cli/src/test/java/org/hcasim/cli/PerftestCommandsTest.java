@@ -83,7 +83,8 @@ class PerftestCommandsTest {
   void exitStatusesTellMissesBadInputAndFailuresApart() {
     assertThat(perftest("-- ib_write_bw --report_gbits -w 500").status()).isEqualTo(1);
     assertThat(perftest("-- ib_write_bw --use_cuda=0").status()).isEqualTo(2);
-    assertThat(perftest("--adapter bcm57414 -- ib_atomic_lat").err()).contains("has no ATOMIC_FETCH_AND_ADD");
+    assertThat(perftest("--adapter bcm57414 -- ib_atomic_lat").err())
+        .contains("has no ATOMIC_FETCH_AND_ADD");
     assertThat(perftest("--link fast -- ib_write_bw").err()).contains("--link", "ib:100");
     assertThat(perftest("--set workloads.a.size=1 -- ib_write_bw").status()).isEqualTo(2);
     assertThat(perftest("--set fabric.loss=1 -- ib_read_lat").status()).isEqualTo(3);

@@ -217,7 +217,12 @@ final class Requester extends PacketSource {
     double coldShare = 1 - (double) warmBytes / device.spec.startupBytes();
     warmBytes += payloadBytes;
     double wirePsPerByte = Time.psPerByte(qp.port.fabricPort.bitsPerSecond());
-    return first ? 0 : Time.round(payloadBytes * (wirePsPerByte + coldShare * Timing.startupPsPerByte(device.spec, 2 * device.bus.oneWayPs())));
+    return first
+        ? 0
+        : Time.round(
+            payloadBytes
+                * (wirePsPerByte
+                    + coldShare * Timing.startupPsPerByte(device.spec, 2 * device.bus.oneWayPs())));
   }
 
   private RdmaPacket header(Wqe wqe, int index, boolean last) {

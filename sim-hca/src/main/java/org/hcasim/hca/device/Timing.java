@@ -22,7 +22,6 @@ record Timing(
   /** Start-up has been measured on no slower path than this, so it is not extrapolated beyond. */
   private static final long MAX_STARTUP_PATH_PS = 1200 * Time.NS;
 
-
   /** What the first byte of a start-up loses: twice the mean, since the last loses nothing. */
   static double startupPsPerByte(AdapterSpec spec, long busLatencyPs) {
     long unitPs = busLatencyPs + Math.min(spec.pathDelayPs(), MAX_STARTUP_PATH_PS);

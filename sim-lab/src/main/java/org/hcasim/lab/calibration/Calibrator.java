@@ -161,7 +161,8 @@ final class Calibrator {
     List<Point> points = run.points().stream().filter(point -> point.sizeBytes() <= limit).toList();
     // Neighbouring rates say the same thing, and each costs thousands of messages.
     int stride = run.isLatency() ? 1 : (points.size() + MAX_TELLING_RATES - 1) / MAX_TELLING_RATES;
-    return run.with(Lists.partition(points, stride).stream().map(part -> part.get(part.size() - 1)).toList());
+    return run.with(
+        Lists.partition(points, stride).stream().map(part -> part.get(part.size() - 1)).toList());
   }
 
   /**

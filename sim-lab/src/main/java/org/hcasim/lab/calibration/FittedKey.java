@@ -67,8 +67,7 @@ enum FittedKey {
           case SCATTER_LATENCY -> hardware.adapter().scatterLatencyCycles() * cycleNs;
           case CQE_LATENCY -> hardware.adapter().cqeLatencyCycles() * cycleNs;
           case ATOMIC_CYCLES -> hardware.adapter().atomicCycles() * cycleNs;
-          case STARTUP_ROUND_TRIPS ->
-              hardware.adapter().startupRoundTrips() * speed(hardware);
+          case STARTUP_ROUND_TRIPS -> hardware.adapter().startupRoundTrips() * speed(hardware);
           case STARTUP_BYTES -> hardware.adapter().startupBytes();
         };
     return this == PATH_DELAY ? value : range().clamp(Math.log(value));

@@ -83,7 +83,9 @@ final class PasteReader {
 
   private void readLine(String raw) {
     lineNumber++;
-    String line = BLANK.trimAndCollapseFrom(COLOUR.matcher(Ascii.truncate(raw, MAX_LINE, "")).replaceAll(""), ' ');
+    String line =
+        BLANK.trimAndCollapseFrom(
+            COLOUR.matcher(Ascii.truncate(raw, MAX_LINE, "")).replaceAll(""), ' ');
     Matcher title = TITLE.matcher(line);
     if (title.find()) {
       endRun();

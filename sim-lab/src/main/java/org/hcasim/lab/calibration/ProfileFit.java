@@ -1,12 +1,11 @@
 package org.hcasim.lab.calibration;
 
-import java.util.Collections;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -165,7 +164,9 @@ public final class ProfileFit {
             if (unknown.adapter().equals(adapter)) {
               // A machine counts once for each of its runs.
               long votes = Math.max(1, runs.stream().filter(unknown::appliesTo).count());
-              found.computeIfAbsent(unknown.key(), key -> new ArrayList<>()).addAll(Collections.nCopies((int) votes, values[k]));
+              found
+                  .computeIfAbsent(unknown.key(), key -> new ArrayList<>())
+                  .addAll(Collections.nCopies((int) votes, values[k]));
             }
           }
           List<String> settings = postCostOf(adapter);

@@ -1,13 +1,12 @@
 package org.hcasim.lab.perftest;
 
-import org.hcasim.hca.node.Adapter;
-import org.hcasim.hca.verbs.Context;
-
 import java.util.Objects;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
+import org.hcasim.hca.verbs.Context;
 import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.Task;
 import org.hcasim.lab.cluster.Cluster;
@@ -58,7 +57,8 @@ final class Testbed {
     Adapter adapter = host.adapters().get(0);
     Context context = adapter.open();
     if (!adapter.driverOf(context).supports(settings.opcode)) {
-      throw settings.command.refusal("the adapter or driver of the " + host.name() + " has no " + settings.opcode);
+      throw settings.command.refusal(
+          "the adapter or driver of the " + host.name() + " has no " + settings.opcode);
     }
     return context;
   }

@@ -43,7 +43,8 @@ class MeasuredShapesTest {
         .isLessThan(24.5);
     // Measured in a virtual machine whose small messages take 2.6 us: 32.23 us.
     String slowPath = "connectx-5 ib:100 1 adapter.path_delay=1100ns";
-    assertThat(latencyUs(slowPath, "ib_send_lat -I 0 -s 256K")).isCloseTo(32.23, withinPercentage(5));
+    assertThat(latencyUs(slowPath, "ib_send_lat -I 0 -s 256K"))
+        .isCloseTo(32.23, withinPercentage(5));
   }
 
   @Test
