@@ -43,6 +43,7 @@ public record QpSpec(
         @Nullable Integer pathMtuBytes,
     @Param(
             key = "timeout",
+            hint = "it is a code, not a time: 14 is 67 ms",
             byDefault = "14",
             min = "0",
             max = "31",
@@ -64,6 +65,7 @@ public record QpSpec(
         int rnrRetry,
     @Param(
             key = "min_rnr_timer",
+            hint = "it is a code, not a time: 12 is 0.64 ms",
             byDefault = "12",
             min = "0",
             max = "31",
