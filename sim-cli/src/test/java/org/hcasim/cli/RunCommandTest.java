@@ -45,6 +45,8 @@ class RunCommandTest {
         .containsOnlyOnce("fabric.mtu: must be")
         .contains("goes in fabric.ethernet_mtu");
     assertThat(run("--set", "fabric.link_delay=100m").err()).contains("5 ns a metre");
+    assertThat(run("--set", "workloads.bulk.qp.timeout=67ms").err()).contains("a code");
+    assertThat(run("--set", "workloads.bulk.qp.min_rnr_timer=1ms").err()).contains("a code");
     assertThat(Invocation.of("run", "write-bw").err()).contains("hcasim examples write-bw >");
     assertThat(Invocation.of("help", "run")).isEqualTo(Invocation.of("run", "--help"));
   }
