@@ -19,7 +19,7 @@ class GuidesTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"what-if.md", "tuning.md", "regression.md"})
+  @ValueSource(strings = {"../README.md", "what-if.md", "tuning.md", "regression.md"})
   void everyCommandEndsAsTheGuideSays(String guide) throws IOException, InterruptedException {
     Files.createSymbolicLink(folder.resolve("scenarios"), Invocation.CHECKOUT.resolve("scenarios"));
     Path launcher = folder.resolve("hcasim");
