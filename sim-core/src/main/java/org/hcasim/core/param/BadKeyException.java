@@ -6,7 +6,7 @@ import org.hcasim.core.BadInputException;
  * A key's value does not go with the rest. Thrown from a record's constructor, it is reported at
  * that key's file and line; thrown later, {@link Input#locate} does the same.
  */
-public class BadKeyException extends BadInputException {
+public final class BadKeyException extends BadInputException {
   private static final long serialVersionUID = 1;
 
   private final String path;

@@ -6,7 +6,7 @@ import org.hcasim.core.BadInputException;
 public final class RefusedQueueException extends BadInputException {
   private static final long serialVersionUID = 1;
 
-  public RefusedQueueException(String message, Throwable cause) {
+  RefusedQueueException(String message, Throwable cause) {
     super(message, cause);
   }
 }

@@ -6,6 +6,7 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.core.TraceSink;
+import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.Scenario;
@@ -48,11 +49,11 @@ public final class Runner {
       addPrograms.accept(cluster, workloads);
       advance(cluster.scheduler(), workloads, scenario.spec().timeLimitPs(), options.progress());
       return ResultBuilder.build(scenario, cluster, workloads);
-    } catch (org.hcasim.lab.workload.RefusedQueueException refusal) {
-      throw new RefusedQueueException(
-          String.valueOf(scenario.source().input().locate(refusal).getMessage()), refusal);
     } catch (BadInputException problem) {
-      throw scenario.source().input().locate(problem);
+      BadInputException located = scenario.source().input().locate(problem);
+      throw problem.getCause() instanceof RefusedException refusal
+          ? new RefusedQueueException(String.valueOf(located.getMessage()), refusal)
+          : located;
     }
   }
 

@@ -7,6 +7,5 @@ import org.HdrHistogram.Histogram;
  * One workload's part of a result.
  *
  * @param json all of {@code workloads.NAME}
- * @param startPs when measuring began
  */
-public record WorkloadReport(ObjectNode json, Histogram latencyNs, long startPs, long endPs) {}
+public record WorkloadReport(ObjectNode json, Histogram latencyNs) {}

@@ -45,8 +45,8 @@ public final class Workloads implements AutoCloseable {
   /**
    * Makes the queues and starts the threads.
    *
-   * @throws BadKeyException with a path from the scenario's root; {@link RefusedQueueException} if
-   *     it is an adapter that refuses
+   * @throws BadKeyException with a path from the scenario's root; its cause is a {@link
+   *     RefusedException} if it is an adapter that refuses
    */
   public Workloads(Cluster cluster, Map<String, WorkloadSpec> given) {
     this.cluster = cluster;
@@ -112,10 +112,7 @@ public final class Workloads implements AutoCloseable {
     workloads.forEach(
         (name, workload) -> {
           Meter meter = workload.meter();
-          long fromPs = meter.measuredFromPs();
-          reports.put(
-              name,
-              new WorkloadReport(workload.conclude(), meter.latencyNs(), fromPs, meter.endPs()));
+          reports.put(name, new WorkloadReport(workload.conclude(), meter.latencyNs()));
           findings.addAll(meter.failures());
         });
     boolean overrun = adapters().stream().anyMatch(AdapterView::hasOverrun);
@@ -150,7 +147,10 @@ public final class Workloads implements AutoCloseable {
     } catch (BadKeyException e) {
       throw new BadKeyException(e.path().isEmpty() ? path : path + "." + e.path(), e.problem());
     } catch (RefusedException e) {
-      throw new RefusedQueueException(path, "refused with " + e.errno() + ": " + e.getMessage());
+      BadKeyException refusal =
+          new BadKeyException(path, "refused with " + e.errno() + ": " + e.getMessage());
+      refusal.initCause(e);
+      throw refusal;
     }
   }
 
