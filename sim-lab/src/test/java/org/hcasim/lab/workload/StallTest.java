@@ -46,6 +46,17 @@ class StallTest {
   }
 
   @Test
+  void aMillionPacketsSentAgainWithoutProgressAreALivelock() {
+    Result result = run(".size=64MiB", ".messages_per_qp=1", ".qp.path_mtu=256", "fabric.loss=1");
+    assertThat(result.outcome()).isEqualTo(Outcome.STALLED);
+    assertThat(findings(result, "stall"))
+        .singleElement()
+        .asString()
+        .containsPattern("waits for an ACK, though it has sent \\d{7} packets again: a livelock")
+        .contains("fabric.loss", "qp.timeout");
+  }
+
+  @Test
   void aReceiverThatWillRepostLaterIsNoStall() {
     Result held =
         run(
