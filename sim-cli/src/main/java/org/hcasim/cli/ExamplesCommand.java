@@ -1,7 +1,7 @@
 package org.hcasim.cli;
 
-import org.hcasim.lab.catalog.Columns;
 import org.hcasim.lab.catalog.Examples;
+import org.hcasim.lab.result.Columns;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,13 +1,12 @@
 package org.hcasim.lab.report.page;
 
-import com.google.common.base.Strings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.hcasim.core.param.Names;
+import org.hcasim.lab.result.Columns;
 
 /** Rows of text for a page or a terminal. Columns of numbers are set to the right. */
 public final class Table {
@@ -59,26 +58,12 @@ public final class Table {
 
   /** In aligned columns, each line indented and ended; a highlighted row starts with a star. */
   public String text() {
-    List<Line> all = new ArrayList<>(lines);
-    all.add(0, new Line(headers.stream().map(Cell::new).toList(), false));
     boolean[] numeric = numericColumns();
-    int[] widths = new int[headers.size()];
-    Arrays.setAll(
-        widths, c -> all.stream().mapToInt(l -> l.cells().get(c).text().length()).max().orElse(0));
-    StringBuilder text = new StringBuilder();
-    for (Line line : all) {
-      StringBuilder row = new StringBuilder(line.highlighted() ? "* " : "  ");
-      for (int c = 0; c < widths.length; c++) {
-        String cell = Names.printable(line.cells().get(c).text());
-        row.append(
-            numeric[c]
-                ? Strings.padStart(cell, widths[c], ' ')
-                : Strings.padEnd(cell, widths[c], ' '));
-        row.append("  ");
-      }
-      text.append(row.toString().stripTrailing()).append('\n');
-    }
-    return text.toString();
+    Columns columns = new Columns(column -> numeric[column]);
+    columns.add(headers.toArray(String[]::new));
+    lines.forEach(
+        line -> columns.add(line.cells().stream().map(Cell::text).toArray(String[]::new)));
+    return columns.text(row -> row > 0 && lines.get(row - 1).highlighted() ? "* " : "  ");
   }
 
   Map<String, Object> fields() {
