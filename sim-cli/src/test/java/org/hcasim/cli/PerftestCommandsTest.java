@@ -114,7 +114,13 @@ class PerftestCommandsTest {
     JsonNode validated =
         Invocation.of("validate", other, "--calibration", file, "--json", "--out", folder).json();
     assertThat(validated.at("/points/0/error").asDouble()).isBetween(-0.02, 0.02);
-    assertThat(folder.resolve("report.html")).content().contains("Predicted against measured");
+    assertThat(folder.resolve("report.html"))
+        .content()
+        .contains("Predicted against measured", "with the calibration given")
+        .doesNotContainIgnoringCase("uncalibrated");
+    assertThat(Invocation.of("validate", other, "--calibration", file, "--out", folder).out())
+        .contains("Every point, with the calibration given")
+        .doesNotContain("uncalibrated");
   }
 
   @Test

@@ -8,10 +8,10 @@ import org.hcasim.lab.scenario.Calibration;
 /**
  * Predicted against measured.
  *
- * @param uncalibrated every point, on the setup as it was given
+ * @param predictions every point, on the setup as it was given
  * @param calibrated the other points of each sweep, after calibrating on its smallest size alone
  */
-public record Validation(List<Prediction> uncalibrated, List<Prediction> calibrated) {
+public record Validation(List<Prediction> predictions, List<Prediction> calibrated) {
   private static final int LARGE_BYTES = 64 << 10;
   private static final int SMALL_BYTES = 64;
   private static final int LEAST_SIZES = 3;
@@ -36,6 +36,20 @@ public record Validation(List<Prediction> uncalibrated, List<Prediction> calibra
             .toList());
   }
 
+  /** What the model was when it made {@link #predictions}. */
+  String state() {
+    return hasCalibration() ? "with the calibration given" : "uncalibrated";
+  }
+
+  /** What it was when it made {@link #calibrated}. */
+  String refitted() {
+    return hasCalibration() ? "recalibrated" : "calibrated";
+  }
+
+  private boolean hasCalibration() {
+    return predictions.stream().anyMatch(each -> each.run().setup().calibration() != null);
+  }
+
   /** Those that have points. */
   public List<Score> scores() {
     Predicate<Prediction> latency = p -> p.run().isLatency();
@@ -43,12 +57,12 @@ public record Validation(List<Prediction> uncalibrated, List<Prediction> calibra
     return Stream.of(
             new Score(
                 "bandwidth",
-                "Bandwidth at 64 KiB and above, uncalibrated",
+                "Bandwidth at 64 KiB and above, " + state(),
                 true,
-                uncalibrated.stream().filter(latency.negate().and(large)).toList()),
+                predictions.stream().filter(latency.negate().and(large)).toList()),
             new Score(
                 "latency",
-                "Latency, calibrated on a run's smallest size",
+                "Latency, " + refitted() + " on a run's smallest size",
                 false,
                 calibrated.stream().filter(latency).toList()),
             new Score(

@@ -50,7 +50,7 @@ public final class ValidationReport {
           .put("points", score.points().size());
     }
     ArrayNode points = json.putArray("points");
-    for (Prediction prediction : validation.uncalibrated()) {
+    for (Prediction prediction : validation.predictions()) {
       ObjectNode point = points.addObject().put("run", prediction.run().id());
       point.put("bytes", prediction.point().sizeBytes()).put("unit", prediction.unit());
       point.put("measured", Figures.rounded(prediction.point().value()));
@@ -66,20 +66,22 @@ public final class ValidationReport {
   }
 
   public String html() {
-    List<Prediction> all = validation.uncalibrated();
+    List<Prediction> all = validation.predictions();
     Page page = new Page("Validation", "Predicted against measured", all.size() + " points");
     page.answer(
         Page.Tone.NEUTRAL,
-        "Uncalibrated, half of all points are within "
+        "Half of all points are within "
             + Figures.percent(Prediction.medianError(all))
+            + ", "
+            + validation.state()
             + ".");
     page.detail(provenance);
     for (Score score : validation.scores()) {
       page.figure(
           score.title() + " (" + score.statistic() + ")", Figures.percent(score.error()), "");
     }
-    plot(page, "uncalibrated", all);
-    plot(page, "calibrated on the smallest size", validation.calibrated());
+    plot(page, validation.state(), all);
+    plot(page, validation.refitted() + " on the smallest size", validation.calibrated());
     return page.table(Width.FULL, "Every point", "", pointTable()).html();
   }
 
@@ -126,15 +128,17 @@ public final class ValidationReport {
       String count = Integer.toString(score.points().size());
       table.row(Figures.percent(score.error()), count, score.statistic(), score.title());
     }
-    List<Prediction> all = validation.uncalibrated();
+    List<Prediction> all = validation.predictions();
     String median = Figures.percent(Prediction.medianError(all));
-    return table.row(median, Integer.toString(all.size()), "median", "Every point, uncalibrated");
+    return table.row(
+        median, Integer.toString(all.size()), "median", "Every point, " + validation.state());
   }
 
   private Table pointTable() {
     Table table =
-        new Table("run", "bytes", "measured", "", "predicted", "error", "calibrated", "error");
-    for (Prediction prediction : validation.uncalibrated()) {
+        new Table(
+            "run", "bytes", "measured", "", "predicted", "error", validation.refitted(), "error");
+    for (Prediction prediction : validation.predictions()) {
       Prediction fitted = calibratedOf(prediction);
       table.row(
           prediction.run().id(),
