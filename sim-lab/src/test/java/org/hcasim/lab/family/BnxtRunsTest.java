@@ -60,6 +60,23 @@ class BnxtRunsTest {
         .isGreaterThan(result.at("workloads.huge_pages.latency_ns.p99").asDouble() + 200);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "thor, kernel, false, true",
+    "bcm57414, kernel, true, true",
+    "thor, kernel, true, false",
+    "thor2, kernel, true, false",
+    "bcm57414, kernel, false, false",
+    "thor, user, false, false"
+  })
+  void changingPushUnderTheKernelDriverIsAFinding(
+      String adapter, String driver, boolean push, boolean found) {
+    Result result =
+        run("a.adapter=%s a.driver=%s a.adapter.push=%s".formatted(adapter, driver, push));
+    assertThat(result.at("findings").toString().contains("hosts.a.adapter.push had no effect"))
+        .isEqualTo(found);
+  }
+
   /** 1,024 WQEs enter 31 new pages; the CQ is one page, and the kernel's ring has the same. */
   @ParameterizedTest
   @CsvSource({"user, 1000, 1", "user, 20000, 2", "kernel, 1000, 1", "kernel, 9000, 2"})

@@ -1,6 +1,7 @@
 package org.hcasim.hca.family.bnxtre;
 
 import com.google.common.collect.Sets;
+import java.util.List;
 import java.util.Set;
 import org.hcasim.hca.device.format.DoorbellDecoder;
 import org.hcasim.hca.device.format.DoorbellTarget;
@@ -47,5 +48,14 @@ public final class BnxtFamily implements Family<BnxtOptions> {
   public DoorbellDecoder doorbellDecoder(
       BnxtOptions options, HostMemory memory, DoorbellTarget target) {
     return new BnxtDoorbells(target);
+  }
+
+  /** Every chip after P4 comes with push on, so only the other value is a change. */
+  @Override
+  public List<String> idleOptions(BnxtOptions options, DriverKind kind) {
+    boolean changed = options.push() == (options.chip() == BnxtOptions.Chip.P4);
+    return kind == DriverKind.KERNEL && changed
+        ? List.of("push had no effect: only the user driver uses it")
+        : List.of();
   }
 }
