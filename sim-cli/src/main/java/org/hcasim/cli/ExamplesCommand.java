@@ -27,7 +27,19 @@ final class ExamplesCommand implements Runnable {
       examples.descriptions().forEach(table::add);
       spec.commandLine().getOut().print(table);
     } else {
-      spec.commandLine().getOut().print(examples.text(name));
+      String text = examples.text(name);
+      spec.commandLine().getOut().print(text);
+      for (String file : examples.descriptions().keySet()) {
+        if (!examples.has(file) && text.contains('"' + file + '"')) {
+          spec.commandLine()
+              .getErr()
+              .println(
+                  "hcasim: this example reads a file beside it; save that too, with hcasim examples "
+                      + file
+                      + " > "
+                      + file);
+        }
+      }
     }
   }
 }

@@ -31,6 +31,18 @@ class CatalogCommandsTest {
   }
 
   @Test
+  void anExampleThatReadsAFileSaysHowToGetIt(@TempDir Path folder) throws IOException {
+    Invocation example = Invocation.of("examples", "trace-replay");
+    Path scenario = Files.writeString(folder.resolve("x.json"), example.out());
+    Files.writeString(
+        folder.resolve("trace-replay.csv"), Invocation.of("examples", "trace-replay.csv").out());
+
+    assertThat(example.err()).contains("hcasim examples trace-replay.csv > trace-replay.csv");
+    assertThat(Invocation.of("run", scenario, "--out", folder).status()).isZero();
+    assertThat(Invocation.of("examples", "write-bw").err()).isEmpty();
+  }
+
+  @Test
   void adaptersShowsWhereNumbersCameFrom() {
     assertThat(Invocation.of("adapters").out()).contains(Profiles.names());
     assertThat(Invocation.of("adapters", "ConnectX-5").out())
