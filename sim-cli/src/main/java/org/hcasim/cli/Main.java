@@ -33,6 +33,9 @@ public final class Main {
           .put("completion", CompletionCommand.class)
           .buildOrThrow();
 
+  /** Wide enough that no example is broken, since a broken one cannot be pasted. */
+  private static final int HELP_COLUMNS = 100;
+
   private Main() {}
 
   public static void main(String[] args) {
@@ -60,6 +63,7 @@ public final class Main {
     line.setOut(out)
         .setErr(err)
         .setExpandAtFiles(false)
+        .setUsageHelpWidth(HELP_COLUMNS)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((problem, unused) -> Failures.reportUsage(problem, err))
         .setExecutionExceptionHandler((problem, unused, parsed) -> Failures.report(problem, err));

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine.Command;
 
 class MainTest {
   static Set<String> commands() {
@@ -22,6 +23,9 @@ class MainTest {
 
     assertThat(help.status()).isZero();
     assertThat(help.out()).containsPattern("(?s)Examples?:.*hcasim " + command);
+    for (String line : Main.COMMANDS.get(command).getAnnotation(Command.class).footer()) {
+      assertThat(help.out()).as("unbroken, so that it can be pasted").contains(line.formatted());
+    }
   }
 
   @Test
