@@ -8,9 +8,12 @@ import com.google.common.collect.Multisets;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
@@ -31,6 +34,10 @@ public final class SweepResults {
   private static final int MAX_CAVEATS = 3;
   private static final List<String> FIELDS = List.of("gbps", "latency_ns.p99");
 
+  /** What differs between runs in the same finding: its figures, and where it first happened. */
+  private static final Pattern PARTICULARS =
+      Pattern.compile("(?<!\\S)\\d[\\d,.]*(?!\\S)( packets? (was|were))?|, first on .*");
+
   private final Sweep sweep;
   private final Scenario scenario;
   private final int seedAxis;
@@ -39,7 +46,7 @@ public final class SweepResults {
   private final Set<String> columns = new LinkedHashSet<>(List.of(Row.OUTCOME));
   private final Set<String> numberColumns = new LinkedHashSet<>();
   private final Multiset<String> outcomes = LinkedHashMultiset.create();
-  private final Set<String> caveats = new LinkedHashSet<>();
+  private final Map<String, String> caveatsByGist = new LinkedHashMap<>();
   private final List<Reading> readings;
   private final List<Point> points = new ArrayList<>();
 
@@ -90,8 +97,9 @@ public final class SweepResults {
     for (Row row : rowsAt(setting)) {
       outcomes.add(row.outcome());
       row.caveats().stream()
-          .takeWhile(unused -> caveats.size() < MAX_CAVEATS)
-          .forEach(caveats::add);
+          .takeWhile(unused -> caveatsByGist.size() < MAX_CAVEATS)
+          .forEach(
+              text -> caveatsByGist.putIfAbsent(PARTICULARS.matcher(text).replaceAll(""), text));
       columns.addAll(row.values().keySet());
       numberColumns.addAll(row.numberPaths());
       if (row.completed()) {
@@ -165,9 +173,9 @@ public final class SweepResults {
     return points;
   }
 
-  /** The first few that any run had. */
+  /** The first few that any run had; of those that differ only in particulars, the first. */
   public List<String> caveats() {
-    return List.copyOf(caveats);
+    return List.copyOf(caveatsByGist.values());
   }
 
   /** How many runs had each outcome. */
