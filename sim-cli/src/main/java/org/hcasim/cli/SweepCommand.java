@@ -95,6 +95,10 @@ final class SweepCommand implements Callable<Integer> {
     ScenarioSource source = arguments.read();
     Variants variants = new Variants(source, Sweep.gridOf(source, axes(), arguments.assignments));
     String name = variants.probe().name();
+    Metric lead = metric == null ? null : new Metric(metric);
+    if (lead != null) {
+      variants.checkMetric("--metric", lead, List.of());
+    }
     Path folder = outFolder == null ? OutputFiles.defaultFolder(name + "-sweep") : outFolder;
 
     Sweep sweep = new Sweep(variants, folder, jobs.workers());
@@ -109,7 +113,7 @@ final class SweepCommand implements Callable<Integer> {
       }
     }
 
-    SweepResults results = new SweepResults(sweep, metric == null ? null : new Metric(metric));
+    SweepResults results = new SweepResults(sweep, lead);
     SweepReport report = new SweepReport(results);
     Map<Path, Content> files = new LinkedHashMap<>();
     files.put(folder.resolve("sweep.csv"), results::writeRuns);

@@ -180,6 +180,13 @@ class SweepCommandTest {
   }
 
   @Test
+  void theSameFindingOfSeveralRunsIsNotedOnce() {
+    Invocation sweep = run(sweep(scenario, out, "--vary", "fabric.loss=1%,2%", "--seeds", "3"));
+
+    assertThat(sweep.out()).containsOnlyOnce("dropped by random loss");
+  }
+
+  @Test
   void aFormulaStaysText() throws IOException {
     run(sweep(scenario, out, "--vary", "description==1+1,@SUM(A1),-5,</script>"));
 
@@ -196,6 +203,14 @@ class SweepCommandTest {
     assertThat(run(sweep(scenario, out, "--seeds", "1")).err()).contains("needs a newer hcasim");
   }
 
+  @Test
+  void aMistypedMetricIsRefusedBeforeAnyPointRuns() {
+    Invocation sweep = run(sweep(scenario, out, "--seeds", "2", "--metric", "workloads.w.mps"));
+
+    assertThat(sweep.err()).contains("--metric", "did you mean \"mpps\"");
+    assertThat(out.resolve("points")).doesNotExist();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -210,7 +225,7 @@ class SweepCommandTest {
           --vary seed=1,2 --set seed=3                        | both set and varied
           --vary seed=1..1000 --vary workloads.w.depth=1..101 | past the limit of 100000
           --seeds 2 --jobs 0                                  | --jobs must be
-          --seeds 2 --metric workloads.w.gpbs                 | did you mean "workloads.w.gbps"
+          --seeds 2 --metric workloads.w.gpbs                 | did you mean "gbps"
           --seeds 2 --sbatch=--time=5                         | need --slurm
           --seeds 2 --slurm --sbatch=--array=1-5              | makes the array itself
           --seeds 2 --slurm --sbatch=other.sh                 | one option with its value

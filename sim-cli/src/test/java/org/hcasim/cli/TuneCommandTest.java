@@ -95,9 +95,12 @@ class TuneCommandTest {
       textBlock =
           """
           --vary fabric.mtu=1K,2K                                          | one of --minimize
-          --vary fabric.mtu=1K,2K --minimize fabric.mut                    | did you mean "fabric.mtu"
+          --vary fabric.mtu=1K,2K --minimize fabric.mut                    | is neither a varied key (fabric.mtu) nor
           --vary fabric.mtu=1K,2K --minimize fabric.mtu --require a.gbps   | in quotes
           --vary workloads.w.op=read,send --minimize workloads.w.op        | not numbers
+          --vary fabric.mtu=1K,2K --maximize workloads.w.gpbs              | did you mean "gbps"
+          --vary fabric.mtu=1K,2K --minimize workloads.w.latency_ns        | its numbers are min, mean
+          --vary time_limit=1ns,2ns --minimize time_limit --require workloads.w.mps>1 | --require "workloads.w.mps": unknown field "mps"; did you mean "mpps"
           --vary seed=1..4 --maximize workloads.w.gbps                     | lucky run
           """)
   void refuses(String flags, String cause) {

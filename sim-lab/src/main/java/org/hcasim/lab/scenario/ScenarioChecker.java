@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Input;
-import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.FabricSpec;
@@ -19,6 +18,7 @@ import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.lab.result.Expectation;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
+import org.hcasim.lab.verdict.Resource;
 import org.hcasim.lab.workload.Workloads;
 
 /** Checks the parts of a scenario against each other, and fills in what one takes from another. */
@@ -144,35 +144,32 @@ final class ScenarioChecker {
   }
 
   private List<Expectation> expectations(List<String> workloads) {
+    ResultPaths paths = new ResultPaths(workloads, spec.hosts().keySet());
     List<Expectation> expectations = new ArrayList<>();
     if (spec.expect() != null) {
       spec.expect()
           .forEach(
               (path, written) -> {
-                checkResultPath(KeyPath.steps(path), workloads, written);
+                checkExpectation(paths, path, written);
                 expectations.add(Expectation.read(path, written));
               });
     }
     return List.copyOf(expectations);
   }
 
-  /** Checks as much of a path as is known before the run. */
-  private void checkResultPath(List<String> steps, List<String> workloads, Input written) {
-    String field = known("field", steps.isEmpty() ? "" : steps.get(0), Result.FIELDS, written);
-    if (field.equals("outcome")) {
+  /** Refuses what no result could meet. */
+  private static void checkExpectation(ResultPaths paths, String path, Input written) {
+    ResultPaths.Kind kind = written.placing(() -> paths.kindOf(path));
+    if (kind == ResultPaths.Kind.SEVERAL) {
+      throw written.error("this field of the result is not a single value" + paths.hintBelow(path));
+    } else if (kind == ResultPaths.Kind.RESOURCE) {
+      Params.bind(Resource.class, written);
+    } else if (kind == ResultPaths.Kind.NUMBER && !written.isObject()) {
+      written.placing(() -> Expectation.amount(path, written.text()));
+    } else if (Names.match(path, List.of("outcome")) != null) {
       Params.bind(Outcome.class, written);
-    } else if (field.equals("workloads") && steps.size() > 1) {
-      known("workload", steps.get(1), workloads, written);
-    } else if (field.equals("hosts") && steps.size() > 1) {
-      known("host group", steps.get(1), spec.hosts().keySet(), written);
+    } else if (kind == ResultPaths.Kind.TEXT && written.isObject()) {
+      throw written.error("this field of the result is not a number");
     }
-  }
-
-  private static String known(String what, String typed, Collection<String> names, Input place) {
-    String name = Names.match(typed, names);
-    if (name == null) {
-      throw place.error(Names.unknown(what, typed, names));
-    }
-    return name;
   }
 }

@@ -6,11 +6,15 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
+import org.hcasim.core.param.KeyPath;
+import org.hcasim.core.param.Names;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.run.RefusedQueueException;
 import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.ResultPaths;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.scenario.ScenarioSpec;
 
 /** A scenario at each setting of a grid. Its own sweep and expectations are left aside. */
 public final class Variants {
@@ -94,6 +98,40 @@ public final class Variants {
       }
     }
     return readable;
+  }
+
+  /**
+   * Refuses, before anything runs, a path that can name no number of a result.
+   *
+   * @param option where the path was typed
+   * @param alternatives the varied keys, if the option takes those too
+   */
+  public void checkMetric(String option, Metric metric, List<String> alternatives) {
+    if (grid.paths().stream().anyMatch(Variants::canChangeNames)) {
+      return;
+    }
+    ScenarioSpec spec = firstReadable(spread()).spec();
+    ResultPaths paths = new ResultPaths(spec.workloads().keySet(), spec.hosts().keySet());
+    try {
+      paths.checkNumber(metric.path());
+    } catch (BadInputException wrong) {
+      String start = option + " " + Names.quote(metric.path());
+      String cause =
+          alternatives.isEmpty()
+              ? ": "
+              : " is neither a varied key ("
+                  + Names.printable(String.join(", ", alternatives))
+                  + ") nor a number of the result: ";
+      throw new BadInputException(start + cause + wrong.getMessage(), wrong);
+    }
+  }
+
+  /** Whether a key holds whole workloads or host groups, so that settings may differ in those. */
+  private static boolean canChangeNames(String path) {
+    List<String> steps = KeyPath.steps(path);
+    return !steps.isEmpty()
+        && steps.size() <= 2
+        && Names.match(steps.get(0), List.of("workloads", "hosts")) != null;
   }
 
   /** The first setting, the last, and a fixed random sample of the rest. */

@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.hcasim.lab.result.Result;
+import org.hcasim.lab.scenario.ResultPaths;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,30 @@ class ResultReferenceTest {
 
     assertThat(documented()).containsExactlyInAnyOrderElementsOf(written);
     assertThat(result.json().fieldNames()).toIterable().containsExactlyElementsOf(Result.FIELDS);
+  }
+
+  @Test
+  void thePathsKnownBeforeARunAreThoseOfItsResult() {
+    Result result = Runner.run(ScenarioSource.parse(EVERYTHING).check());
+    Set<String> written = new TreeSet<>();
+    result
+        .json()
+        .properties()
+        .forEach(field -> collect(field.getKey(), field.getKey(), field.getValue(), written));
+    written.removeIf(
+        Pattern.compile(
+                "(.*\\.)?(scenario|outcome|resource|where|explanation|next|from|to|link|kind|text)")
+            .asMatchPredicate());
+
+    assertThat(
+            new ResultPaths(List.of("NAME"), List.of("GROUP"))
+                .numbers()
+                .map(path -> path.replace(".0", "[N]"))
+                .map(path -> path.replaceFirst("statuses\\..*", "statuses.STATUS"))
+                .map(path -> path.replaceFirst("utilization\\..*", "utilization.RESOURCE"))
+                .distinct())
+        .as("a new field of the result belongs in ResultPaths too")
+        .containsExactlyInAnyOrderElementsOf(written);
   }
 
   private static void collect(String path, String name, JsonNode value, Set<String> paths) {

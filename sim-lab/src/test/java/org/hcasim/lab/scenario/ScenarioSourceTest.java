@@ -145,6 +145,16 @@ class ScenarioSourceTest {
           fabric.mtu=1000 | --set: fabric.mtu: must be a power of two
           faults=[{"at": "1us", "host": "a[1]"}] | faults[0].host: there is no a[1]
           expect.workloads.x.gbps=1 | unknown workload "x"
+          expect.workloads.w.gpbs=1 | unknown field "gpbs"; did you mean "gbps"?
+          expect.workloads.w.latency_ns.p95=1 | unknown field "p95"
+          expect.workloads.w.latency_ns={"max": 1} | its numbers are min, mean, p50, p99, p999, max
+          expect.workloads.w.gbps.min=1 | "gbps" is a single value, with no field "min"
+          expect.workloads.w.gbps=fast | "fast"
+          expect.workloads.w.statuses.SUCESS=1 | did you mean "SUCCESS"?
+          expect.workloads.w.bottleneck.resource=windw | did you mean "window"?
+          expect.workloads.w.bottleneck.where={"min": 1} | is not a number
+          expect.hosts.a.counters.doorbels=1 | did you mean "doorbells"?
+          expect.findings.kind=stall | such as [0]
           expect.gbps=1 | unknown field "gbps"
           expect={"outcome": "complete"} | did you mean "completed"?
           expect={"simulated_ns": {"min": 2, "max": 1}} | min is above max

@@ -35,6 +35,12 @@ public record Tuning(Standings standings, boolean cutShort, @Nullable JsonNode r
     if (maxRuns < 2 || maxRuns > MAX_RUNS) {
       throw new BadInputException("--max-runs must be from 2 to " + MAX_RUNS);
     }
+    if (goal.objectiveAxis() < 0) {
+      variants.checkMetric(
+          goal.minimize() ? "--minimize" : "--maximize", goal.objective(), goal.grid().paths());
+    }
+    goal.requirements()
+        .forEach(each -> variants.checkMetric("--require", each.metric(), List.of()));
     Map<List<Integer>, JsonNode> results = new ConcurrentHashMap<>();
     Search search =
         new Search(
