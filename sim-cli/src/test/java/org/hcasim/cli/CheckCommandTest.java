@@ -48,6 +48,18 @@ class CheckCommandTest {
   }
 
   @Test
+  void theOutputOfEarlierCommandsIsPassedOver() {
+    Invocation.of("run", scenario, "--trace", "--out", folder.resolve("first"));
+    Invocation.of("run", scenario, "--out", folder.resolve("second"));
+    Invocation.of("sweep", scenario, "--seeds", 2, "--out", folder.resolve("sweep"));
+
+    Invocation check = check("--update");
+
+    assertThat(check.status()).isZero();
+    assertThat(check.out()).contains("1 updated").doesNotContain("skipped");
+  }
+
+  @Test
   void anEmptyFolderDoesNotPass() throws IOException {
     Files.delete(scenario);
     assertThat(check().status()).isEqualTo(2);

@@ -11,15 +11,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files to check. */
 final class ScenarioFiles {
+  private static final Set<String> OUTPUTS = Set.of("result.json", "trace.json", "tune.json");
+
   private ScenarioFiles() {}
 
-  /** The files named, and the JSON files below the folders named, each once; baselines are not. */
+  /**
+   * The files named, and the JSON files below the folders named, each once; baselines and hcasim's
+   * own output are not.
+   */
   static List<Path> find(List<Path> paths, @Nullable Path baselines) {
     Map<Path, Path> files = new LinkedHashMap<>();
     for (Path path : paths) {
@@ -48,6 +55,7 @@ final class ScenarioFiles {
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       return all.filter(file -> MoreFiles.getFileExtension(file).equalsIgnoreCase("json"))
           .filter(file -> !Files.isDirectory(file) && !isHidden(folder.relativize(file)))
+          .filter(file -> !isOutput(file))
           .filter(
               file ->
                   !(holdsBaselines
@@ -62,6 +70,18 @@ final class ScenarioFiles {
 
   private static boolean isHidden(Path relative) {
     return ("/" + relative).contains("/.");
+  }
+
+  /** Whether a run, a tuning or a sweep wrote the file. */
+  private static boolean isOutput(Path file) {
+    if (OUTPUTS.contains(String.valueOf(file.getFileName()))) {
+      return Files.exists(file.resolveSibling("report.html"));
+    }
+    return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+        .anyMatch(
+            above ->
+                (above.endsWith("points") || above.endsWith("slurm"))
+                    && Files.exists(above.resolveSibling("points").resolve("format.json")));
   }
 
   private static void checkBaselinesApart(List<Path> files, Path baselines) {
