@@ -34,7 +34,8 @@ final class DecodeCommand implements Runnable {
       names = "--family",
       required = true,
       paramLabel = "F",
-      description = "tavor, arbel, mlx5 or bnxt_re.")
+      description =
+          "tavor, arbel, mlx5 or bnxt_re; or an adapter, such as connectx-5, for its family.")
   String family;
 
   @Option(

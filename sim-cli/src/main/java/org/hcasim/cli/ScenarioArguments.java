@@ -23,11 +23,12 @@ final class ScenarioArguments {
   List<String> assignments = new ArrayList<>();
 
   ScenarioSource read() {
-    if (Files.notExists(file) && new Examples().has(file.toString())) {
+    String name = file.toString().replaceFirst("^scenarios/", "");
+    if (Files.notExists(file) && new Examples().has(name)) {
       throw new BadInputException(
           file
               + ": no such file; to use the example, save it with hcasim examples "
-              + file
+              + name
               + " > FILE");
     }
     return ScenarioSource.read(file).withAll(assignments);

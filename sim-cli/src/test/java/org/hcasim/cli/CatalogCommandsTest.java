@@ -43,6 +43,17 @@ class CatalogCommandsTest {
   }
 
   @Test
+  void anAdapterStandsForItsFamilyInDecode(@TempDir Path folder) throws IOException {
+    Path dump =
+        Files.writeString(
+            folder.resolve("cqe.txt"), "00000000 ".repeat(13) + "00008813 08000108 000079d2");
+
+    assertThat(Invocation.of("decode", "--family", "ConnectX-5", dump).out())
+        .startsWith("mlx5 CQE")
+        .contains("REM_ACCESS_ERR");
+  }
+
+  @Test
   void adaptersShowsWhereNumbersCameFrom() {
     assertThat(Invocation.of("adapters").out()).contains(Profiles.names());
     assertThat(Invocation.of("adapters", "ConnectX-5").out())

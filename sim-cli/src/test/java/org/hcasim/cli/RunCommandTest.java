@@ -48,6 +48,8 @@ class RunCommandTest {
     assertThat(run("--set", "workloads.bulk.qp.timeout=67ms").err()).contains("a code");
     assertThat(run("--set", "workloads.bulk.qp.min_rnr_timer=1ms").err()).contains("a code");
     assertThat(Invocation.of("run", "write-bw").err()).contains("hcasim examples write-bw >");
+    assertThat(Invocation.of("run", "scenarios/write-bw.json").err())
+        .contains("hcasim examples write-bw.json >");
     assertThat(Invocation.of("help", "run")).isEqualTo(Invocation.of("run", "--help"));
   }
 

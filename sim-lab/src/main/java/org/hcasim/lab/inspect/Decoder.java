@@ -12,6 +12,7 @@ import org.hcasim.hca.family.Families;
 import org.hcasim.hca.inspect.Annotation;
 import org.hcasim.hca.inspect.Annotator;
 import org.hcasim.hca.inspect.Inspector;
+import org.hcasim.hca.profile.Profiles;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.lab.inspect.Descriptor.Kind;
@@ -65,7 +66,9 @@ public final class Decoder {
   public Decoder(String typedFamily, Known known) {
     List<Inspector<?>> inspectors = Families.inspectors();
     List<String> names = inspectors.stream().map(each -> each.family().name()).toList();
-    String name = Names.match(typedFamily, names);
+    String adapter = Names.match(typedFamily, Profiles.names());
+    String name =
+        adapter == null ? Names.match(typedFamily, names) : Profiles.named(adapter).family().name();
     if (name == null) {
       throw new BadInputException("--family: " + Names.unknown("family", typedFamily, names));
     }
