@@ -1,12 +1,16 @@
 package org.hcasim.cli;
 
+import com.google.common.collect.Iterables;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.Names;
 import org.hcasim.lab.perftest.Command;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.Printout;
@@ -32,6 +36,9 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init")
 final class PerftestCommand implements Callable<Integer> {
+  /** Programs that only say as whom, or on which cores, a test runs. */
+  private static final Set<String> LAUNCHERS = Set.of("sudo", "numactl", "taskset", "nice", "chrt");
+
   private CommandSpec spec;
   @Mixin SetupArguments setup;
 
@@ -67,7 +74,7 @@ final class PerftestCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
-    Command command = words.size() == 1 ? Command.parse(words.get(0)) : Command.parse(words);
+    Command command = command(err);
     Perftest test = new Perftest(setup.read(), command, exact);
     Printout printout = new Printout(test);
     test.notices().forEach(notice -> err.println("hcasim: " + notice));
@@ -95,5 +102,26 @@ final class PerftestCommand implements Callable<Integer> {
         rows.stream().flatMap(row -> printout.missedLimits(row).stream()).toList();
     missed.stream().distinct().forEach(err::println);
     return missed.isEmpty() ? ExitStatus.DONE : ExitStatus.MISSED;
+  }
+
+  private Command command(PrintWriter err) {
+    List<String> line = words.size() == 1 ? List.of(words.get(0).strip().split("\\s+")) : words;
+    int program = Iterables.indexOf(line, word -> word.matches("(.*/)?ib_[a-z]+_(bw|lat)"));
+    if (program <= 0 || !LAUNCHERS.contains(line.get(0))) {
+      return Command.parse(line);
+    }
+    List<String> launcher = line.subList(0, program);
+    for (String word : launcher) {
+      if (word.matches("\\w+=.*")) {
+        throw new BadInputException(
+            Names.quote(word)
+                + ": the environment is not read; a driver's options are keys, as in --set adapter.blueflame=false");
+      }
+    }
+    err.println(
+        "hcasim: "
+            + Names.quote(String.join(" ", launcher))
+            + " is left aside; hosts have no NUMA, and each thread has a core");
+    return Command.parse(line.subList(program, line.size()));
   }
 }

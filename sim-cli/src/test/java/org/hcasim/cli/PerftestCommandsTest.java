@@ -34,6 +34,17 @@ class PerftestCommandsTest {
   }
 
   @Test
+  void aLauncherBeforeTheProgramIsLeftAsideWithANotice() {
+    Invocation pinned = perftest("sudo numactl -N 0 /usr/bin/ib_read_lat -s 8");
+
+    assertThat(pinned.out()).isEqualTo(perftest("ib_read_lat -s 8").out());
+    assertThat(pinned.err()).contains("\"sudo numactl -N 0\" is left aside");
+    assertThat(perftest("-- --adapter thor ib_read_lat").status()).isEqualTo(2);
+    assertThat(perftest("-- MLX5_SHUT_UP_BF=1 ib_read_lat").status()).isEqualTo(2);
+    assertThat(perftest("-- sudo MLX5_SHUT_UP_BF=1 ib_read_lat").status()).isEqualTo(2);
+  }
+
+  @Test
   void jsonIsOneRunInTheFormOfTheMeasurements() {
     JsonNode run =
         perftest(
@@ -111,6 +122,11 @@ class PerftestCommandsTest {
     assertThat(Invocation.of("calibrate", "--adapter", "connectx-5", pastes, "--out", file).out())
         .containsPattern("Mean error on the 2 points given: \\d\\d\\.\\d% before, 0\\.\\d% after")
         .contains("bus round trip: these runs do not determine it");
+    assertThat(perftest("--calibration " + file + " ib_write_lat").err())
+        .doesNotContain("fitted with");
+    assertThat(perftest("--calibration " + file + " --link roce:25 --hops 0 ib_write_lat").err())
+        .containsOnlyOnce(
+            "fitted with --link ib:100 --hops 1, but this run has --link roce:25 --hops 0");
     JsonNode validated =
         Invocation.of("validate", other, "--calibration", file, "--json", "--out", folder).json();
     assertThat(validated.at("/points/0/error").asDouble()).isBetween(-0.02, 0.02);

@@ -35,7 +35,6 @@ public final class CalibrationReport {
     after = Prediction.of(runs.stream().map(run -> run.calibrated(bare)).toList());
     List<String> notes = new ArrayList<>();
     runs.forEach(run -> notes.add("Fitted to " + run.command() + "."));
-    notes.add("Use it with " + setupFlags() + ".");
     notes.add(errorSentence());
     calibration = calibrator.calibration(fittedNs, notes.stream().distinct().toList());
   }
@@ -45,9 +44,9 @@ public final class CalibrationReport {
     return JsonText.pretty(Params.toJson(calibration));
   }
 
-  /** The part of the setup that the file does not hold. */
+  /** The part of the setup that the file records but does not apply. */
   public String setupFlags() {
-    return "--link " + setup.link() + " --hops " + setup.hops();
+    return setup.fabricOptions();
   }
 
   public String text() {

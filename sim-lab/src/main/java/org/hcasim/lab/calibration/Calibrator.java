@@ -37,6 +37,7 @@ final class Calibrator {
   private static final double MAX_CPU_BOUND_LINK_SHARE = 0.7;
 
   final Hardware hardware;
+  private final String fabricOptions;
   private final List<MeasuredRun> runs;
   private final Map<Knob, Double> valuesNs = new EnumMap<>(Knob.class);
 
@@ -51,6 +52,7 @@ final class Calibrator {
               + String.join(" and ", adapters));
     }
     hardware = all.get(0);
+    fabricOptions = measured.get(0).test().setup().fabricOptions();
     runs = measured.stream().map(Calibrator::tellingPart).toList();
   }
 
@@ -92,6 +94,7 @@ final class Calibrator {
             ? JsonNodeFactory.instance.objectNode()
             : Params.keysToJson(setup.calibration());
     json.put("profile", hardware.profile().name()).remove("fit");
+    json.put("setup", fabricOptions);
     notes.forEach(json.putArray("notes")::add);
     if (setup.slot() != null) {
       json.withObjectProperty("pcie")

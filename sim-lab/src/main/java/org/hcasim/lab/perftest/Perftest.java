@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Names;
 import org.hcasim.fabric.FabricSpec;
 import org.hcasim.hca.profile.Hardware;
 import org.hcasim.lab.run.ScenarioReview;
@@ -109,6 +110,18 @@ public final class Perftest {
   public List<String> notices() {
     List<String> notices = new ArrayList<>(settings.notices);
     ScenarioReview.of(scenario, 0).forEach(finding -> notices.add(finding.text()));
+    String fabric = setup().fabricOptions();
+    for (HostGroup group : scenario.hosts().values()) {
+      String fitted = group.calibration() == null ? null : group.calibration().setup();
+      if (fitted != null && !fitted.equals(fabric)) {
+        notices.add(
+            "the calibration was fitted with "
+                + Names.printable(fitted)
+                + ", but this run has "
+                + fabric);
+        break;
+      }
+    }
     if (!exact && dependsOnChance()) {
       notices.add("with loss or congestion control no rate is steady, so everything is simulated");
     }

@@ -123,6 +123,11 @@ public record Setup(
     return new Setup(adapter, link, slot, hops, fitted, assignments);
   }
 
+  /** The link and hops as they are typed, of a setup in which both are filled in. */
+  public String fabricOptions() {
+    return "--link " + link + " --hops " + hops;
+  }
+
   /** The adapter that was named, or that the calibration was made for. */
   public @Nullable String statedAdapter() {
     return adapter != null || calibration == null ? adapter : calibration.profile();

@@ -15,6 +15,10 @@ public record Calibration(
         int format,
     @Param(key = "profile", doc = "The adapter that was fitted. Using another gives a finding.")
         @Nullable String profile,
+    @Param(
+            key = "setup",
+            doc = "The link and hops of the fit, as options. perftest notes a run on others.")
+        @Nullable String setup,
     @Param(key = "notes", byDefault = "[]", doc = "What was fitted to what, and how well.")
         List<String> notes,
     @Param(key = "adapter", doc = "Adapter keys.") @Nullable Input adapter,
