@@ -59,7 +59,7 @@ public final class Bench<O extends Record> {
   }
 
   /** {@code script} is there for the keys that only the family reads. */
-  public Bench(Subject<O> subject, Input script) {
+  Bench(Subject<O> subject, Input script) {
     this.subject = subject;
     memory = new HostMemory(subject.pageBytes());
     memory.allocateQueue(1, QUEUE_BASE);
@@ -138,7 +138,7 @@ public final class Bench<O extends Record> {
     return sends;
   }
 
-  public Deque<ReceiveWqe> outstandingReceives() {
+  Deque<ReceiveWqe> outstandingReceives() {
     return receives;
   }
 

@@ -77,7 +77,7 @@ public final class BenchDevice implements Firmware {
     return taken;
   }
 
-  public QpContext qp(int qpn) {
+  QpContext qp(int qpn) {
     return Objects.requireNonNull(qps.get(qpn));
   }
 
@@ -85,7 +85,7 @@ public final class BenchDevice implements Firmware {
     return Objects.requireNonNull(cqs.get(cqn));
   }
 
-  public ReceiveQueueReader srq(int srqn) {
+  ReceiveQueueReader srq(int srqn) {
     return Objects.requireNonNull(srqs.get(srqn));
   }
 

@@ -32,7 +32,7 @@ public final class ResultJson {
   }
 
   /** Adds the geometry of each ring, and under {@code layout} what only its family has. */
-  public static void addRings(Bench<?> bench, boolean withCq, ObjectNode result) {
+  static void addRings(Bench<?> bench, boolean withCq, ObjectNode result) {
     ObjectNode layout = NODES.objectNode();
     for (Queue queue : Queue.values()) {
       Ring ring = queue == Queue.CQ && !withCq ? null : bench.ring(queue);

@@ -27,7 +27,7 @@ public final class ScriptValues {
   private ScriptValues() {}
 
   /** The object with its keys spelt as given; any other is refused. */
-  public static Input object(Input value, Set<String> familyKeys, String... keys) {
+  static Input object(Input value, Set<String> familyKeys, String... keys) {
     List<String> known = new ArrayList<>(List.of(keys));
     known.addAll(Sets.newTreeSet(familyKeys));
     return value.withKnownKeys(known);
@@ -103,7 +103,7 @@ public final class ScriptValues {
   }
 
   /** A list of names as a mask, in which {@code bitNames} start at bit 0. */
-  public static int mask(Input object, String key, String what, List<String> bitNames) {
+  static int mask(Input object, String key, String what, List<String> bitNames) {
     int mask = 0;
     for (Input item : items(object, key)) {
       mask |= 1 << bitNames.indexOf(name(item, what, bitNames));
@@ -118,7 +118,7 @@ public final class ScriptValues {
   }
 
   /** Exactly this many bytes, as hex digits in memory order. */
-  public static byte[] bytes(Input value, int count) {
+  static byte[] bytes(Input value, int count) {
     String digits = value.text();
     if (digits.length() != 2 * count || !digits.chars().allMatch(HexFormat::isHexDigit)) {
       throw value.expected(count + " bytes as " + 2 * count + " hex digits");

@@ -100,7 +100,7 @@ public record Expectation(
    *
    * @throws BadInputException if a completed run has no such field, or it could never meet this
    */
-  public Check check(Result result) {
+  Check check(Result result) {
     JsonNode actual = result.find(path);
     if (actual == null && result.outcome() == Outcome.COMPLETED && result.lacksField(path)) {
       throw written.error(result.whyMissing(path));

@@ -97,8 +97,8 @@ class UdaplPollingTest {
 
   @Test
   void notifyHasThreeCommands() {
-    cq.notifyNext();
-    cq.notifySolicited();
+    cq.arm(/* solicitedOnly= */ false);
+    cq.arm(/* solicitedOnly= */ true);
     cq.notifyAfter(6);
     assertThat(stores(bench))
         .containsExactly("20: 2000001 ffffffff", "20: 3000001 ffffffff", "20: 5000001 6");

@@ -169,14 +169,14 @@ class UdaplRunTest {
     hosts.run(send);
     assertThat(cq.takeEvent()).isTrue();
     hosts.server.outcomes();
-    cq.notifySolicited();
+    cq.arm(/* solicitedOnly= */ true);
     hosts.run(send);
     assertThat(cq.takeEvent()).isFalse();
     send.flags |= SendFlags.SOLICITED;
     hosts.run(send);
     assertThat(cq.takeEvent()).isTrue();
     hosts.server.outcomes();
-    cq.notifyNext();
+    cq.arm(/* solicitedOnly= */ false);
     hosts.scheduler.run();
     assertThat(cq.takeEvent()).isFalse();
     hosts.run(hosts.request(0, Opcode.SEND, 0, 8));

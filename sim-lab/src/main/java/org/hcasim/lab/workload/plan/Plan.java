@@ -100,7 +100,7 @@ public final class Plan {
     return Math.max(Op.ATOMIC_BYTES, onlyAtomics ? 0 : Math.max(traffic.maxBytes(), ofRpc));
   }
 
-  public boolean usesReadLimit() {
+  boolean usesReadLimit() {
     return traffic.hasReadsOrAtomics()
         || (isRpc() && spec.rpc().transfer() == RpcSpec.Transfer.READ);
   }
@@ -131,7 +131,7 @@ public final class Plan {
     return requireNonNullElse(spec.inline(), true) ? maxInlineBytes() : 0;
   }
 
-  public int usualRdAtomic() {
+  int usualRdAtomic() {
     return Math.min(USUAL_RD_ATOMIC, rdAtomicLimit);
   }
 
@@ -139,7 +139,7 @@ public final class Plan {
     return requireNonNullElse(spec.qp().maxRdAtomic(), usualRdAtomic());
   }
 
-  public int fabricMtuBytes() {
+  int fabricMtuBytes() {
     return fabricMtuBytes;
   }
 

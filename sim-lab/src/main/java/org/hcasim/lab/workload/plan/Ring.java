@@ -1,5 +1,8 @@
 package org.hcasim.lab.workload.plan;
 
+import com.google.common.math.LongMath;
+import java.math.RoundingMode;
+
 /**
  * A ring all-reduce: each rank sends its neighbour one chunk a step, for 2(ranks - 1) steps, and
  * each QP carries an equal part of the chunk in equal slices.
@@ -30,6 +33,6 @@ public record Ring(int ranks, long bufferBytes, long slicesPerStep, long sliceBy
   }
 
   private static long divideUp(long dividend, long divisor) {
-    return (dividend + divisor - 1) / divisor;
+    return LongMath.divide(dividend, divisor, RoundingMode.CEILING);
   }
 }

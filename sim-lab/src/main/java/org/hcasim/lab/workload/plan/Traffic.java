@@ -116,11 +116,11 @@ public record Traffic(
     return ops.stream().anyMatch(Op::consumesReceive);
   }
 
-  public boolean hasReadsOrAtomics() {
+  boolean hasReadsOrAtomics() {
     return ops.stream().anyMatch(Op::isReadOrAtomic);
   }
 
-  public boolean canInline() {
+  boolean canInline() {
     return !ops.stream().allMatch(Op::isReadOrAtomic);
   }
 

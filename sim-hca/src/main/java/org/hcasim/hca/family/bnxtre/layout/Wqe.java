@@ -50,7 +50,7 @@ public final class Wqe {
   public static final int INLINE = 0x10;
 
   public static final int RECEIVE_TYPE = 0x80;
-  public static final int UNKNOWN_TYPE = 0xff;
+  private static final int UNKNOWN_TYPE = 0xff;
   public static final int QPN_MASK = 0xff_ffff;
 
   /** Of an address id, a receive's tag, and a queue's number in a doorbell. */

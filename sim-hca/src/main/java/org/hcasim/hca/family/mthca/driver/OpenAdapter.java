@@ -54,15 +54,15 @@ public final class OpenAdapter {
     return segments;
   }
 
-  public boolean isKernel() {
+  boolean isKernel() {
     return kernel;
   }
 
-  public boolean isTavor() {
+  boolean isTavor() {
     return limits.generation() == Generation.TAVOR;
   }
 
-  public int doorbellPageNumber() {
+  int doorbellPageNumber() {
     return doorbellPage.number();
   }
 
@@ -72,7 +72,7 @@ public final class OpenAdapter {
     doorbellPage.write64(register, doorbell);
   }
 
-  public RingMemory allocateBuffer(int lengthBytes) {
+  RingMemory allocateBuffer(int lengthBytes) {
     int pages = RingMemory.pagesFor(lengthBytes);
     if (kernel && pages > KERNEL_DIRECT_PAGES) {
       return RingMemory.pageList(

@@ -16,7 +16,7 @@ import org.hcasim.hca.verbs.WorkCompletion;
  */
 public abstract class OwnedCq extends BaseCompletionQueue {
   /** What a poll returns once it meets a CQE of no known QP or WQE. */
-  public static final int POLL_ERROR = -2;
+  private static final int POLL_ERROR = -2;
 
   /** What became of a CQE. */
   protected enum Outcome {

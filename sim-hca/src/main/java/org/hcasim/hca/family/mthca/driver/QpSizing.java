@@ -9,7 +9,7 @@ import org.hcasim.hca.verbs.QpCaps;
 
 /** The two rings that share a QP's buffer, and what they let the QP post. */
 public record QpSizing(RingShape send, RingShape receive, QpCaps granted) {
-  public int lengthBytes() {
+  int lengthBytes() {
     return Math.max(send.endOffset(), receive.endOffset());
   }
 

@@ -12,7 +12,6 @@ public enum RecordType {
   SHARED_QUEUE(5, false);
 
   public static final int BYTES = 8;
-  public static final int LABEL = 4;
   public static final int PER_PAGE = 512;
   public static final int PER_TABLE = 32768;
 

@@ -36,10 +36,6 @@ public final class RingMemory {
     return lengthBytes;
   }
 
-  public boolean isDirect() {
-    return blockShift == ONE_BLOCK_SHIFT;
-  }
-
   public boolean holds(int offset, int bytes) {
     return offset >= 0 && offset < lengthBytes && bytes <= contiguousBytes(offset);
   }

@@ -26,7 +26,7 @@ public enum Service {
     };
   }
 
-  public static Service ofCode(int code) {
+  static Service ofCode(int code) {
     for (Service service : values()) {
       if (service.code == code) {
         return service;
@@ -35,7 +35,7 @@ public enum Service {
     throw new IllegalArgumentException("no service has the code " + code);
   }
 
-  public int code() {
+  int code() {
     return code;
   }
 

@@ -23,7 +23,7 @@ public final class Wqe {
   /** Sizes in links, doorbells and CQEs count these. A data segment is one. */
   public static final int UNIT_BYTES = 16;
 
-  public static final int MIN_STRIDE_BYTES = 64;
+  private static final int MIN_STRIDE_BYTES = 64;
 
   public static final int NEXT_BYTES = 16;
   public static final int NEXT_ADDRESS = 0;

@@ -50,14 +50,6 @@ public final class UdaplCq extends OwnedCq {
     };
   }
 
-  public void notifyNext() {
-    arm(/* solicitedOnly= */ false);
-  }
-
-  public void notifySolicited() {
-    arm(/* solicitedOnly= */ true);
-  }
-
   /** Asks for one event, once this many completions wait. */
   public void notifyAfter(int completions) {
     Refusals.checkRange("the count to notify at", completions, 1, grantedEntries(), "this CQ");

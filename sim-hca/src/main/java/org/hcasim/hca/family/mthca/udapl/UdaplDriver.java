@@ -14,6 +14,7 @@ import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
+import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.jspecify.annotations.Nullable;
 
 /** Sun's uDAPL provider behind the verbs interfaces. The queues it makes have its other calls. */
@@ -36,7 +37,7 @@ public final class UdaplDriver implements Driver {
   }
 
   @Override
-  public UdaplSrq createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
+  public SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
     if (xrcCq != null) {
       throw Refusals.lacks(TITLE, "XRC: use the type rc");
     }

@@ -9,7 +9,7 @@ package org.hcasim.hca.family.mthca.udapl;
  */
 public record UdaplSettings(int maxInline, boolean eventBit, int maxSge, int maxWindows) {
   /** The value of {@code DAPL_MAX_INLINE} that stands for leaving it unset. */
-  public static final int DEFAULT_INLINE = -1;
+  static final int DEFAULT_INLINE = -1;
 
   boolean inlines() {
     return maxInline > 0 || maxInline == DEFAULT_INLINE;

@@ -11,7 +11,7 @@ import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.ReceiveRequest;
 
 /** uDAPL's SRQ. Its free slots queue outside the buffer, so every slot can be posted. */
-public final class UdaplSrq extends InfiniHostSrq {
+final class UdaplSrq extends InfiniHostSrq {
   private final UdaplRing ring;
   private final int[] freeSlots;
   private int taken;
