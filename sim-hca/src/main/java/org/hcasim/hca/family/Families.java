@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.family.bnxtre.BnxtFamily;
-import org.hcasim.hca.family.bnxtre.BnxtInspector;
+import org.hcasim.hca.family.bnxtre.inspect.BnxtInspector;
 import org.hcasim.hca.family.mlx5.Mlx5Family;
 import org.hcasim.hca.family.mlx5.Mlx5Inspector;
 import org.hcasim.hca.family.mthca.ArbelFamily;

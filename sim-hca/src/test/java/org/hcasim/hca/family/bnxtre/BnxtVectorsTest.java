@@ -2,6 +2,7 @@ package org.hcasim.hca.family.bnxtre;
 
 import java.util.stream.Stream;
 import org.hcasim.core.param.Input;
+import org.hcasim.hca.family.bnxtre.inspect.BnxtInspector;
 import org.hcasim.hca.inspect.Vectors;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.Params;
+import org.hcasim.hca.family.bnxtre.inspect.BnxtInspector;
 import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
 import org.hcasim.hca.inspect.Vectors;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -8,6 +8,7 @@ import java.util.List;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.Layer;
 import org.hcasim.hca.driver.DriverKind;
+import org.hcasim.hca.family.bnxtre.inspect.BnxtInspector;
 import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
 import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.inspect.MmioStore;

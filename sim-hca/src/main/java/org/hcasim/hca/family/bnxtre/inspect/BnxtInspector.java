@@ -1,4 +1,4 @@
-package org.hcasim.hca.family.bnxtre;
+package org.hcasim.hca.family.bnxtre.inspect;
 
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
@@ -10,6 +10,7 @@ import org.hcasim.fabric.Layer;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.bnxtre.BnxtFamily;
 import org.hcasim.hca.family.bnxtre.device.ReceiveReader;
 import org.hcasim.hca.family.bnxtre.device.SendReader;
 import org.hcasim.hca.family.bnxtre.driver.BnxtCq;
