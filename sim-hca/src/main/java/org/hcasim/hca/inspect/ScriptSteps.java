@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -17,36 +16,32 @@ import java.util.function.Supplier;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
 import org.hcasim.hca.device.format.ReceiveWqe;
-import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.ReceiveRequest;
 import org.hcasim.hca.verbs.SendRequest;
 import org.hcasim.hca.verbs.Status;
 import org.hcasim.hca.verbs.WorkCompletion;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the steps of a script, all before any is run, and runs them on a bench. */
 final class ScriptSteps<O extends Record> {
   private static final int MAX_REQUESTS = 1 << 18;
   private static final int MAX_POLL = 4096;
-  private static final int MAX_WQES_SHOWN = 16;
   private static final List<String> QUEUES = List.of("send", "recv", "srq");
 
   private final Bench<O> bench;
   private final Inspector<O> inspector;
   private final ScriptRequests<O> requests;
-  private final boolean hasSrq;
-  private final Runnable connect;
+  private final ScriptQueues queues;
+  private final StepRecorder<O> recorder;
   private long requestsRead;
   private boolean storesCqes;
 
-  /** {@code connect} takes the QP from RESET to the script's state. */
-  ScriptSteps(Bench<O> bench, boolean hasSrq, Runnable connect) {
+  ScriptSteps(Bench<O> bench, ScriptQueues queues) {
     this.bench = bench;
     this.inspector = bench.subject().inspector();
     this.requests = new ScriptRequests<>(bench);
-    this.hasSrq = hasSrq;
-    this.connect = connect;
+    this.queues = queues;
+    this.recorder = new StepRecorder<>(bench, queues.hasSrq());
   }
 
   Supplier<StepResult> read(Input typed) {
@@ -83,7 +78,7 @@ final class ScriptSteps<O extends Record> {
           () -> {
             ObjectNode json = answer("OK");
             inspector.runStep(bench, name, value, json);
-            return finish(name, json);
+            return recorder.finish(name, json);
           };
     };
   }
@@ -91,15 +86,15 @@ final class ScriptSteps<O extends Record> {
   private Supplier<StepResult> arm(boolean solicitedOnly) {
     return () -> {
       bench.cq().arm(solicitedOnly);
-      return finish(solicitedOnly ? "arm for solicited" : "arm", answer("OK"));
+      return recorder.finish(solicitedOnly ? "arm for solicited" : "arm", answer("OK"));
     };
   }
 
   private StepResult reset() {
     bench.reset();
-    connect.run();
+    queues.connect(bench);
     bench.device().takeStores();
-    return finish("reset", answer("OK"));
+    return recorder.finish("reset", answer("OK"));
   }
 
   private Supplier<StepResult> post(Input step) {
@@ -135,7 +130,7 @@ final class ScriptSteps<O extends Record> {
   private StepResult posted(Queue queue, int total, int posted, Errno refusal) {
     ObjectNode json = answer(posted == total ? "OK" : refusal.name()).put("posted", posted);
     String title = "post " + total + " to " + Names.of(queue);
-    StepResult result = finish(title, json);
+    StepResult result = recorder.finish(title, json);
     byte[] record = inspector.doorbellRecord(bench, queue, posted);
     if (record != null) {
       json.put("doorbell_record", HexFormat.of().formatHex(record));
@@ -158,7 +153,7 @@ final class ScriptSteps<O extends Record> {
       Map<Long, ReceiveWqe> bySlot = slots.isEmpty() ? Map.of() : outstandingBySlot();
       for (int i = 0; i < count; i++) {
         if ((queue == Queue.SEND ? bench.outstandingSends() : bench.outstandingReceives()).isEmpty()
-            || (queue == Queue.RECV && hasSrq)) {
+            || (queue == Queue.RECV && queues.hasSrq())) {
           throw retire.error("cannot retire " + count + "; the adapter holds " + i);
         } else if (queue == Queue.SEND) {
           bench.completeSend(Status.SUCCESS);
@@ -175,7 +170,7 @@ final class ScriptSteps<O extends Record> {
         bench.poll(2);
         bench.device().takeStores();
       }
-      return finish("retire " + count + " of " + Names.of(queue), answer("OK"));
+      return recorder.finish("retire " + count + " of " + Names.of(queue), answer("OK"));
     };
   }
 
@@ -207,14 +202,14 @@ final class ScriptSteps<O extends Record> {
       if (completions != null) {
         completions.forEach(wc -> wcs.add(ResultJson.completion(wc, bench.qp().type())));
       }
-      return finish("poll up to " + max, json);
+      return recorder.finish("poll up to " + max, json);
     };
   }
 
   private Queue queue(Input step) {
     Input value = step.require("queue");
     Queue queue = Queue.valueOf(Ascii.toUpperCase(ScriptValues.name(value, "queue", QUEUES)));
-    if (queue == Queue.SRQ && !hasSrq) {
+    if (queue == Queue.SRQ && !queues.hasSrq()) {
       throw value.error("the script has no \"srq\"");
     }
     return queue;
@@ -222,44 +217,5 @@ final class ScriptSteps<O extends Record> {
 
   private static ObjectNode answer(String result) {
     return JsonNodeFactory.instance.objectNode().put("result", result);
-  }
-
-  /** Adds the step's stores to its answer, and lets the device fetch what they announce. */
-  private StepResult finish(String title, ObjectNode json) {
-    List<MmioStore> stores = bench.device().takeStores();
-    ArrayNode mmio = json.putArray("mmio");
-    for (MmioStore store : stores) {
-      ObjectNode item = mmio.addObject();
-      String page = inspector.pageName(bench, store);
-      if (page != null) {
-        item.put("page", page);
-      }
-      item.put("offset", store.offset()).put("hex", store.hex());
-    }
-    json.putNull("doorbell_record");
-    List<SendWqe> sends = bench.fetchSends();
-    List<ReceiveWqe> receives = bench.fetchReceives();
-    List<StepResult.Wqe> shown = new ArrayList<>();
-    sends.stream().limit(MAX_WQES_SHOWN).forEach(wqe -> shown.add(show(wqe.position, wqe)));
-    receives.stream().limit(MAX_WQES_SHOWN).forEach(wqe -> shown.add(show(wqe.position, null)));
-    return new StepResult(title, json, stores, shown, sends.size() + receives.size());
-  }
-
-  private StepResult.Wqe show(long position, @Nullable SendWqe send) {
-    Queue queue = send != null ? Queue.SEND : hasSrq ? Queue.SRQ : Queue.RECV;
-    Ring ring = Objects.requireNonNull(bench.ring(queue));
-    long offset = Math.floorMod(inspector.wqeOffset(bench, queue, position), ring.lengthBytes());
-    int size = send != null && send.wqeBytes > 0 ? send.wqeBytes : ring.stride();
-    Annotator annotator = inspector.annotator();
-    Annotation wqe = new Annotation(ring.read(bench.memory(), offset, size), annotator.byteOrder());
-    if (send == null) {
-      annotator.receive(wqe, new Annotator.Hints(bench.qp().type(), null, hasSrq));
-    } else {
-      annotator.send(wqe, new Annotator.Hints(bench.qp().type(), send.opcode, false));
-      if (send.fault != Status.SUCCESS) {
-        wqe.note("The adapter would fail this WQE with " + send.fault + ".");
-      }
-    }
-    return new StepResult.Wqe(queue, offset, wqe);
   }
 }
