@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
-import java.util.List;
-import java.util.Set;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
@@ -18,7 +16,6 @@ import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.OpMix;
 import org.hcasim.lab.workload.spec.Pattern;
 import org.hcasim.lab.workload.spec.QpSpec;
-import org.hcasim.lab.workload.spec.Registration;
 import org.hcasim.lab.workload.spec.RpcSpec;
 import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -56,8 +53,7 @@ public final class Plan {
     }
     this.fabricMtuBytes = mtuBytes;
     this.rdAtomicLimit = limit;
-    checkTransport();
-    checkMessages();
+    PlanCheck.check(this);
   }
 
   public String name() {
@@ -129,6 +125,11 @@ public final class Plan {
       return Math.max(traffic.maxBytes(), maxInlineBytes());
     }
     return requireNonNullElse(spec.inline(), true) ? maxInlineBytes() : 0;
+  }
+
+  /** The most reads and atomics at once that every pair of adapters allows. */
+  int rdAtomicLimit() {
+    return rdAtomicLimit;
   }
 
   int usualRdAtomic() {
@@ -210,77 +211,5 @@ public final class Plan {
   private static int readLimit(Adapter requester, Adapter responder) {
     return Math.min(
         requester.model().spec().maxRdAtomic(), responder.model().spec().maxDestRdAtomic());
-  }
-
-  private void checkTransport() {
-    QpSpec.Type type = spec.qp().type();
-    Set<Op> carried =
-        switch (type) {
-          case RC -> Set.of(Op.values());
-          case XRC ->
-              Set.of(Op.WRITE, Op.WRITE_IMM, Op.SEND, Op.READ, Op.FETCH_ADD, Op.COMPARE_SWAP);
-          case UC -> Set.of(Op.WRITE, Op.WRITE_IMM, Op.SEND, Op.RPC);
-          case UD -> Set.of(Op.SEND, Op.RPC);
-        };
-    for (Op op : traffic.ops()) {
-      BadKeyException.check(
-          carried.contains(op),
-          "qp.type",
-          Names.of(type) + " cannot carry the op " + Names.of(op) + "; rc can");
-    }
-    boolean isRc = type == QpSpec.Type.RC;
-    BadKeyException.check(
-        isRc || spec.registration() == Registration.NONE, "registration", "needs qp.type rc");
-    BadKeyException.check(
-        isRc || !isRpc() || spec.rpc().movedBytes() == 0, "rpc.transfer", "needs qp.type rc");
-    BadKeyException.check(type.isReliable() || !spec.fence(), "fence", "needs qp.type rc or xrc");
-    BadKeyException.check(
-        type != QpSpec.Type.UD || largestTransferBytes() <= fabricMtuBytes,
-        traffic.maxBytes() > fabricMtuBytes ? "size" : "rpc.response_size",
-        "a ud message is one packet, so it cannot be above the MTU of "
-            + fabricMtuBytes
-            + " bytes");
-    BadKeyException.check(
-        !usesReadLimit() || maxRdAtomic() <= rdAtomicLimit,
-        "qp.max_rd_atomic",
-        "these adapters allow at most "
-            + rdAtomicLimit
-            + " (max_qp_init_rd_atom of the requester, max_qp_rd_atom of the responder)");
-  }
-
-  private void checkMessages() {
-    BadKeyException.check(
-        !isRpc() || traffic.ops().size() == 1,
-        "op",
-        "rpc cannot be mixed with other operations; give it a workload of its own");
-    BadKeyException.check(
-        isRpc() || spec.registration() != Registration.REMOTE_INVALIDATE,
-        "registration",
-        "remote_invalidate rides on a response, so op must be rpc");
-    BadKeyException.check(
-        maxSendWr() >= spec.registration().requestsPerMessage(),
-        "qp.max_send_wr",
-        "must be at least "
-            + spec.registration().requestsPerMessage()
-            + ", the requests of one message");
-    BadKeyException.check(spec.sges() <= maxSendSge(), "sges", "must not be above qp.max_send_sge");
-    long leastBytes = spec.memoryRegions() * largestTransferBytes();
-    BadKeyException.check(
-        spec.footprintBytes() == null || spec.footprintBytes() >= leastBytes,
-        "footprint",
-        "must be at least "
-            + leastBytes
-            + " bytes, for the largest message to fit in each memory region");
-    BadKeyException.check(
-        spec.arrival() == null || spec.arrival().bitsPerSecond() == null || traffic.maxBytes() > 0,
-        "arrival.bandwidth",
-        "empty messages have no bandwidth; give arrival.rate");
-    for (int threads : List.of(spec.threads(), receiverThreads())) {
-      long hosts = traffic.messages().keySet().stream().map(Pair::from).distinct().count();
-      BadKeyException.check(
-          hosts * threads * spec.memoryRegions() <= MAX_FLOWS,
-          spec.memoryRegions() > 1 ? "memory_regions" : "threads",
-          "hosts times threads times memory regions is past the limit of " + MAX_FLOWS);
-    }
   }
 }
