@@ -12,10 +12,6 @@ public final class Server {
     return freePs;
   }
 
-  public long freePs() {
-    return freePs;
-  }
-
   /** The time spent on jobs up to {@code nowPs}; what is booked beyond it does not count yet. */
   public long busyPs(long nowPs) {
     return Math.max(0, reservedPs - Math.max(0, freePs - nowPs));

@@ -35,11 +35,6 @@ public final class Timer {
     return deadlinePs != Time.NEVER;
   }
 
-  /** {@link Time#NEVER} when stopped. */
-  public long deadlinePs() {
-    return deadlinePs;
-  }
-
   /** Sets the deadline, in place of any other. */
   public void startAt(long timePs) {
     if (!isRunning()) {

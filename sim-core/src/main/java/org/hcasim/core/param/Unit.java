@@ -28,7 +28,7 @@ public enum Unit {
   }
 
   /** What to write, such as {@code a time, such as 50ns, 1.5us or 2ms}. */
-  public String expected() {
+  String expected() {
     return "a " + noun + ", such as " + examples;
   }
 

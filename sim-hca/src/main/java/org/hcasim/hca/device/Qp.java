@@ -166,7 +166,6 @@ final class Qp {
 
   void failWithCq() {
     if (state != QpState.ERR && state != QpState.RESET) {
-      monitor.failedQuietly("its CQ overran");
       raise(AsyncEvent.Kind.QP_FATAL);
       enterError();
       requester.advance();

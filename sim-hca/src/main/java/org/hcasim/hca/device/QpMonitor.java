@@ -26,7 +26,6 @@ final class QpMonitor implements QpView {
   private long ackTimeouts;
   private long retransmittedPackets;
   private long droppedMessages;
-  private @Nullable String failure;
 
   // A ring, by request number, of when each request's doorbell arrives.
   private long[] doorbellsPs = new long[4];
@@ -111,18 +110,11 @@ final class QpMonitor implements QpView {
   }
 
   void failed(String cause) {
-    failure = cause;
     qp.device.status.noteFailure(qp.qpn, cause);
-  }
-
-  /** For a failure whose cause has a finding of its own. */
-  void failedQuietly(String cause) {
-    failure = cause;
   }
 
   void reset() {
     decodedRequests = postedRequests;
-    failure = null;
   }
 
   private void closeWait(Wait chargedTo) {
@@ -193,10 +185,5 @@ final class QpMonitor implements QpView {
   @Override
   public int processingUnit() {
     return qp.unit.index;
-  }
-
-  @Override
-  public @Nullable String failure() {
-    return failure;
   }
 }

@@ -11,7 +11,7 @@ import org.hcasim.hca.verbs.Memory;
  */
 public final class HostMemory implements Memory {
   /** Queues are aligned to this, so that no two share a watcher. */
-  public static final int QUEUE_ALIGNMENT = 1 << PageTable.WATCH_SHIFT;
+  static final int QUEUE_ALIGNMENT = 1 << PageTable.WATCH_SHIFT;
 
   private static final int CACHE_LINE_BYTES = 64;
 

@@ -1,7 +1,6 @@
 package org.hcasim.hca.host;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.hcasim.core.Event;
 import org.hcasim.core.Scheduler;
@@ -50,10 +49,6 @@ public final class Processor {
     return thread;
   }
 
-  public List<CpuThread> threads() {
-    return Collections.unmodifiableList(threads);
-  }
-
   /** From now until {@code timePs}, which may be {@link Time#NEVER}, no thread takes a step. */
   public void freezeUntil(long timePs) {
     frozenUntilPs = Math.max(frozenUntilPs, timePs);
@@ -63,7 +58,7 @@ public final class Processor {
     return frozenUntilPs;
   }
 
-  public CpuSpec spec() {
+  CpuSpec spec() {
     return spec;
   }
 

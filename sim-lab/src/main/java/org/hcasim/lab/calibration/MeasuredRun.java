@@ -23,7 +23,7 @@ import org.hcasim.lab.scenario.Calibration;
 public record MeasuredRun(
     String id, String source, Setup setup, Command command, List<Point> points) {
 
-  public boolean isLatency() {
+  boolean isLatency() {
     return command.program().measuresLatency();
   }
 

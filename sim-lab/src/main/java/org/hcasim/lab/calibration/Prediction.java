@@ -6,7 +6,7 @@ import java.util.List;
 /** A measured point and the model's value for it, in the same unit. */
 public record Prediction(MeasuredRun run, Point point, double value) {
   /** Signed, as a share of the measured value. */
-  public double error() {
+  double error() {
     return value / point.value() - 1;
   }
 

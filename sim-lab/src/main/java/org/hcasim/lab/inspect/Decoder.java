@@ -37,7 +37,7 @@ public final class Decoder {
       @Nullable QpType qpType,
       @Nullable Opcode opcode,
       @Nullable Words words) {
-    public static final Known NOTHING = new Known(null, null, null, null);
+    static final Known NOTHING = new Known(null, null, null, null);
   }
 
   /** The descriptors under one reading, or why there are none. */

@@ -11,7 +11,7 @@ import java.util.List;
 public record BandwidthRow(
     int sizeBytes, long iterations, List<Flow> flows, long lostMessages, boolean endedEarly)
     implements Row {
-  public double messagesPerSecond() {
+  double messagesPerSecond() {
     return flows.stream().mapToDouble(Flow::perSecond).sum();
   }
 

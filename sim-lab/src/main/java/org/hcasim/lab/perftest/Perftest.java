@@ -57,7 +57,7 @@ public final class Perftest {
     return new Perftest(this, command().with(Flag.SIZE, sizeBytes));
   }
 
-  public Command command() {
+  Command command() {
     return settings.command;
   }
 

@@ -15,7 +15,6 @@ final class Receiver implements Task {
   private int polled;
   private int handled;
   private long messages;
-  private long lastArrivalPs;
 
   /** It reposts until each QP has had {@code postsPerQp}, and ends after {@code iterations}. */
   Receiver(Peer peer, Settings settings, long iterations, long postsPerQp) {
@@ -41,7 +40,6 @@ final class Receiver implements Task {
     polled = peer.received.poll();
     handled = 0;
     messages += polled;
-    lastArrivalPs = polled > 0 ? cpu.nowPs() : lastArrivalPs;
     return polled > 0;
   }
 
@@ -64,9 +62,5 @@ final class Receiver implements Task {
 
   long missing() {
     return expected - messages;
-  }
-
-  long lastArrivalPs() {
-    return lastArrivalPs;
   }
 }

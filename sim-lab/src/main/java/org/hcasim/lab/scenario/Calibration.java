@@ -36,7 +36,7 @@ public record Calibration(
     return Params.bind(Calibration.class, content);
   }
 
-  public Profile appliedTo(Profile base) {
+  Profile appliedTo(Profile base) {
     return base.overlaidWith(adapter)
         .overlaidWith(Profile.PCIE, pcie)
         .overlaidWith(Profile.CPU, cpu);

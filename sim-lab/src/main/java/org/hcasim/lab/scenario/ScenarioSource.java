@@ -8,7 +8,6 @@ import java.util.List;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
-import org.hcasim.core.param.JsonText;
 import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
@@ -62,10 +61,6 @@ public record ScenarioSource(Input input, Path folder, String defaultName) {
   /** The value is JSON or bare text, and {@code null} restores a default. Errors name the flag. */
   public ScenarioSource with(String path, String value, String flag) {
     return with(path, JsonReader.argument(value, flag, path));
-  }
-
-  public ScenarioSource with(String path, JsonNode value, String flag) {
-    return with(path, JsonText.compact(value), flag);
   }
 
   /** The value keeps its own place in errors, as one from the {@code sweep} key should. */

@@ -69,7 +69,7 @@ public record Axis(String path, List<String> values, @Nullable Unit unit, String
   }
 
   /** The last key of the path. */
-  public String key() {
+  String key() {
     return keyOf(path);
   }
 

@@ -64,7 +64,7 @@ public record Row(Map<String, JsonNode> values) {
   }
 
   /** A run that the simulator itself could not finish. */
-  public static Row crashed(RuntimeException bug) {
+  static Row crashed(RuntimeException bug) {
     return without(CRASHED, "a bug in hcasim: " + bug);
   }
 

@@ -20,7 +20,7 @@ public record Site(Host host, Adapter adapter, int portIndex) {
   }
 
   /** The scenario's path to a host's group, such as {@code hosts.node}. */
-  public static String groupPath(Host host) {
+  static String groupPath(Host host) {
     int index = host.name().indexOf('[');
     return "hosts." + (index < 0 ? host.name() : host.name().substring(0, index));
   }

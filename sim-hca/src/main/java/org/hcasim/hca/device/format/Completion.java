@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What the device has to say in one CQE. One object is reused for all. */
 public final class Completion {
   /** The most payload that any family puts in a CQE. */
-  public static final int MAX_SCATTER_BYTES = 64;
+  private static final int MAX_SCATTER_BYTES = 64;
 
   public static final int NO_SRQ = -1;
 

@@ -13,7 +13,7 @@ public record KeyLayout(int indexShift, int indexBits) {
     return (key >>> indexShift) & ((1 << indexBits) - 1);
   }
 
-  public int firstKey(int index) {
+  int firstKey(int index) {
     return index << indexShift;
   }
 

@@ -47,7 +47,7 @@ public final class KeyTable {
     return layout;
   }
 
-  public SignatureError.Listener signatureListener() {
+  SignatureError.Listener signatureListener() {
     return signatureListener;
   }
 
@@ -82,7 +82,7 @@ public final class KeyTable {
   /**
    * Gives an allocated key a new tag and meaning. False if there is no such key, or it is a region.
    */
-  public boolean redefine(int newKey, @Nullable KeyView view) {
+  boolean redefine(int newKey, @Nullable KeyView view) {
     Entry entry = entry(newKey);
     if (entry == null || entry.kind == null) {
       return false;

@@ -11,7 +11,7 @@ public record SignatureError(
     long offset) {
   // Bits of the syndrome.
   public static final int BAD_REFERENCE_TAG = 1 << 11;
-  public static final int BAD_APPLICATION_TAG = 1 << 12;
+  static final int BAD_APPLICATION_TAG = 1 << 12;
   public static final int BAD_GUARD = 1 << 13;
 
   /** Takes an error to the send CQ of the QP that set the key up. */

@@ -1,7 +1,6 @@
 package org.hcasim.hca.device.observe;
 
 import org.hcasim.hca.verbs.QpState;
-import org.jspecify.annotations.Nullable;
 
 /** One QP's condition, for verdicts and for explaining a run that cannot move. */
 public interface QpView {
@@ -36,7 +35,4 @@ public interface QpView {
 
   /** Which of the adapter's processing units serves it. */
   int processingUnit();
-
-  /** Why the adapter put it in an error state, as a clause, or null. */
-  @Nullable String failure();
 }

@@ -87,15 +87,15 @@ public final class Sweep {
     }
   }
 
-  public Grid grid() {
+  Grid grid() {
     return variants.grid();
   }
 
-  public Path folder() {
+  Path folder() {
     return folder;
   }
 
-  public int size() {
+  int size() {
     return settings.size();
   }
 

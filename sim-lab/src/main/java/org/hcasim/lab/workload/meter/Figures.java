@@ -15,7 +15,7 @@ public final class Figures {
   }
 
   /** Nanoseconds, to the picosecond. */
-  public static double ns(double timePs) {
+  static double ns(double timePs) {
     return Math.round(timePs) / 1e3;
   }
 

@@ -11,7 +11,7 @@ public record FlowEnd(Site site, int qpn, List<Worker> workers, QpView view) {
     this(site, qpn, workers, site.adapter().view().qp(qpn));
   }
 
-  public String hostName() {
+  String hostName() {
     return site.host().name();
   }
 }

@@ -112,10 +112,6 @@ public final class FlowMeter implements RequestObserver {
     lastEventPs = endPs;
   }
 
-  public long payloadBytes(long message) {
-    return slots[slot(message) + BYTES];
-  }
-
   public long tag(long message) {
     return slots[slot(message) + TAG];
   }

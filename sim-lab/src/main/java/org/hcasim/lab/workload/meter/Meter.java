@@ -88,19 +88,7 @@ public final class Meter {
     return messages;
   }
 
-  public long bytes() {
-    return bytes;
-  }
-
-  public long startPs() {
-    return startPs;
-  }
-
-  public long measuredFromPs() {
-    return measuredFromPs;
-  }
-
-  public long endPs() {
+  private long endPs() {
     return Math.max(endPs, measuredFromPs);
   }
 

@@ -20,7 +20,7 @@ public final class Worker implements Cpu {
     this.thread = processor.start(cpu -> step(), startPs);
   }
 
-  public CpuThread thread() {
+  CpuThread thread() {
     return thread;
   }
 
