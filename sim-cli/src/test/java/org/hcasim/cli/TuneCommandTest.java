@@ -84,6 +84,16 @@ class TuneCommandTest {
   }
 
   @Test
+  void advisesADeeperQueueOnlyWhereARateWasMissed() {
+    String flags = "--vary " + DEPTH + "=1,2 --minimize " + DEPTH + " --require workloads.w.";
+
+    assertThat(tune(flags + "gbps>=101").out()).contains("Too little is in flight");
+    assertThat(tune(flags + "latency_ns.p99<1ns").out())
+        .contains("Nothing qualifies")
+        .doesNotContain("Too little is in flight");
+  }
+
+  @Test
   void saysWhenItWasCutShort() {
     assertThat(tune("--vary " + DEPTH + "=1..64 --maximize workloads.w.gbps --max-runs 3").out())
         .contains("ran 3 of the 64", "stopped by --max-runs");

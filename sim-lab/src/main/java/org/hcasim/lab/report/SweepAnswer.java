@@ -149,8 +149,7 @@ final class SweepAnswer {
     Curve most = sorted.get(sorted.size() - 1);
     sentences.add(
         at(kneeOf(least)).equals(at(kneeOf(most)))
-            ? "On all "
-                + curves.size()
+            ? (curves.size() == 2 ? "On both" : "On all " + curves.size())
                 + " curves the knee of "
                 + metric.label()
                 + " is at "

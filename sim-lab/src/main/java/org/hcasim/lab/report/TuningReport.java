@@ -124,7 +124,7 @@ public final class TuningReport {
                       "Next to it, " + grid.describe(n.setting()) + " fails: " + why(n) + "."));
     } else {
       lead = "Nothing qualifies. The nearest is " + setting + ": " + why(leader) + ".";
-      if (tuning.result() != null) {
+      if (tuning.result() != null && missesARate(leader)) {
         details.add(
             tuning
                 .result()
@@ -149,6 +149,15 @@ public final class TuningReport {
 
   private String objectiveLabel() {
     return goal.objectiveAxis() < 0 ? goal.objective().label() : grid.label(goal.objectiveAxis());
+  }
+
+  /**
+   * A bottleneck's advice is for more throughput, and is often the opposite of what latency needs.
+   */
+  private boolean missesARate(Trial trial) {
+    return goal.requirements().stream()
+        .anyMatch(
+            r -> r.atLeast() && r.metric().higherIsBetter() && standings.shortfall(trial, r) > 0);
   }
 
   private String why(Trial trial) {
