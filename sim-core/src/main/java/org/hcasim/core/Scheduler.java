@@ -20,6 +20,11 @@ public final class Scheduler {
   private static final int SLOTS = 1 << DIGIT_BITS;
   private static final int LEVELS = 6;
 
+  /** With more events pending than this, they no longer stay in the processor's cache. */
+  private static final int CROWD = 500;
+
+  private static final int WARM_SLOTS = 32;
+
   // Level 0 lists run oldest first. Higher ones run newest first, so a push touches no other event.
   private final @Nullable Event[] heads = new Event[LEVELS * SLOTS];
   private final @Nullable Event[] levelZeroTails = new Event[SLOTS];
@@ -28,7 +33,9 @@ public final class Scheduler {
 
   private final Map<Class<?>, Object> perRun = new HashMap<>();
 
+  private final Event[] warming = new Event[2048];
   private @Nullable Call spareCalls;
+  private long warmUntilPs;
   private long nowPs;
   private long firedEvents;
   private boolean stopRequested;
@@ -141,6 +148,9 @@ public final class Scheduler {
       if (slotStartPs > limitPs) {
         return null;
       }
+      if (liveEvents > CROWD && level == 1 && slotStartPs >= warmUntilPs) {
+        warmSlotsFrom(slot, slotStartPs);
+      }
       heads[slot] = null;
       markEmpty(slot);
       if (newest.nextInSlot == null && newest.duePs <= limitPs) {
@@ -164,6 +174,28 @@ public final class Scheduler {
       markEmpty(slot);
     }
     return first;
+  }
+
+  /**
+   * Reads the events of the next slots of level 1, and changes nothing. One list costs a cache miss
+   * an event, each after the last; walking many abreast lets the processor overlap the misses.
+   */
+  private void warmSlotsFrom(int firstSlot, long startPs) {
+    int slots = Math.min(WARM_SLOTS, 2 * SLOTS - firstSlot);
+    warmUntilPs = startPs + (long) slots * SLOTS;
+    int count = 0;
+    for (int slot = firstSlot; slot < firstSlot + slots; slot++) {
+      Event head = heads[slot];
+      if (head != null) {
+        warming[count++] = head;
+      }
+    }
+    for (int i = 0; i < count && count < warming.length; i++) {
+      Event next = warming[i].nextInSlot;
+      if (next != null) {
+        warming[count++] = next;
+      }
+    }
   }
 
   /** Level 0 is empty here, so pushing newest first leaves each of its lists oldest first. */

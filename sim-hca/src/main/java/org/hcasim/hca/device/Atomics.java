@@ -24,12 +24,12 @@ final class Atomics implements DmaTarget {
 
   /** Changes the word in memory, and returns what it held. */
   long execute(RdmaPacket request) {
-    KeyView key = request.extension.checkedKey;
+    KeyView key = request.extension().checkedKey;
     long offset = request.remoteAddress - key.startAddress();
     key.mapping().gather(offset, word, 0, word.length);
     long old = Bytes.getLongLe(word, 0);
-    long operand = request.extension.compareAdd;
-    long swapped = old == operand ? request.extension.swap : old;
+    long operand = request.extension().compareAdd;
+    long swapped = old == operand ? request.extension().swap : old;
     Bytes.putLongLe(
         word, 0, request.opcode == Opcode.ATOMIC_FETCH_AND_ADD ? old + operand : swapped);
     key.mapping().scatter(offset, word, 0, word.length, this);

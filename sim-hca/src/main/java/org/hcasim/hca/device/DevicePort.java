@@ -114,7 +114,7 @@ final class DevicePort implements Endpoint {
     notice.extensionBytes = Transport.CONGESTION_NOTICE_BYTES;
     if (qp.type.isDatagram()) {
       notice.destination = marked.source;
-      notice.destinationQpn = marked.extension.sourceQpn;
+      notice.destinationQpn = marked.extension().sourceQpn;
       notice.serviceLevel = marked.serviceLevel;
     }
     fabricPort.sendAhead(notice);

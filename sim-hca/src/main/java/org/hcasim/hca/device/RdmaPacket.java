@@ -42,7 +42,7 @@ final class RdmaPacket extends Packet {
   }
 
   private final Pools pools;
-  final Extension extension = new Extension();
+  private @Nullable Extension extension;
 
   Type type = Type.REQUEST;
   Opcode opcode = Opcode.SEND;
@@ -60,7 +60,7 @@ final class RdmaPacket extends Packet {
   int rkey;
   long messageBytes;
 
-  /** If false the payload is all zeros, and {@code extension.data} is stale. */
+  /** If false the payload is all zeros, and the extension's data is stale. */
   boolean hasData;
 
   // A tag for the latency breakdown. The model never reads it.
@@ -101,27 +101,35 @@ final class RdmaPacket extends Packet {
     return this;
   }
 
+  /** Made on first use: most packets of a large fabric never need one. */
+  Extension extension() {
+    if (extension == null) {
+      extension = new Extension();
+    }
+    return extension;
+  }
+
   /** The payload, for filling in. It starts as zeros. */
   byte[] writableData() {
     if (!hasData) {
       hasData = true;
-      if (extension.data.length < payloadBytes) {
-        extension.data = new byte[payloadBytes];
+      if (extension().data.length < payloadBytes) {
+        extension().data = new byte[payloadBytes];
       } else {
-        Arrays.fill(extension.data, 0, payloadBytes, (byte) 0);
+        Arrays.fill(extension().data, 0, payloadBytes, (byte) 0);
       }
     }
-    return extension.data;
+    return extension().data;
   }
 
   /** The payload, or null if it is all zeros. */
   byte @Nullable [] data() {
-    return hasData ? extension.data : null;
+    return hasData ? extension().data : null;
   }
 
   void copyPayloadTo(byte[] into) {
     if (hasData) {
-      System.arraycopy(extension.data, 0, into, 0, payloadBytes);
+      System.arraycopy(extension().data, 0, into, 0, payloadBytes);
     } else {
       Arrays.fill(into, 0, payloadBytes, (byte) 0);
     }

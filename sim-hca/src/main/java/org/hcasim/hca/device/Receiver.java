@@ -38,7 +38,7 @@ final class Receiver {
 
   boolean hasQueueFor(RdmaPacket packet) {
     if (qp.type == QpType.XRC_RECV) {
-      ReceiveQueue named = device.srqs.find(packet.extension.srqn);
+      ReceiveQueue named = device.srqs.find(packet.extension().srqn);
       queue = named == null || named.xrcCq == null ? null : named;
       return queue != null;
     }
@@ -114,10 +114,10 @@ final class Receiver {
     completion.opcode = packet.opcode;
     completion.byteCount = messageBytes;
     boolean carriesWord = packet.opcode.hasImmediate() || packet.opcode == Opcode.SEND_WITH_INV;
-    completion.immediate = carriesWord ? packet.extension.immediate : 0;
+    completion.immediate = carriesWord ? packet.extension().immediate : 0;
     completion.solicited = packet.solicited;
     completion.multiPacket = !packet.first;
-    completion.sourceQpn = qp.type.isDatagram() ? packet.extension.sourceQpn : qp.peerQpn;
+    completion.sourceQpn = qp.type.isDatagram() ? packet.extension().sourceQpn : qp.peerQpn;
     completion.sourceLid = packet.source + 1;
     completion.serviceLevel = packet.serviceLevel;
     completion.hasGrh = qp.type.isDatagram() && hasGrh();

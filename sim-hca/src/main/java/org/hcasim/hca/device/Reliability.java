@@ -161,14 +161,14 @@ final class Reliability {
     Wqe oldest = queue.head;
     if (oldest != null) {
       switch (packet.type) {
-        case RNR_NAK -> backOff(oldest, packet.extension.rnrTimerCode);
+        case RNR_NAK -> backOff(oldest, packet.extension().rnrTimerCode);
         case SEQUENCE_NAK -> {
           device.counters.sequenceNaks++;
           retry(oldest, "the responder kept finding packets missing");
         }
         case FATAL_NAK ->
             qp.failSend(
-                oldest, packet.extension.nakStatus, "the responder refused its " + oldest.opcode);
+                oldest, packet.extension().nakStatus, "the responder refused its " + oldest.opcode);
         default -> {
           if (nothingMissing && carriesData) {
             donePs = takeResponse(oldest, packet);

@@ -245,17 +245,17 @@ final class Requester extends PacketSource {
     packet.remoteAddress = wqe.remoteAddress + offset;
     packet.messageBytes = wqe.lengthBytes - offset;
     packet.rkey = wqe.rkey;
-    packet.extension.immediate = wqe.immediate;
-    packet.extension.compareAdd = wqe.compareAdd;
-    packet.extension.swap = wqe.swap;
-    packet.extension.srqn = wqe.remoteSrqn;
+    packet.extension().immediate = wqe.immediate;
+    packet.extension().compareAdd = wqe.compareAdd;
+    packet.extension().swap = wqe.swap;
+    packet.extension().srqn = wqe.remoteSrqn;
     if (datagram) {
       packet.destination = wqe.destinationLid - 1;
       packet.destinationQpn = wqe.remoteQpn;
       packet.serviceLevel = wqe.serviceLevel;
-      packet.extension.sourceQpn = qp.qpn;
+      packet.extension().sourceQpn = qp.qpn;
       // A Q_Key with its top bit set stands for the QP's own.
-      packet.extension.qkey = wqe.remoteQkey < 0 ? qp.qkey : wqe.remoteQkey;
+      packet.extension().qkey = wqe.remoteQkey < 0 ? qp.qkey : wqe.remoteQkey;
     }
     return packet;
   }

@@ -103,7 +103,7 @@ final class Responder {
   }
 
   private void receiveDatagram(RdmaPacket packet) {
-    if (packet.extension.qkey != qp.qkey || !qp.receiver.claim(packet)) {
+    if (packet.extension().qkey != qp.qkey || !qp.receiver.claim(packet)) {
       qp.monitor.messageDropped();
       return;
     }
@@ -176,12 +176,12 @@ final class Responder {
     }
     if (packet.last) {
       if (packet.opcode == Opcode.SEND_WITH_INV
-          && !device.keys.invalidate(packet.extension.immediate)) {
+          && !device.keys.invalidate(packet.extension().immediate)) {
         refuse(
             packet,
             Status.REM_INV_REQ_ERR,
             "a send named key 0x"
-                + Integer.toHexString(packet.extension.immediate)
+                + Integer.toHexString(packet.extension().immediate)
                 + ", which cannot be invalidated");
         return false;
       }
@@ -232,7 +232,7 @@ final class Responder {
     }
     KeyView key = checkRemote(packet, access);
     if (key != null) {
-      packet.extension.checkedKey = key;
+      packet.extension().checkedKey = key;
     }
     return key != null;
   }
@@ -275,7 +275,7 @@ final class Responder {
 
   private static void nak(RdmaPacket packet, Status status) {
     packet.reply = Reply.FATAL_NAK;
-    packet.extension.nakStatus = status;
+    packet.extension().nakStatus = status;
   }
 
   private void dropMessage() {

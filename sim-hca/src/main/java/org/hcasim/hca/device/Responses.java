@@ -51,7 +51,7 @@ final class Responses extends PacketSource {
       case NONE -> request.recycle();
       case ACK -> acknowledge(request, RdmaPacket.Type.ACK);
       case RNR_NAK -> {
-        request.extension.rnrTimerCode = qp.minRnrTimer;
+        request.extension().rnrTimerCode = qp.minRnrTimer;
         acknowledge(request, RdmaPacket.Type.RNR_NAK);
       }
       case SEQUENCE_NAK -> acknowledge(request, RdmaPacket.Type.SEQUENCE_NAK);
@@ -113,7 +113,7 @@ final class Responses extends PacketSource {
     response.atomic = request.opcode.isAtomic();
     response.repeated = repeated;
     response.atomicResult = entry.atomicResult;
-    response.key = request.extension.checkedKey;
+    response.key = request.extension().checkedKey;
     response.address = request.remoteAddress;
     response.lengthBytes = request.messageBytes;
     response.observer = request.observer;

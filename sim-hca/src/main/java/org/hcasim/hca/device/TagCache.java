@@ -14,7 +14,10 @@ final class TagCache {
   private final UniformRandomProvider random;
   private long[] tags;
   private int sets = 1;
+
+  // Tags known to be held. There are two, since a QP's sends and receives take turns.
   private long latestTag;
+  private long earlierTag;
 
   TagCache(int entries, UniformRandomProvider random) {
     this.ways = Math.min(entries, MOST_WAYS);
@@ -25,10 +28,11 @@ final class TagCache {
 
   /** Returns whether the tag was held. Afterwards it is. */
   boolean touch(long tag) {
-    if (tag == latestTag) {
+    if (tag == latestTag || tag == earlierTag) {
       return true;
     }
     boolean held = place(tag);
+    earlierTag = held ? latestTag : 0;
     latestTag = tag;
     return held;
   }
