@@ -1,8 +1,8 @@
 package org.hcasim.hca.device;
 
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -67,8 +67,8 @@ public final class Device {
   final NumberedTable<ReceiveQueue> srqs = new NumberedTable<>("SRQ", 0x40);
   final NumberedTable<AddressAttributes> addresses = new NumberedTable<>("address", 1);
 
-  /** QPs in error whose receives, if they come with no doorbell, must be looked for. */
-  final Set<Qp> flushing = new LinkedHashSet<>();
+  /** QPs in error whose receives come with no doorbell, by the address of their count. */
+  final Map<Long, Qp> flushing = new HashMap<>();
 
   int liveQps;
   int doorbellPages;
@@ -104,9 +104,10 @@ public final class Device {
     return status;
   }
 
-  private void flushNewReceives() {
-    if (!flushing.isEmpty()) {
-      flushing.forEach(qp -> qp.receiver.flush());
+  private void flushNewReceives(long countAddress) {
+    Qp qp = flushing.isEmpty() ? null : flushing.get(countAddress);
+    if (qp != null) {
+      qp.receiver.flush();
     }
   }
 

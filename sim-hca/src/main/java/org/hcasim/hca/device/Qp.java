@@ -211,7 +211,7 @@ final class Qp {
     sendQueue.flush();
     receiver.flush();
     if (receiver.hasOwnQueue()) {
-      device.flushing.add(this);
+      device.flushing.put(receiver.countAddress(), this);
     } else if (context.srqn() != Completion.NO_SRQ) {
       raise(AsyncEvent.Kind.QP_LAST_WQE_REACHED);
     }
@@ -229,6 +229,6 @@ final class Qp {
     receiver.reset();
     stopAnswering();
     monitor.reset();
-    device.flushing.remove(this);
+    device.flushing.remove(receiver.countAddress(), this);
   }
 }

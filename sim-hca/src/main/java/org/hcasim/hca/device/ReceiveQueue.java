@@ -84,7 +84,7 @@ final class ReceiveQueue {
     }
     device.counters.receiveWqeFetches++;
     RingReads reads = device.ringReads.begin();
-    if (reader.readsRecord()) {
+    if (reader.countAddress() != ReceiveQueueReader.NO_RECORD) {
       reads.dependentRead(RECORD_BYTES);
     }
     int earlier = fetched.size();

@@ -2,6 +2,7 @@ package org.hcasim.hca.device;
 
 import org.hcasim.fabric.Layer;
 import org.hcasim.hca.device.format.Completion;
+import org.hcasim.hca.device.format.ReceiveQueueReader;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Access;
 import org.hcasim.hca.verbs.Opcode;
@@ -136,6 +137,10 @@ final class Receiver {
       }
       current = queue == null || queue.isShared() ? null : queue.takeToFlush();
     } while (current != null);
+  }
+
+  long countAddress() {
+    return queue == null ? ReceiveQueueReader.NO_RECORD : queue.reader.countAddress();
   }
 
   boolean hasOwnQueue() {

@@ -2,6 +2,7 @@ package org.hcasim.hca.host;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.hcasim.core.Event;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
@@ -22,7 +23,7 @@ public final class Processor {
   private final long doorbellPs;
   private final List<CpuThread> threads = new ArrayList<>();
 
-  private final List<Runnable> publishListeners = new ArrayList<>();
+  private final List<LongConsumer> publishListeners = new ArrayList<>();
 
   private @Nullable CpuThread running;
   private @Nullable DelayedStore spareStores;
@@ -127,8 +128,11 @@ public final class Processor {
     scheduler.schedule(store, running.nowPs());
   }
 
-  /** Runs {@code listener} after each {@link #publishInt}: it stands for an adapter's polling. */
-  public void onPublish(Runnable listener) {
+  /**
+   * Gives {@code listener} the address of each {@link #publishInt}: it stands for an adapter's
+   * polling.
+   */
+  public void onPublish(LongConsumer listener) {
     publishListeners.add(listener);
   }
 
@@ -145,7 +149,7 @@ public final class Processor {
   private void publish(long address, int value) {
     memory.writeInt(address, value);
     for (int i = 0; i < publishListeners.size(); i++) {
-      publishListeners.get(i).run();
+      publishListeners.get(i).accept(address);
     }
   }
 

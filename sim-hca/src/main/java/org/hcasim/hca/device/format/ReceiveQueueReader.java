@@ -2,14 +2,18 @@ package org.hcasim.hca.device.format;
 
 /** The device's view of one receive ring, a QP's own or a shared one. */
 public interface ReceiveQueueReader {
+  long NO_RECORD = -1;
+
   /** WQEs posted and not yet taken, by the doorbells so far or the doorbell record as it is now. */
   int available();
 
   /**
-   * Whether {@link #available} comes from host memory, so that an adapter that has run dry must
-   * read it.
+   * The word in host memory that {@link #available} comes from, which an adapter that has run dry
+   * must read; or {@link #NO_RECORD} if doorbells bring the count.
    */
-  boolean readsRecord();
+  default long countAddress() {
+    return NO_RECORD;
+  }
 
   /** Decodes the next WQE into a cleared object, and declares its cost. One must be available. */
   void take(ReceiveWqe into, RingCost cost);

@@ -45,11 +45,6 @@ public final class ReceiveReader implements ReceiveQueueReader {
   }
 
   @Override
-  public boolean readsRecord() {
-    return false;
-  }
-
-  @Override
   public void take(ReceiveWqe into, RingCost cost) {
     int offset = consumer.index() * bytes.length;
     pages.walk(offset, bytes.length, cost);

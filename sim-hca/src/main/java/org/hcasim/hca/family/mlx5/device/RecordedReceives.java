@@ -34,13 +34,13 @@ abstract class RecordedReceives implements ReceiveQueueReader {
 
   @Override
   public final int available() {
-    int posted = ring.memory().readInt(recordAddress + Doorbells.RECEIVE_COUNT);
+    int posted = ring.memory().readInt(countAddress());
     return (posted - taken) & Control.COUNTER_MASK;
   }
 
   @Override
-  public final boolean readsRecord() {
-    return true;
+  public final long countAddress() {
+    return recordAddress + Doorbells.RECEIVE_COUNT;
   }
 
   @Override

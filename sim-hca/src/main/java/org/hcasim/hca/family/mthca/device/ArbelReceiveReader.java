@@ -44,8 +44,8 @@ final class ArbelReceiveReader implements ReceiveQueueReader {
   }
 
   @Override
-  public boolean readsRecord() {
-    return true;
+  public long countAddress() {
+    return recordAddress;
   }
 
   @Override

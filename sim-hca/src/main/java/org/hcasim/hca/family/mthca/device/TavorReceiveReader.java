@@ -50,11 +50,6 @@ final class TavorReceiveReader implements ReceiveQueueReader {
   }
 
   @Override
-  public boolean readsRecord() {
-    return false;
-  }
-
-  @Override
   public void take(ReceiveWqe into, RingCost cost) {
     if (leftOfDoorbell == 0) {
       long doorbell = doorbells.remove();
