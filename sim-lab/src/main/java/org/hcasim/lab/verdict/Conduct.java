@@ -9,7 +9,7 @@ package org.hcasim.lab.verdict;
  * @param queueingShare the share of the mean latency that is above the least
  * @param steadyGain the rate without the run's start and drain, over the mean rate
  * @param fetchesLag whether a request waits out several fetches before its own begins
- * @param onlyAtomics whether every message is an atomic, which a QP's peer runs one at a time
+ * @param moreReads how to have more reads and atomics outstanding, as a clause that names its key
  * @param longestStage the stage in which a message spends most time; empty if none was measured
  */
 public record Conduct(
@@ -19,5 +19,5 @@ public record Conduct(
     double queueingShare,
     double steadyGain,
     boolean fetchesLag,
-    boolean onlyAtomics,
+    String moreReads,
     String longestStage) {}

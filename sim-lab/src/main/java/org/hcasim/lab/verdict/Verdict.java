@@ -155,11 +155,9 @@ public final class Verdict {
     String cause =
         fenced > limited
             ? "for the reads and atomics before a fence; turn off " + conduct.path() + ".fence."
-            : "with all the reads and atomics outstanding that it may have; raise "
-                + conduct.path()
-                + (conduct.onlyAtomics()
-                    ? ".qps, since the atomics of one QP run in series."
-                    : ".qp.max_rd_atomic, or qps.");
+            : "with all the reads and atomics outstanding that it may have; "
+                + conduct.moreReads()
+                + ".";
     double share = Math.min(1, limited + fenced);
     return atSource(
         Resource.READ_LIMIT,

@@ -14,7 +14,8 @@ import org.hcasim.lab.workload.meter.Workload;
 
 /**
  * Ends a run whose events would never run out: an RNR retry against a receiver that will never post
- * again, or a livelock of retransmissions. It looks at QPs only after a spell with no completion.
+ * again. Every other retry counts against {@code retry_cnt}, and so ends by itself. It looks at QPs
+ * only after a spell with no completion.
  */
 final class Watchdog {
   private static final long FIRST_INTERVAL_PS = Time.MS;
@@ -26,11 +27,6 @@ final class Watchdog {
   /** An {@code rnr_retry} below 7 ends the QP by itself within this many. */
   private static final int MAX_BOUNDED_RNR_NAKS = 7;
 
-  /** Well above what {@code retry_cnt} allows, so only retries that refill themselves get here. */
-  private static final int FUTILE_TIMEOUTS = 64;
-
-  private static final int FUTILE_PACKETS = 1 << 20;
-
   private enum Prospect {
     AT_REST,
     HOPEFUL,
@@ -38,8 +34,7 @@ final class Watchdog {
   }
 
   /** A QP's counts when its progress, and its peer's threads, were first seen as they still are. */
-  private record Sighting(
-      long timePs, long progressPs, long peerSteps, long rnrNaks, long timeouts, long packets) {}
+  private record Sighting(long timePs, long progressPs, long peerSteps, long rnrNaks) {}
 
   private final Scheduler scheduler;
   private final Collection<Workload> workloads;
@@ -109,28 +104,14 @@ final class Watchdog {
     Sighting first = sightings.get(flow);
     if (first == null || first.progressPs != qp.lastProgressPs() || first.peerSteps != peerSteps) {
       sightings.put(
-          flow,
-          new Sighting(
-              scheduler.nowPs(),
-              qp.lastProgressPs(),
-              peerSteps,
-              qp.rnrNaks(),
-              qp.ackTimeouts(),
-              qp.retransmittedPackets()));
+          flow, new Sighting(scheduler.nowPs(), qp.lastProgressPs(), peerSteps, qp.rnrNaks()));
       return Prospect.HOPEFUL;
     }
-    boolean futile;
-    if (qp.rnrNaks() > first.rnrNaks) {
-      futile =
-          peerRests
-              && qp.rnrNaks() - first.rnrNaks >= FUTILE_RNR_NAKS
-              && qp.rnrNaksSinceProgress() > MAX_BOUNDED_RNR_NAKS
-              && scheduler.nowPs() - first.timePs > workload.longestNapPs();
-    } else {
-      futile =
-          qp.ackTimeouts() - first.timeouts > FUTILE_TIMEOUTS
-              || qp.retransmittedPackets() - first.packets > FUTILE_PACKETS;
-    }
+    boolean futile =
+        peerRests
+            && qp.rnrNaks() - first.rnrNaks >= FUTILE_RNR_NAKS
+            && qp.rnrNaksSinceProgress() > MAX_BOUNDED_RNR_NAKS
+            && scheduler.nowPs() - first.timePs > workload.longestNapPs();
     return futile ? Prospect.HOPELESS : Prospect.HOPEFUL;
   }
 }

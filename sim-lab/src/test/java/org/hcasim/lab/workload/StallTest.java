@@ -46,14 +46,23 @@ class StallTest {
   }
 
   @Test
-  void aMillionPacketsSentAgainWithoutProgressAreALivelock() {
-    Result result = run(".size=64MiB", ".messages_per_qp=1", ".qp.path_mtu=256", "fabric.loss=1");
-    assertThat(result.outcome()).isEqualTo(Outcome.STALLED);
-    assertThat(findings(result, "stall"))
-        .singleElement()
-        .asString()
-        .containsPattern("waits for an ACK, though it has sent \\d{7} packets again: a livelock")
-        .contains("fabric.loss", "qp.timeout");
+  void retransmissionsThatMakeNoProgressUseUpTheRetries() {
+    Result result = run(".size=1MiB", ".messages_per_qp=1", "fabric.loss=1");
+    assertThat(result.outcome()).isEqualTo(Outcome.FAILED);
+    assertThat(result.number("workloads.w.statuses.RETRY_EXC_ERR")).isEqualTo(1);
+  }
+
+  @Test
+  void aMillionPacketsLostToAnOutageAreNoStall() {
+    Result result =
+        run(
+            ".size=64MiB",
+            ".messages_per_qp=1",
+            ".qp.path_mtu=256",
+            "faults=[{\"at\":\"10us\",\"link\":\"a <-> switch\",\"action\":\"down\"},"
+                + "{\"at\":\"450ms\",\"link\":\"a <-> switch\",\"action\":\"up\"}]");
+    assertThat(result.outcome()).isEqualTo(Outcome.COMPLETED);
+    assertThat(result.number("simulated_ns")).isGreaterThan(450e6);
   }
 
   @Test

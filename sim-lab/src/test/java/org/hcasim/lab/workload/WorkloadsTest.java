@@ -355,4 +355,15 @@ class WorkloadsTest {
     run(op, ".size=64", ".messages_per_qp=" + messages);
     return threads.getCurrentThreadAllocatedBytes() - before;
   }
+
+  @Test
+  void theCureForTheReadLimitIsOneThatTheAdapterAllows() {
+    Result few = run(".op=read", ".size=64", ".depth=64", ".qp.max_rd_atomic=2");
+    Result most =
+        run(".op=read", ".size=64", ".depth=64", ".qp.max_rd_atomic=16", "fabric.link_delay=10us");
+    assertThat(Runs.text(few, "bottleneck.explanation"))
+        .contains("raise workloads.w.qp.max_rd_atomic");
+    assertThat(Runs.text(most, "bottleneck.explanation"))
+        .contains("raise workloads.w.qps", "limit of 16");
+  }
 }

@@ -122,8 +122,9 @@ public final class Meter {
    * What has limited the workload until now.
    *
    * @param window what bounds the messages in flight, as a clause that names its key
+   * @param moreReads likewise, how to have more reads and atomics outstanding
    */
-  public Bottleneck judge(String window, boolean openLoop, boolean onlyAtomics) {
+  public Bottleneck judge(String window, String moreReads, boolean openLoop) {
     long nowPs = Math.max(endPs, cluster.scheduler().nowPs());
     long fromPs = nowPs > measuredFromPs ? measuredFromPs : startPs;
     Stage longest =
@@ -137,7 +138,7 @@ public final class Meter {
             latencies.queueingShare(),
             steadyGain(),
             latencies.fetchesLag(),
-            onlyAtomics,
+            moreReads,
             messages == 0 ? "" : Names.of(longest));
     List<FlowMeter> slowest = new FlowSummary(flows, measuredFromPs).slowest(1);
     return Verdict.of(

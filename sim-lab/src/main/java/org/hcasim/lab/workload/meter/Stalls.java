@@ -64,13 +64,9 @@ public final class Stalls {
       default ->
           cause(
               sincePs,
-              qp.retransmittedPackets() > 0
-                  ? "an ACK, though it has sent "
-                      + qp.retransmittedPackets()
-                      + " packets again: a livelock. Stop the drops (fabric.loss, fabric.flow_control), or raise qp.timeout."
-                  : qp.ackTimeouts() > 0
-                      ? "an ACK, and cannot send again after its timeout: flow control holds its link."
-                      : "an ACK that will not come: a packet was lost or is held up, and no timer resends it. Set qp.timeout above 0.");
+              qp.ackTimeouts() > 0
+                  ? "an ACK, and cannot send again after its timeout: flow control holds its link."
+                  : "an ACK that will not come: a packet was lost or is held up, and no timer resends it. Set qp.timeout above 0.");
     };
   }
 

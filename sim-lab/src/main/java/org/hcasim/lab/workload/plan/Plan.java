@@ -128,7 +128,7 @@ public final class Plan {
   }
 
   /** The most reads and atomics at once that every pair of adapters allows. */
-  int rdAtomicLimit() {
+  public int rdAtomicLimit() {
     return rdAtomicLimit;
   }
 

@@ -150,7 +150,9 @@ public final class Program implements Workload {
   }
 
   private @Nullable Bottleneck judge() {
-    return qps.isEmpty() ? null : meter.judge("keep more requests in flight", false, false);
+    return qps.isEmpty()
+        ? null
+        : meter.judge("keep more requests in flight", "raise maxRdAtomic, or use more QPs", false);
   }
 
   private List<Worker> workersOf(Host host) {

@@ -167,8 +167,17 @@ public final class BuiltInWorkload implements Workload {
   }
 
   private Bottleneck judge() {
-    return meter.judge(
-        windowAdvice(), plan.isOpenLoop(), plan.traffic().ops().stream().allMatch(Op::isAtomic));
+    return meter.judge(windowAdvice(), readLimitAdvice(), plan.isOpenLoop());
+  }
+
+  private String readLimitAdvice() {
+    String raise = "raise " + meter.path();
+    if (plan.traffic().ops().stream().allMatch(Op::isAtomic)) {
+      return raise + ".qps, since the atomics of one QP run in series";
+    }
+    return plan.maxRdAtomic() < plan.rdAtomicLimit()
+        ? raise + ".qp.max_rd_atomic, or qps"
+        : raise + ".qps, since max_rd_atomic is at the adapters' limit of " + plan.rdAtomicLimit();
   }
 
   private String windowAdvice() {
