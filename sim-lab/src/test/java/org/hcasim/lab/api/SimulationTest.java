@@ -3,8 +3,15 @@ package org.hcasim.lab.api;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.hcasim.hca.verbs.Task;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SimulationTest {
   private final Simulation example =
@@ -22,6 +29,37 @@ class SimulationTest {
         .asString()
         .contains("workloads.bulk.gbps");
     assertThat(example.run().number("scenario.workloads.bulk.depth")).isEqualTo(64);
+  }
+
+  @Test
+  void readsAFileAndGivesTheResultAsJsonAndText(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("pair.json"),
+            """
+            {"hosts": {"a": {"adapter": "thor"}, "b": {"adapter": "thor"}},
+             "workloads": {"w": {"from": "a", "to": "b", "size": 100, "messages_per_qp": 30}}}
+            """);
+    SimulationResult result = Simulation.fromFile(file).run();
+
+    assertThat(new ObjectMapper().readTree(result.json()).at("/workloads/w/bytes").asLong())
+        .isEqualTo(3000);
+    assertThat(result.summary()).contains("w: 30 messages, 3,000 bytes");
+  }
+
+  @Test
+  void aJavaWorkloadSeesItsHosts() {
+    List<String> seen = new ArrayList<>();
+    Simulation.fromJson("{\"hosts\": {\"node\": {\"count\": 3, \"adapter\": \"connectx-6\"}}}")
+        .withWorkload(
+            "look",
+            hosts ->
+                hosts
+                    .select("node[1-2]")
+                    .forEach(host -> seen.add(host.name() + " has " + host.adapters())))
+        .run();
+
+    assertThat(seen).containsExactly("node[1] has 1", "node[2] has 1");
   }
 
   @Test

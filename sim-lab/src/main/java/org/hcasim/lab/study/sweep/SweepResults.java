@@ -98,8 +98,7 @@ public final class SweepResults {
       outcomes.add(row.outcome());
       row.caveats().stream()
           .takeWhile(unused -> caveatsByGist.size() < MAX_CAVEATS)
-          .forEach(
-              text -> caveatsByGist.putIfAbsent(PARTICULARS.matcher(text).replaceAll(""), text));
+          .forEach(this::noteCaveat);
       columns.addAll(row.values().keySet());
       numberColumns.addAll(row.numberPaths());
       if (row.completed()) {
@@ -171,6 +170,11 @@ public final class SweepResults {
   /** In the order of {@link #grid}. */
   public List<Point> points() {
     return points;
+  }
+
+  private void noteCaveat(String text) {
+    String gist = PARTICULARS.matcher(text).replaceAll("");
+    caveatsByGist.putIfAbsent(gist, gist.equals(text) ? text : "(from one run) " + text);
   }
 
   /** The first few that any run had; of those that differ only in particulars, the first. */
