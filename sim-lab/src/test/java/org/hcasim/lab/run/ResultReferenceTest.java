@@ -38,11 +38,7 @@ class ResultReferenceTest {
   @Test
   void thePageListsEveryFieldAndNoOther() throws IOException {
     Result result = Runner.run(ScenarioSource.parse(EVERYTHING).check());
-    Set<String> written = new TreeSet<>();
-    result
-        .json()
-        .properties()
-        .forEach(field -> collect(field.getKey(), field.getKey(), field.getValue(), written));
+    Set<String> written = pathsOf(result);
 
     assertThat(documented()).containsExactlyInAnyOrderElementsOf(written);
     assertThat(result.json().fieldNames()).toIterable().containsExactlyElementsOf(Result.FIELDS);
@@ -51,11 +47,7 @@ class ResultReferenceTest {
   @Test
   void thePathsKnownBeforeARunAreThoseOfItsResult() {
     Result result = Runner.run(ScenarioSource.parse(EVERYTHING).check());
-    Set<String> written = new TreeSet<>();
-    result
-        .json()
-        .properties()
-        .forEach(field -> collect(field.getKey(), field.getKey(), field.getValue(), written));
+    Set<String> written = pathsOf(result);
     written.removeIf(
         Pattern.compile(
                 "(.*\\.)?(scenario|outcome|resource|where|explanation|next|from|to|link|kind|text)")
@@ -70,6 +62,15 @@ class ResultReferenceTest {
                 .distinct())
         .as("a new field of the result belongs in ResultPaths too")
         .containsExactlyInAnyOrderElementsOf(written);
+  }
+
+  private static Set<String> pathsOf(Result result) {
+    Set<String> written = new TreeSet<>();
+    result
+        .json()
+        .properties()
+        .forEach(field -> collect(field.getKey(), field.getKey(), field.getValue(), written));
+    return written;
   }
 
   private static void collect(String path, String name, JsonNode value, Set<String> paths) {
