@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * bus when it is issued; its TLPs are counted, not simulated as events. Each method returns the
  * time at which the caller should continue.
  */
-public final class Bus {
+public final class Bus implements DmaPath {
   /** The CPU flushes a write-combining buffer one cache line at a time. */
   private static final int MMIO_LINE_SHIFT = 6;
 
@@ -35,7 +35,7 @@ public final class Bus {
   private final double tagsHeld;
 
   private final @Nullable Bus upstream;
-  private @Nullable DmaPath path;
+  private DmaPath path = this;
   private long readBytes;
   private long writtenBytes;
 
@@ -64,13 +64,29 @@ public final class Bus {
     this.toAdapter = format.halfDuplex() ? toHost : new BusDirection(fullTlpPs);
   }
 
-  /** Null as long as all payload lies in local memory, with no limit between it and this bus. */
-  public @Nullable DmaPath path() {
+  /** This bus alone, as long as all payload lies in local memory with no limit on the way. */
+  public DmaPath path() {
     return path;
   }
 
   public void routeThrough(DmaPath hostPath) {
     path = hostPath;
+  }
+
+  @Override
+  public void read(long address, int bytes, Timing timing) {
+    timing.transfer(readPayload(bytes), idleReadPs(bytes));
+  }
+
+  @Override
+  public long write(long address, int bytes, Timing timing) {
+    timing.transfer(writePayload(bytes), writeDurationPs(bytes));
+    return 0;
+  }
+
+  @Override
+  public long furtherRoundTripPs(long address) {
+    return 0;
   }
 
   /** Reads payload from host memory, and returns when its last byte reaches the adapter. */

@@ -1,24 +1,22 @@
 package org.hcasim.hca.host;
 
-/** What a payload DMA meets beyond the adapter's own bus. Each call books one transfer, now. */
+/** The way of a payload DMA between an adapter and memory. Each call books one transfer, now. */
 public interface DmaPath {
-  /** When a transfer ends, and how much of its time an idle host would have taken too. */
-  final class Timing {
-    /** When a read's last byte reaches the adapter, or a write's last byte has left it. */
-    public long donePs;
-
-    /** The time until {@link #donePs} on an idle host. */
-    public long idlePs;
-
-    /** How much later than in local memory a write that has left the adapter is visible. */
-    public long furtherPs;
+  /** Is told the time of each transfer. */
+  interface Timing {
+    /**
+     * Adds one transfer.
+     *
+     * @param donePs when a read's last byte reaches the adapter, or a write's last byte has left it
+     * @param idlePs the time until then on an idle host
+     */
+    void transfer(long donePs, long idlePs);
   }
 
-  /** The answer is valid until the next call. */
-  Timing read(long address, int bytes);
+  void read(long address, int bytes, Timing timing);
 
-  /** The answer is valid until the next call. */
-  Timing write(long address, int bytes);
+  /** Returns how much later than in local memory the write is visible, once it has left. */
+  long write(long address, int bytes, Timing timing);
 
   /** How much longer than in local memory the round trip of an atomic to this address is. */
   long furtherRoundTripPs(long address);

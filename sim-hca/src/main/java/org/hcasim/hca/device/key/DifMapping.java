@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * offsets are those of the wire. It converts a unit at a time: the least data that is whole blocks
  * on both sides. A bad block still passes; the first one is reported.
  */
-public final class DifMapping implements Mapping {
+final class DifMapping implements Mapping {
   private final Mapping memoryBytes;
   private final DifDomain memory;
   private final DifDomain wire;
@@ -52,16 +52,15 @@ public final class DifMapping implements Mapping {
     return unitDataBytes;
   }
 
-  /**
-   * The blocks whose protection information is checked or made for a range of the wire. A unit's
-   * blocks, on both sides, count when its last byte passes.
-   */
-  public long blocksIn(long offset, int lengthBytes) {
+  /** A unit's blocks, on both sides, count when its last byte passes. */
+  @Override
+  public long protectedBlocksIn(long offset, int lengthBytes) {
     long units = (offset + lengthBytes) / unitWireBytes - offset / unitWireBytes;
     return units * (unitMemoryBytes + unitWireBytes - 2L * unitDataBytes) / Protection.BYTES;
   }
 
-  /** A range's share of the bytes in memory, and at least one. These are what the bus carries. */
+  /** A range's share of the bytes in memory, and at least one. */
+  @Override
   public int memoryBytesOf(long offset, int lengthBytes) {
     long end = (offset + lengthBytes) * unitMemoryBytes / unitWireBytes;
     return (int) Math.max(1, end - offset * unitMemoryBytes / unitWireBytes);

@@ -10,6 +10,16 @@ public interface Mapping {
   /** The address in the host of the byte at this offset, which decides the way of its DMA. */
   long addressOf(long offset);
 
+  /** The bytes that a range has in memory. These are what the bus carries. */
+  default int memoryBytesOf(long offset, int lengthBytes) {
+    return lengthBytes;
+  }
+
+  /** The blocks of a range whose protection information the adapter checks or makes. */
+  default long protectedBlocksIn(long offset, int lengthBytes) {
+    return 0;
+  }
+
   void gather(long offset, byte[] into, int at, int lengthBytes);
 
   /**

@@ -10,7 +10,6 @@ import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.Bytes;
-import org.hcasim.hca.host.DmaPath;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.verbs.Opcode;
 import org.jspecify.annotations.Nullable;
@@ -72,12 +71,8 @@ public final class Atomics implements DmaTarget {
     caches.touch(pass, key, address, word.length);
     long readPs = bus.readControl(word.length);
     bus.writeControl(word.length, nowPs);
-    DmaPath path = bus.path();
-    long lockedPs =
-        path == null
-            ? heldPs
-            : heldPs
-                + path.furtherRoundTripPs(key.mapping().addressOf(address - key.startAddress()));
+    long hostAddress = key.mapping().addressOf(address - key.startAddress());
+    long lockedPs = heldPs + bus.path().furtherRoundTripPs(hostAddress);
     long donePs = Math.max(lock.reserve(nowPs, lockedPs), previousPs + lockedPs);
     pass.delay(Math.max(readPs, donePs) - nowPs);
     return donePs;

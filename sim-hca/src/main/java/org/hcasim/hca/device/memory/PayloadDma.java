@@ -2,7 +2,7 @@ package org.hcasim.hca.device.memory;
 
 import org.hcasim.core.Pool;
 import org.hcasim.core.Scheduler;
-import org.hcasim.hca.device.key.DifMapping;
+import org.hcasim.hca.device.key.Mapping;
 import org.hcasim.hca.device.key.DmaTarget;
 import org.hcasim.hca.device.key.KeyView;
 import org.hcasim.hca.device.pipeline.Pass;
@@ -10,7 +10,6 @@ import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.spec.AdapterTiming;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.host.Bus;
-import org.hcasim.hca.host.DmaPath;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.verbs.SgList;
 import org.jspecify.annotations.Nullable;
@@ -71,13 +70,8 @@ public final class PayloadDma implements DmaTarget {
       Pass pass, KeyView key, long address, RdmaPacket packet, int at, int lengthBytes) {
     caches.touch(pass, key, address, lengthBytes);
     long offset = address - key.startAddress();
-    int busBytes = chargeProtection(pass, key, offset, lengthBytes);
-    DmaPath path = bus.path();
-    if (path == null) {
-      pass.readPayload(busBytes);
-    } else {
-      pass.transfer(path.read(key.mapping().addressOf(offset), busBytes));
-    }
+    int busBytes = chargeProtection(pass, key.mapping(), offset, lengthBytes);
+    bus.path().read(key.mapping().addressOf(offset), busBytes, pass);
     if (key.mapping().holdsData(offset, lengthBytes)) {
       key.mapping().gather(offset, packet.writableData(), at, lengthBytes);
     }
@@ -105,25 +99,15 @@ public final class PayloadDma implements DmaTarget {
     wrote = true;
     caches.touch(pass, key, address, lengthBytes);
     long offset = address - key.startAddress();
-    int busBytes = chargeProtection(pass, key, offset, lengthBytes);
-    DmaPath path = bus.path();
-    if (path == null) {
-      pass.writePayload(busBytes);
-    } else {
-      DmaPath.Timing timing = path.write(key.mapping().addressOf(offset), busBytes);
-      pass.transfer(timing);
-      furtherPs = Math.max(furtherPs, timing.furtherPs);
-    }
+    int busBytes = chargeProtection(pass, key.mapping(), offset, lengthBytes);
+    furtherPs = Math.max(furtherPs, bus.path().write(key.mapping().addressOf(offset), busBytes, pass));
     key.mapping().scatter(offset, data, from, lengthBytes, this);
   }
 
   /** Adds the time of any T10-DIF to the pass. Returns the bytes that the range has in memory. */
-  private int chargeProtection(Pass pass, KeyView key, long offset, int lengthBytes) {
-    if (!(key.mapping() instanceof DifMapping dif)) {
-      return lengthBytes;
-    }
-    pass.work(dif.blocksIn(offset, lengthBytes) * difBlockPs);
-    return dif.memoryBytesOf(offset, lengthBytes);
+  private int chargeProtection(Pass pass, Mapping mapping, long offset, int lengthBytes) {
+    pass.work(mapping.protectedBlocksIn(offset, lengthBytes) * difBlockPs);
+    return mapping.memoryBytesOf(offset, lengthBytes);
   }
 
   @Override

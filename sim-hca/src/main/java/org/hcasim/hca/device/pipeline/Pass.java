@@ -13,7 +13,7 @@ import org.hcasim.hca.host.DmaPath;
  * work waits for one, the other is clearing the same backlog. So only the longer wait counts.
  */
 @SuppressWarnings("NullAway.Init") // begin sets the unit.
-public final class Pass {
+public final class Pass implements DmaPath.Timing {
   private final Scheduler scheduler;
   private final Bus bus;
   private final long missPs;
@@ -66,19 +66,6 @@ public final class Pass {
     }
   }
 
-  public void readPayload(int bytes) {
-    transfer(bus.readPayload(bytes), bus.idleReadPs(bytes));
-  }
-
-  /** Adds a transfer that has been booked on its way through the host. */
-  public void transfer(DmaPath.Timing timing) {
-    transfer(timing.donePs, timing.idlePs);
-  }
-
-  public void writePayload(int bytes) {
-    transfer(bus.writePayload(bytes), bus.writeDurationPs(bytes));
-  }
-
   /** Books the unit, and returns when the trip ends. */
   public long finish() {
     unitQueuedPs = unit.reserve(nowPs, workPs) - workPs - nowPs;
@@ -94,7 +81,8 @@ public final class Pass {
   /**
    * What the first transfer takes beyond its time on an idle bus is the trip's wait for the bus.
    */
-  private void transfer(long donePs, long onIdleBusPs) {
+  @Override
+  public void transfer(long donePs, long onIdleBusPs) {
     if (busDonePs == nowPs) {
       busQueuedPs = donePs - nowPs - onIdleBusPs;
     }

@@ -24,7 +24,6 @@ public final class AdapterRoutes implements DmaPath {
   private final Interconnect host;
   private final Bus bus;
   private final @Nullable Bus upstream;
-  private final Timing timing = new Timing();
 
   /**
    * For each {@link Placement#range}, the route of reads and then that of writes, made on first
@@ -34,6 +33,10 @@ public final class AdapterRoutes implements DmaPath {
 
   /** The ceilings that this adapter's DMA has passed. */
   private final List<Ceiling> passed = new ArrayList<>();
+
+  // The timing of the transfer that is being booked.
+  private long donePs;
+  private long idlePs;
 
   private boolean readThroughCpu;
   private boolean wroteThroughCpu;
@@ -61,11 +64,11 @@ public final class AdapterRoutes implements DmaPath {
   }
 
   @Override
-  public Timing read(long address, int bytes) {
+  public void read(long address, int bytes, Timing timing) {
     Route route = route(address, /* write= */ false);
     long nowPs = host.scheduler.nowPs();
-    timing.donePs = bus.readPayload(bytes, route.furtherPs());
-    timing.idlePs = bus.idleReadPs(bytes) + route.furtherPs();
+    donePs = bus.readPayload(bytes, route.furtherPs());
+    idlePs = bus.idleReadPs(bytes) + route.furtherPs();
     if (upstream != null && route.crossesCpu()) {
       include(
           upstream.readPayload(bytes, route.furtherPs()),
@@ -73,32 +76,32 @@ public final class AdapterRoutes implements DmaPath {
     }
     pass(route.reads(), nowPs, bytes, pcie.latencyPs() + route.furtherPs());
     translate(route, nowPs, address, bytes);
-    return timing;
+    timing.transfer(donePs, idlePs);
   }
 
   @Override
-  public Timing write(long address, int bytes) {
+  public long write(long address, int bytes, Timing timing) {
     Route route = route(address, /* write= */ true);
     long nowPs = host.scheduler.nowPs();
-    timing.donePs = bus.writePayload(bytes);
-    timing.idlePs = bus.writeDurationPs(bytes);
+    donePs = bus.writePayload(bytes);
+    idlePs = bus.writeDurationPs(bytes);
     if (upstream != null && route.crossesCpu()) {
       include(upstream.writePayload(bytes), upstream.writeDurationPs(bytes));
     }
     pass(route.writes(), nowPs, bytes, 0);
     translate(route, nowPs, address, bytes);
-    timing.furtherPs = route.furtherPs() / 2;
-    return timing;
+    timing.transfer(donePs, idlePs);
+    return route.furtherPs() / 2;
   }
 
   @Override
   public long furtherRoundTripPs(long address) {
     Route route = route(address, /* write= */ true);
     long nowPs = host.scheduler.nowPs();
-    timing.donePs = nowPs;
-    timing.idlePs = 0;
+    donePs = nowPs;
+    idlePs = 0;
     translate(route, nowPs, address, Long.BYTES);
-    return route.furtherPs() + timing.donePs - nowPs;
+    return route.furtherPs() + donePs - nowPs;
   }
 
   /** How long after it has left the adapter a write to this address is visible. */
@@ -176,19 +179,19 @@ public final class AdapterRoutes implements DmaPath {
       return;
     }
     if (host.jitter != null) {
-      include(host.jitter.resumePs(nowPs) + timing.idlePs, 0);
+      include(host.jitter.resumePs(nowPs) + idlePs, 0);
     }
     Iommu iommu = host.iommu;
     long translatedPs =
         iommu == null ? nowPs : iommu.translate(nowPs, address, bytes, route.pageShift());
     if (iommu != null && translatedPs > nowPs) {
-      timing.donePs = Math.max(timing.donePs + iommu.missPs(), translatedPs + timing.idlePs);
-      timing.idlePs += iommu.missPs();
+      donePs = Math.max(donePs + iommu.missPs(), translatedPs + idlePs);
+      idlePs += iommu.missPs();
     }
   }
 
-  private void include(long donePs, long idlePs) {
-    timing.donePs = Math.max(timing.donePs, donePs);
-    timing.idlePs = Math.max(timing.idlePs, idlePs);
+  private void include(long partDonePs, long partIdlePs) {
+    donePs = Math.max(donePs, partDonePs);
+    idlePs = Math.max(idlePs, partIdlePs);
   }
 }
