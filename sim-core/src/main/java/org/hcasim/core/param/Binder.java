@@ -12,6 +12,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,18 +24,28 @@ final class Binder {
   private Binder() {}
 
   static <T> T record(Class<T> type, Input input) {
-    List<Key> keys = Key.allOf(type);
-    Input known = input.withKnownKeys(Params.keyNames(type));
-    Class<?>[] types = new Class<?>[keys.size()];
-    @Nullable Object[] values = new Object[keys.size()];
-    for (int i = 0; i < values.length; i++) {
-      types[i] = Key.rawClass(keys.get(i).type());
-      values[i] = component(keys.get(i), known);
+    return construct(type, input.withKnownKeys(Params.keyNames(type)));
+  }
+
+  private static <T> T construct(Class<T> type, Input known) {
+    List<Class<?>> types = new ArrayList<>();
+    List<@Nullable Object> values = new ArrayList<>();
+    Method lastHolder = null;
+    for (Key key : Key.allOf(type)) {
+      Method holder = key.holder();
+      if (holder == null) {
+        types.add(Key.rawClass(key.type()));
+        values.add(component(key, known));
+      } else if (!holder.equals(lastHolder)) {
+        types.add(holder.getReturnType());
+        values.add(construct(holder.getReturnType(), known));
+      }
+      lastHolder = holder;
     }
     try {
-      Constructor<T> constructor = type.getDeclaredConstructor(types);
+      Constructor<T> constructor = type.getDeclaredConstructor(types.toArray(new Class<?>[0]));
       constructor.setAccessible(true);
-      return constructor.newInstance(values);
+      return constructor.newInstance(values.toArray());
     } catch (ReflectiveOperationException e) {
       throw unwrap(e, known);
     }

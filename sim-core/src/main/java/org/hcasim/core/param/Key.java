@@ -7,15 +7,26 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
-/** One declared key of a record: what the binder, the schema and the reference page all read. */
-public record Key(Param param, Type type, boolean nullable, Method accessor) {
+/**
+ * One declared key of a record: what the binder, the schema and the reference page all read.
+ *
+ * @param holder the accessor of the {@link Included} record that declares it, if one does
+ */
+public record Key(
+    Param param, Type type, boolean nullable, Method accessor, @Nullable Method holder) {
   private static final ClassValue<ImmutableList<Key>> DECLARED =
       new ClassValue<>() {
         @Override
         protected ImmutableList<Key> computeValue(Class<?> record) {
           ImmutableList.Builder<Key> keys = ImmutableList.builder();
           for (RecordComponent component : record.getRecordComponents()) {
-            keys.add(of(component));
+            if (component.isAnnotationPresent(Included.class)) {
+              for (RecordComponent inner : component.getType().getRecordComponents()) {
+                keys.add(of(inner, accessorOf(component)));
+              }
+            } else {
+              keys.add(of(component, null));
+            }
           }
           return keys.build();
         }
@@ -30,18 +41,24 @@ public record Key(Param param, Type type, boolean nullable, Method accessor) {
   public static boolean declaredBy(Class<?> type) {
     RecordComponent[] components = type.getRecordComponents();
     return components != null
-        && (components.length == 0 || components[0].isAnnotationPresent(Param.class));
+        && (components.length == 0
+            || components[0].isAnnotationPresent(Param.class)
+            || components[0].isAnnotationPresent(Included.class));
   }
 
-  private static Key of(RecordComponent component) {
+  private static Key of(RecordComponent component, @Nullable Method holder) {
     Param param = component.getAnnotation(Param.class);
     if (param == null) {
       throw new IllegalArgumentException(component.getAccessor() + " lacks @Param");
     }
+    boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+    return new Key(param, component.getGenericType(), nullable, accessorOf(component), holder);
+  }
+
+  private static Method accessorOf(RecordComponent component) {
     Method accessor = component.getAccessor();
     accessor.setAccessible(true);
-    boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-    return new Key(param, component.getGenericType(), nullable, accessor);
+    return accessor;
   }
 
   public static Class<?> rawClass(Type type) {
@@ -54,6 +71,11 @@ public record Key(Param param, Type type, boolean nullable, Method accessor) {
 
   public String name() {
     return param.key();
+  }
+
+  /** The record among whose keys it stands. */
+  public Class<?> owner() {
+    return (holder == null ? accessor : holder).getDeclaringClass();
   }
 
   public boolean required() {
@@ -75,7 +97,7 @@ public record Key(Param param, Type type, boolean nullable, Method accessor) {
 
   @Nullable Object valueIn(Object record) {
     try {
-      return accessor.invoke(record);
+      return accessor.invoke(holder == null ? record : holder.invoke(record));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(accessor.toString(), e);
     }

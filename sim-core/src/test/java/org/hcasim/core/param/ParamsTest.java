@@ -27,6 +27,21 @@ class ParamsTest {
     }
   }
 
+  record Buffer(
+      @Included Thresholds thresholds,
+      @Param(key = "mode", doc = "", byDefault = "cut_through") Mode mode) {}
+
+  @Test
+  void includedKeysStandAmongTheRecordsOwn() {
+    Buffer buffer = Params.bind(Buffer.class, "{\"xon\": \"1KiB\"}");
+
+    assertThat(buffer).isEqualTo(new Buffer(new Thresholds(61440, 1024), Mode.CUT_THROUGH));
+    assertThat(Params.toJson(buffer).toString())
+        .isEqualTo("{\"xoff\":\"60KiB\",\"xon\":\"1KiB\",\"mode\":\"cut_through\"}");
+    assertThatThrownBy(() -> Params.bind(Buffer.class, "{\"xon\": \"1MiB\"}"))
+        .hasMessageContaining("xon: must be below xoff");
+  }
+
   record Word(String text) implements CustomSyntax {
     public static Word read(Input input) {
       if (input.text().contains(" ")) {

@@ -1,21 +1,14 @@
 package org.hcasim.hca.host;
 
 import org.hcasim.core.param.BadKeyException;
+import org.hcasim.core.param.Included;
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
 import org.jspecify.annotations.Nullable;
 
 /** The bus of one adapter: PCIe with a generation and lanes, or PCI-X with a clock. */
 public record PcieSpec(
-    @Param(key = "gen", min = "1", max = "6", doc = "PCIe generation.")
-        @Nullable Integer generation,
-    @Param(
-            key = "lanes",
-            min = "1",
-            max = "32",
-            powerOfTwo = true,
-            doc = "Lanes of each PCIe link.")
-        @Nullable Integer lanes,
+    @Included PcieLinkSpec link,
     @Param(
             key = "pcix_clock",
             unit = Unit.FREQUENCY,
@@ -92,7 +85,8 @@ public record PcieSpec(
         @Nullable Long rootBitsPerSecond,
     @Param(
             key = "upstream",
-            doc = "Puts the adapters under PCIe switches, each with one link to the CPU.")
+            doc =
+                "Puts the adapters under PCIe switches, each with one link to the CPU. Its `gen` and `lanes` are by default the slot's.")
         @Nullable UpstreamSpec upstream) {
 
   /** An estimate, from one AMD EPYC host. Other hosts lose more, or nothing. */
@@ -105,6 +99,14 @@ public record PcieSpec(
         "a PCI-X bus has no PCIe switch above it");
   }
 
+  public @Nullable Integer generation() {
+    return link.generation();
+  }
+
+  public @Nullable Integer lanes() {
+    return link.lanes();
+  }
+
   /**
    * The switch's link to the CPU as a bus, if there is one. Tags belong to the adapters, so it has
    * no limit on them.
@@ -113,8 +115,7 @@ public record PcieSpec(
     return upstream == null
         ? null
         : new PcieSpec(
-            upstream.generation() == null ? generation : upstream.generation(),
-            upstream.lanes() == null ? lanes : upstream.lanes(),
+            upstream.link().over(link),
             null,
             1,
             maxPayloadBytes,

@@ -1,19 +1,12 @@
 package org.hcasim.hca.host;
 
+import org.hcasim.core.param.Included;
 import org.hcasim.core.param.Param;
 import org.jspecify.annotations.Nullable;
 
 /** The link from a PCIe switch to the CPU, which the adapters under that switch share. */
 public record UpstreamSpec(
-    @Param(key = "gen", min = "1", max = "6", doc = "PCIe generation. By default the slot's.")
-        @Nullable Integer generation,
-    @Param(
-            key = "lanes",
-            min = "1",
-            max = "32",
-            powerOfTwo = true,
-            doc = "Lanes. By default the slot's.")
-        @Nullable Integer lanes,
+    @Included PcieLinkSpec link,
     @Param(
             key = "adapters",
             min = "1",

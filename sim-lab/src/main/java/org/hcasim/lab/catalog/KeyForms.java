@@ -28,7 +28,7 @@ final class KeyForms {
 
   /** Empty if the key's value, or each element of its list or map, has no declared keys. */
   static List<Class<?>> inside(Key key) {
-    if (key.accessor().getDeclaringClass() == HostGroupSpec.class) {
+    if (key.owner() == HostGroupSpec.class) {
       return switch (key.name()) {
         case "adapter" -> adapter();
         case "calibration" -> List.of(Calibration.class);
@@ -57,7 +57,7 @@ final class KeyForms {
    * Whether a profile may give these keys, in which case the profile's value replaces the default.
    */
   static boolean isFromProfile(Key key) {
-    Class<?> record = key.accessor().getDeclaringClass();
+    Class<?> record = key.owner();
     return record == PcieSpec.class
         || record == CpuSpec.class
         || (record != ProfileHeader.class && adapter().contains(record));

@@ -2,9 +2,9 @@ package org.hcasim.hca.device.memory;
 
 import org.hcasim.core.Pool;
 import org.hcasim.core.Scheduler;
-import org.hcasim.hca.device.key.Mapping;
 import org.hcasim.hca.device.key.DmaTarget;
 import org.hcasim.hca.device.key.KeyView;
+import org.hcasim.hca.device.key.Mapping;
 import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.spec.AdapterTiming;
@@ -100,7 +100,8 @@ public final class PayloadDma implements DmaTarget {
     caches.touch(pass, key, address, lengthBytes);
     long offset = address - key.startAddress();
     int busBytes = chargeProtection(pass, key.mapping(), offset, lengthBytes);
-    furtherPs = Math.max(furtherPs, bus.path().write(key.mapping().addressOf(offset), busBytes, pass));
+    furtherPs =
+        Math.max(furtherPs, bus.path().write(key.mapping().addressOf(offset), busBytes, pass));
     key.mapping().scatter(offset, data, from, lengthBytes, this);
   }
 
