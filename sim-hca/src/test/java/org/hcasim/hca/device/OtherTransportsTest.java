@@ -48,6 +48,15 @@ class OtherTransportsTest {
   }
 
   @Test
+  void ucCountsAMessageOnceIfItsFirstPacketIsLost() {
+    pair.connect(QpType.UC).b.qp.postReceive(pair.b.receive(0, 4096));
+    pair.cable.loseOnce(REQUEST, 0);
+    pair.run(pair.request(SEND, 0, 4000), pair.request(SEND, 8192, 2000));
+    assertThat(pair.b.poll()).extracting(completion -> completion.byteCount).containsExactly(2000L);
+    assertThat(pair.b.counters().droppedMessages).isEqualTo(1);
+  }
+
+  @Test
   void aDatagramLandsAfterFortyBytesOfRoom() {
     pair.connect(QpType.UD, qp -> qp.qkey = QKEY).b.qp.postReceive(pair.b.receive(0, 140));
     byte[] data = pair.a.fill(0, 100);

@@ -19,9 +19,6 @@ public final class OutgoingPacket extends RdmaPacket {
   /** For its source to tell whether it was started before a retry or an error. */
   public int epoch;
 
-  /** The number of its work request, for the observer. */
-  public long request;
-
   public boolean holdsTransmitBuffer() {
     return transmitter != null;
   }

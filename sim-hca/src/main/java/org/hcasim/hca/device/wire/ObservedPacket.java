@@ -14,6 +14,9 @@ public abstract class ObservedPacket extends Packet {
   /** For error messages: on the wire only a message's last packet shows an immediate. */
   public Opcode postedOpcode = Opcode.SEND;
 
+  /** Of a request packet: the number of its work request at the sender. */
+  public long request;
+
   private Trip[] trips = NO_TRIPS;
   private int tripCount;
 
