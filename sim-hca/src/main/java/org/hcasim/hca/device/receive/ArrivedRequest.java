@@ -35,6 +35,12 @@ public final class ArrivedRequest extends Event {
   /** Whether the request has been taken before. */
   public boolean duplicate;
 
+  /**
+   * Whether the transport has held it since it came, and its turn has now come. Its packet is then
+   * the transport's copy.
+   */
+  public boolean resumed;
+
   // Of the answer.
   public int psn;
   public int aeth;
@@ -59,6 +65,7 @@ public final class ArrivedRequest extends Event {
     psn = request.psn;
     key = null;
     duplicate = false;
+    resumed = false;
     completesReceive = false;
     holdsBuffer = true;
   }

@@ -32,6 +32,9 @@ public final class Responder {
   /** Requests that are waiting out {@code path_delay} before they are looked at. */
   private int requestsOnPath;
 
+  /** Requests in the stage {@code UNIT_AND_BUS} that will be answered after it. */
+  private int answersAtUnit;
+
   /** Rises when the program ends the connection, so that requests still here go unanswered. */
   private int connection;
 
@@ -82,6 +85,7 @@ public final class Responder {
   public void resume(HeldRequest packet) {
     ArrivedRequest request = parts.arrivals().take();
     request.begin(this, packet, connection);
+    request.resumed = true;
     request.holdsBuffer = false;
     enter(request, ArrivedRequest.Stage.RESUMED, qp.nowPs());
   }
@@ -124,6 +128,7 @@ public final class Responder {
         if (request.answer == ArrivedRequest.Answer.NONE) {
           discard(request);
         } else {
+          answersAtUnit--;
           releaseBuffer(request);
           enter(request, ArrivedRequest.Stage.RECEIVE_LATENCY, request.answerPs);
         }
@@ -173,16 +178,23 @@ public final class Responder {
     lastFreePs = Math.max(lastFreePs, freePs);
     lastAnswerPs = Math.max(lastAnswerPs, donePs);
     request.answerPs = lastAnswerPs;
-    if (!request.holdsBuffer) {
-      // It takes two events. A later request may take one, and would then win a tie of answers.
-      lastAnswerPs++;
-    }
-    if (request.answer != ArrivedRequest.Answer.NONE
-        && request.holdsBuffer
-        && port.releaseAhead(packet, lastFreePs)) {
+    passOn(request);
+  }
+
+  /**
+   * A request saves an event if nothing is left to do at the end of {@code UNIT_AND_BUS}. Answers
+   * that are due together go out in the order in which they enter their last stage, so it may not
+   * enter that stage before an earlier request has.
+   */
+  private void passOn(ArrivedRequest request) {
+    if (request.answer == ArrivedRequest.Answer.NONE) {
+      enter(request, ArrivedRequest.Stage.UNIT_AND_BUS, lastFreePs);
+    } else if (answersAtUnit == 0
+        && (!request.holdsBuffer || port.releaseAhead(request.packet, lastFreePs))) {
       request.holdsBuffer = false;
       enter(request, ArrivedRequest.Stage.RECEIVE_LATENCY, request.answerPs);
     } else {
+      answersAtUnit++;
       enter(request, ArrivedRequest.Stage.UNIT_AND_BUS, lastFreePs);
     }
   }
@@ -201,7 +213,7 @@ public final class Responder {
 
   private void discard(ArrivedRequest request) {
     releaseBuffer(request);
-    if (!(request.packet instanceof HeldRequest)) {
+    if (!request.resumed) {
       port.recycle(request.packet);
     }
     parts.arrivals().give(request);

@@ -7,7 +7,6 @@ import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.port.AdapterPort;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.receive.ArrivedRequest;
-import org.hcasim.hca.device.receive.HeldRequest;
 import org.hcasim.hca.device.wire.Aeth;
 import org.hcasim.hca.device.wire.Psn;
 import org.hcasim.hca.device.wire.RdmaPacket;
@@ -69,7 +68,7 @@ class RcReceiver extends ConnectedReceiver {
     if (packet.verb().isReadOrAtomic()) {
       takeReadOrAtomic(request);
     } else if (takePayload(request, pass)) {
-      reportAccepted(packet);
+      reportAccepted(request);
       msn += packet.isLast() ? 1 : 0;
       if (packet.ackRequested) {
         note(request, ArrivedRequest.Answer.ACKNOWLEDGEMENT, Aeth.ACK);
@@ -122,8 +121,9 @@ class RcReceiver extends ConnectedReceiver {
   }
 
   /** Tells the observer of a packet's payload. A held packet was reported when it came. */
-  final void reportAccepted(RdmaPacket packet) {
-    if (packet.payloadBytes > 0 && qp.monitor().isObserved() && !(packet instanceof HeldRequest)) {
+  final void reportAccepted(ArrivedRequest request) {
+    RdmaPacket packet = request.packet;
+    if (packet.payloadBytes > 0 && qp.monitor().isObserved() && !request.resumed) {
       long fromPs = port.bookAccepted(packet);
       qp.monitor().payloadAccepted(packet.payloadBytes, fromPs, port.acceptedUntilPs());
     }

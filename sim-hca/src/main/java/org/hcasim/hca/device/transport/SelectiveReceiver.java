@@ -80,7 +80,7 @@ final class SelectiveReceiver implements ReceiveTransport {
   @Override
   public void receive(ArrivedRequest request, Pass pass) {
     long psn = expectedPsn + Psn.distance(request.packet.psn, expectedPsn);
-    if (request.packet instanceof HeldRequest) {
+    if (request.resumed) {
       resuming = false;
       takeInOrder(request, pass);
     } else if (early.containsKey(psn)) {
@@ -136,7 +136,7 @@ final class SelectiveReceiver implements ReceiveTransport {
 
   private Early takeEarly(ArrivedRequest request, Pass pass) {
     RdmaPacket packet = request.packet;
-    inOrder.reportAccepted(packet);
+    inOrder.reportAccepted(request);
     int bytes = packet.payloadBytes;
     if (packet.verb() == Opcode.RDMA_WRITE
         && inOrder.suitsMtu(packet)
@@ -207,7 +207,7 @@ final class SelectiveReceiver implements ReceiveTransport {
   private @Nullable Sack sack(ArrivedRequest request) {
     RdmaPacket packet = request.packet;
     // A held packet came earlier, so it overtakes nothing now.
-    boolean answersCopy = packet.rare().resent && !(packet instanceof HeldRequest);
+    boolean answersCopy = packet.rare().resent && !request.resumed;
     if (early.isEmpty() && !answersCopy) {
       return null;
     }
