@@ -156,11 +156,6 @@ public final class Duplex {
   void open(Parts connected, PayloadMeter fromPeer) {
     parts = connected;
     capacity = parts.endpoint.qp.granted().maxSendWr();
-    // The CQ is sized for the entries that were asked for, and a driver may grant more.
-    Integer asked = mesh.spec.qp().maxSendWr();
-    if (asked != null) {
-      capacity = Math.min(capacity, asked);
-    }
     parts.meter.source().view().observe(new Observer(fromPeer));
   }
 

@@ -117,6 +117,7 @@ public final class Mesh {
     MeshSetup setup = new MeshSetup(this);
     connections.forEach(setup::reserve);
     connections.forEach(setup::connect);
+    setup.fitCqs();
     threads.forEach(setup::start);
   }
 

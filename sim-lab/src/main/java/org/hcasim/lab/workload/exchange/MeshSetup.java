@@ -62,10 +62,13 @@ final class MeshSetup {
   void reserve(Mesh.Ends ends) {
     for (Duplex end : List.of(ends.near(), ends.far())) {
       boolean counted = usesSrq(end) && !reservedSrqs.add(owner(end));
-      long entries = sendEntries(end) + (counted ? 0L : receives(end));
-      resources(end.thread).reserve(key(end), entries);
-      buffers += (double) entries;
+      reserve(end, sendEntries(end) + (counted ? 0L : receives(end)));
     }
+  }
+
+  private void reserve(Duplex end, long entries) {
+    resources(end.thread).reserve(key(end), entries);
+    buffers += (double) entries;
     if (mesh.cluster.verifyData()) {
       ExchangeCheck.checkSize(buffers * plan.largestTransferBytes());
     }
@@ -79,6 +82,11 @@ final class MeshSetup {
     far.meter.connect(near.meter.source(), spec.qp().serviceLevel());
     open(ends.near(), near, ends.far(), far);
     open(ends.far(), far, ends.near(), near);
+  }
+
+  /** A send queue is used to the size that was granted, which is known only once its CQ exists. */
+  void fitCqs() {
+    resources.values().forEach(VerbsResources::growCqs);
   }
 
   void start(Reactor thread) {
@@ -107,6 +115,7 @@ final class MeshSetup {
     int receives = pool == null ? receives(end) : 0;
     QueuePair qp = createQp(end, context, cq, pool, sendEntries(end), receives);
     checkInline(qp);
+    reserve(end, Math.max(0, qp.granted().maxSendWr() - sendEntries(end)));
     if (pool == null && end.receives > 0) {
       pool = pool(end, opened, qp::postReceive, null, Math.min(receives, qp.granted().maxRecvWr()));
     }

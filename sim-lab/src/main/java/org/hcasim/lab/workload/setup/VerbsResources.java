@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.rng.UniformRandomProvider;
@@ -57,7 +58,7 @@ public final class VerbsResources {
   private final Map<Place, HostBuffer> hostBuffers = new HashMap<>();
   private final Map<Key, Opened> contexts = new HashMap<>();
   private final Map<Key, Long> neededEntries = new HashMap<>();
-  private final Map<Key, PolledCq> cqs = new HashMap<>();
+  private final Map<Key, PolledCq> cqs = new LinkedHashMap<>();
 
   VerbsResources(SetupInputs inputs, String end, MemoryKind memory, boolean sleeps) {
     this(
@@ -114,7 +115,7 @@ public final class VerbsResources {
         });
   }
 
-  /** Says, before any CQ is made, that this many more completions can wait in one. */
+  /** Says that this many more completions can wait in a CQ. If it exists, see {@link #growCqs}. */
   public void reserve(Key cq, long entries) {
     neededEntries.merge(cq, entries, Long::sum);
   }
@@ -128,7 +129,7 @@ public final class VerbsResources {
           CompletionQueue queue =
               asked != null && needed > 0
                   ? context.createCq(asked)
-                  : largestCq(context, (int) Math.min(MAX_CQ_ENTRIES, Math.max(1, needed)));
+                  : largestCq(context, entries(needed));
           CqSpec.Moderation moderation = spec.cq().moderation();
           if (sleeps && moderation.isOn()) {
             queue.moderate(moderation.count(), moderation.periodPs());
@@ -137,6 +138,13 @@ public final class VerbsResources {
               queue,
               () -> meter.fail(processor.nowPs(), FailureText.pollFailed(processor.nowPs())));
         });
+  }
+
+  /** Makes room for what was reserved after a CQ was made, unless {@code cq.entries} is given. */
+  public void growCqs() {
+    if (spec.cq().entries() == null) {
+      cqs.forEach((key, cq) -> grow(cq.queue, entries(neededEntries.getOrDefault(key, 0L))));
+    }
   }
 
   public CqPoller newPoller(List<PolledCq> polled) {
@@ -154,8 +162,26 @@ public final class VerbsResources {
       if (entries == 1) {
         throw refused;
       }
-      return largestCq(context, Math.max(1, Integer.highestOneBit(entries) - 1));
+      return largestCq(context, fewer(entries));
     }
+  }
+
+  private static void grow(CompletionQueue queue, int entries) {
+    if (entries > queue.grantedEntries()) {
+      try {
+        queue.resize(entries);
+      } catch (RefusedException tooLarge) {
+        grow(queue, fewer(entries));
+      }
+    }
+  }
+
+  private static int entries(long needed) {
+    return (int) Math.min(MAX_CQ_ENTRIES, Math.max(1, needed));
+  }
+
+  private static int fewer(int entries) {
+    return Math.max(1, Integer.highestOneBit(entries) - 1);
   }
 
   private HostBuffer allocate(Place place) {
