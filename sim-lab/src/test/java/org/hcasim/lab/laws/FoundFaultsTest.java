@@ -32,8 +32,11 @@ class FoundFaultsTest {
         "qp-fails-after-its-last-call",
         "read-after-a-write-that-has-not-landed",
         "repeat-during-an-atomic",
+        "requests-ahead-of-their-replies",
         "send-queue-granted-above-its-cq",
         "threads-post-to-one-qp",
+        "uc-message-overtaken-by-its-own-end",
+        "uc-requests-ahead-of-their-replies",
         "write-acked-before-it-lands"
       })
   void keepsEveryLaw(String name) throws IOException {

@@ -9,6 +9,7 @@ import org.hcasim.hca.device.observe.Milestone;
 import org.hcasim.hca.device.observe.RequestObserver;
 import org.hcasim.hca.verbs.Status;
 import org.hcasim.lab.result.FlowsResult.State;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures one sending QP: the times at which each message in flight reached each point of its way
@@ -48,6 +49,11 @@ public final class FlowMeter implements RequestObserver {
 
   /** Takes the payload that the source's QP accepts. */
   private PayloadMeter accepted;
+
+  /** For an rpc: the one of the two that sees the replies, and their payload for each message. */
+  private @Nullable PayloadMeter ofReplies;
+
+  private long replyBytes;
 
   private FlowEnd target;
   private int serviceLevel;
@@ -93,6 +99,17 @@ public final class FlowMeter implements RequestObserver {
     target = peer.source;
     serviceLevel = level;
     accepted = peer.atSource;
+  }
+
+  /**
+   * Before the run, and after {@link #connect}: this much of each message's payload comes back from
+   * the target.
+   *
+   * @param reliable whether payload is seen where it arrives, and not where it is sent
+   */
+  public void expectReplies(long bytesEach, boolean reliable) {
+    replyBytes = bytesEach;
+    ofReplies = reliable ? atSource : atTarget;
   }
 
   /** Takes the flow's payload that is seen to move at the target's host. */
@@ -315,9 +332,17 @@ public final class FlowMeter implements RequestObserver {
   }
 
   void addPayloadTo(Tally total) {
-    total.include(atSource);
+    addPayloadTo(total, atSource);
     if (atTarget != atSource) {
-      total.include(atTarget);
+      addPayloadTo(total, atTarget);
+    }
+  }
+
+  private void addPayloadTo(Tally total, PayloadMeter payload) {
+    if (payload == ofReplies) {
+      total.includeReplies(payload, replyBytes);
+    } else {
+      total.include(payload);
     }
   }
 

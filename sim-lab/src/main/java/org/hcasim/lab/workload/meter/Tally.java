@@ -20,6 +20,11 @@ final class Tally {
 
   private long lastMovedPs;
 
+  // The same of an rpc's replies, which are left out of those two. Each message has replyBytes.
+  private long replyBytes;
+  private double repliedEarlyBytes;
+  private long lastRepliedPs;
+
   /** Measured messages that were acknowledged during the warm-up. */
   private long acknowledgedEarly;
 
@@ -58,6 +63,13 @@ final class Tally {
     lastMovedPs = Math.max(lastMovedPs, payload.lastMovedPs);
   }
 
+  /** Takes the payload that goes back to the callers, of which each message has so many bytes. */
+  void includeReplies(PayloadMeter payload, long bytesEach) {
+    replyBytes = bytesEach;
+    repliedEarlyBytes += payload.earlyBytes;
+    lastRepliedPs = Math.max(lastRepliedPs, payload.lastMovedPs);
+  }
+
   void succeeded(long payloadBytes, long postedPs, long acknowledgedPs, long polledPs) {
     if (polledPs < measuredFromPs) {
       warmupMessages++;
@@ -83,9 +95,21 @@ final class Tally {
     if (spanPs == wholePs || messages == 0) {
       return spanPs;
     }
-    double lateBytes = bytes - Math.max(0, movedEarlyBytes - warmupBytes);
+    // Each direction has its own pace: requests may run a whole window ahead of their replies.
     double byPayloadPs =
-        neededPs(bytes, warmupBytes, lateBytes, Math.min(lastMovedPs, endPs), wholePs);
+        Math.max(
+            payloadPs(
+                bytes - messages * replyBytes,
+                warmupBytes - warmupMessages * replyBytes,
+                movedEarlyBytes,
+                Math.min(lastMovedPs, endPs),
+                wholePs),
+            payloadPs(
+                messages * replyBytes,
+                warmupMessages * replyBytes,
+                repliedEarlyBytes,
+                Math.min(lastRepliedPs, endPs),
+                wholePs));
     double byAcksPs =
         neededPs(
             messages,
@@ -97,6 +121,12 @@ final class Tally {
     long neededPs = Math.round(Math.max(byDepthPs, Math.max(byPayloadPs, byAcksPs)));
     // No work was done on a measured message before the first of them was posted.
     return Math.min(wholePs, Math.max(spanPs, Math.min(neededPs, endPs - firstPostedPs)));
+  }
+
+  private double payloadPs(
+      long measuredBytes, long inWarmupBytes, double earlyBytes, long untilPs, long wholePs) {
+    double lateBytes = measuredBytes - Math.max(0, earlyBytes - inWarmupBytes);
+    return neededPs(measuredBytes, inWarmupBytes, lateBytes, untilPs, wholePs);
   }
 
   /**

@@ -114,6 +114,7 @@ public final class RpcProtocol implements Protocol {
 
     long responseBytes = plan.grhBytes() + Math.max(1, spec.rpc().responseBytes());
     RpcFlow flow = new RpcFlow(connection, plan, responses, responseBytes, lent);
+    flow.meter.expectReplies(spec.rpc().replyBytes(), spec.qp().type().isReliable());
     if (connection.senderQp().first().equals(connection.placement())) {
       flow.postReceives(responseReceives(connection.senderQp(), client.qp.granted()));
     }

@@ -50,6 +50,11 @@ public record RpcSpec(
     return transfer == Transfer.WRITE ? 2 : 1;
   }
 
+  /** The payload that goes from the server to the client for each request. */
+  public long replyBytes() {
+    return responseBytes + (transfer == Transfer.WRITE ? transferBytes : 0);
+  }
+
   /** What the transfer moves; 0 if there is none. */
   public long movedBytes() {
     return transfer == Transfer.NONE ? 0 : transferBytes;
