@@ -2,6 +2,7 @@ package org.hcasim.lab.verdict;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -52,27 +53,43 @@ public final class AdviceSurvey {
 
     @Override
     public String toString() {
-      return "seed %d: %.3f times the rate%s. %s; %s"
-          .formatted(seed, ratio, failure, verdict.limit().cause(), VerdictText.advice(remedy));
+      return "seed %d%s: %.3f times the rate%s. %s; %s"
+          .formatted(
+              seed,
+              verdict.doubt().map(doubt -> " (withheld: " + doubt + ")").orElse(""),
+              ratio,
+              failure,
+              verdict.limit().cause(),
+              VerdictText.advice(remedy));
     }
   }
 
   private final Path folder;
   final List<Followed> followed = new ArrayList<>();
+
+  /** What the advice would have done where the verdict withheld its values. */
+  final List<Followed> withheld = new ArrayList<>();
+
   private final Map<String, Integer> leftOut = new TreeMap<>();
 
   AdviceSurvey(Path folder) {
     this.folder = folder;
   }
 
-  /** Takes how many scenarios with advice are wanted, and the first seed. */
+  /** Takes how many scenarios with advice are wanted, the first seed, and a folder for losers. */
   public static void main(String[] args) throws IOException {
     AdviceSurvey survey = new AdviceSurvey(Files.createTempDirectory("advice"));
     survey.run(Integer.parseInt(args[0]), Long.parseLong(args[1]));
-    survey.followed.stream().filter(each -> !each.gained()).forEach(System.out::println);
-    survey.followed.stream()
-        .filter(Followed::lostMuch)
-        .forEach(each -> System.out.println(lengthened(RandomScenario.of(each.seed).json())));
+    Path losers = Files.createDirectories(Path.of(args[2]));
+    for (Followed each : Iterables.concat(survey.followed, survey.withheld)) {
+      if (!each.gained()) {
+        System.out.println(each);
+        RandomScenario random = RandomScenario.of(each.seed);
+        Path own = Files.createDirectories(losers.resolve(Long.toString(each.seed)));
+        random.writeFiles(own);
+        Files.writeString(own.resolve("scenario.json"), lengthened(random.json()) + "\n");
+      }
+    }
     System.out.println(survey.summary());
     MoreFiles.deleteRecursively(survey.folder, RecursiveDeleteOption.ALLOW_INSECURE);
     System.exit(survey.holds() ? 0 : 1);
@@ -90,7 +107,7 @@ public final class AdviceSurvey {
   }
 
   String summary() {
-    return "%d scenarios with advice: %d gained (%.1f%%), %d lost more than 1%%; median gain %.2f times. Left out:%n%s"
+    return "%d scenarios with advice: %d gained (%.1f%%), %d lost more than 1%%; median gain %.2f times. Left out:%n%s%nValues withheld, and what they would have done:%n%s"
         .formatted(
             followed.size(),
             count(Followed::gained),
@@ -99,7 +116,27 @@ public final class AdviceSurvey {
             followed.stream().mapToDouble(Followed::ratio).sorted().toArray()[followed.size() / 2],
             leftOut.entrySet().stream()
                 .map(each -> "%6d  %s".formatted(each.getValue(), each.getKey()))
-                .collect(Collectors.joining("\n")));
+                .collect(Collectors.joining("\n")),
+            withheldByReason());
+  }
+
+  private String withheldByReason() {
+    Map<String, List<Followed>> byReason = new TreeMap<>();
+    for (Followed each : withheld) {
+      String reason =
+          each.verdict.doubt().orElseThrow().replaceAll("\\d+ messages?", "few messages");
+      byReason.computeIfAbsent(reason, unused -> new ArrayList<>()).add(each);
+    }
+    return byReason.entrySet().stream()
+        .map(
+            each ->
+                "%6d  %s: %d gained, %d lost more than 1%%"
+                    .formatted(
+                        each.getValue().size(),
+                        each.getKey(),
+                        each.getValue().stream().filter(Followed::gained).count(),
+                        each.getValue().stream().filter(Followed::lostMuch).count()))
+        .collect(Collectors.joining("\n"));
   }
 
   private long count(Predicate<Followed> which) {
@@ -137,24 +174,20 @@ public final class AdviceSurvey {
       return;
     }
     Verdict verdict = before.verdicts().get("w0");
-    if (verdict.remedies().isEmpty() || verdict.remedies().get(0).changes().isEmpty()) {
-      leftOut.merge(
-          verdict
-              .doubt()
-              .map(doubt -> doubt.replaceAll("\\d+ messages?", "few messages"))
-              .orElse("No key to advise"),
-          1,
-          Integer::sum);
+    List<Remedy> remedies = verdict.remediesOf(verdict.limit());
+    if (remedies.isEmpty() || remedies.get(0).changes().isEmpty()) {
+      leftOut.merge("No key to advise", 1, Integer::sum);
       return;
     }
-    Remedy remedy = verdict.remedies().get(0);
+    Remedy remedy = remedies.get(0);
+    List<Followed> tried = verdict.doubt().isPresent() ? withheld : followed;
     String rate = "workloads.w0." + (workload.bytes() == 0 ? "mpps" : "gbps");
     try {
       for (KeyChange change : remedy.changes()) {
         source = source.with(change.path(), change.value());
       }
       Result after = Runner.run(source.check());
-      followed.add(
+      tried.add(
           after.outcome() == Outcome.COMPLETED
               ? new Followed(seed, verdict, remedy, after.number(rate) / before.number(rate), "")
               : new Followed(
@@ -164,7 +197,7 @@ public final class AdviceSurvey {
                   0,
                   " (" + after.fields().reason().orElse("time limit") + ")"));
     } catch (BadInputException refused) {
-      followed.add(new Followed(seed, verdict, remedy, 0, " (" + refused.getMessage() + ")"));
+      tried.add(new Followed(seed, verdict, remedy, 0, " (" + refused.getMessage() + ")"));
     }
   }
 }
