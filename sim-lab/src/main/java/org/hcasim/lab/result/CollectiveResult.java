@@ -6,6 +6,7 @@ import static org.hcasim.core.stat.StatUnit.GBPS;
 import static org.hcasim.core.stat.StatUnit.NS;
 
 import java.util.List;
+import java.util.Map;
 import org.hcasim.core.stat.Stat;
 
 /** How a collective ran. Times are means over the nodes, and leave the warm-up out. */
@@ -29,4 +30,12 @@ public record CollectiveResult(
             better = LOWER,
             label = "Iteration time",
             doc = "The time of each operation that every node ended.")
-        List<Double> iterationsNs) {}
+        List<Double> iterationsNs,
+    @Stat(
+            keys = "host",
+            unit = NS,
+            better = LOWER,
+            label = "Host time",
+            doc =
+                "For each host, the mean time until its last rank had ended one of those operations.")
+        Map<String, Double> hostTimesNs) {}

@@ -317,7 +317,7 @@ class ReportsInBrowserTest {
   private static String advicePage(String... assignments) {
     return new AdviceReport(
             new Advisor(SOURCE.withAll(List.of(assignments)), 8, new Workers(2), done -> {})
-                .advise(null))
+                .advise(null, false))
         .html();
   }
 
@@ -439,6 +439,23 @@ class ReportsInBrowserTest {
         .satisfiesExactly(
             given -> assertThat(given).isGreaterThan(50),
             fitted -> assertThat(fitted).isLessThan(10));
+  }
+
+  @Test
+  void aCollective() throws IOException {
+    String page =
+        pageOfExample(
+            "nccl-allreduce",
+            "expect={}",
+            "workloads.job.size=1MiB",
+            "workloads.job.messages_per_qp=3");
+
+    open(page, "for each collective, at a bus bandwidth of", 7);
+    assertThat(texts("h3"))
+        .contains("Collective", "Time of the collective on each host", "Time of each iteration");
+    assertThat(texts("td"))
+        .contains("Algorithm bandwidth (algbw)", "Bus bandwidth (busbw)")
+        .anyMatch(cell -> cell.matches("node\\[\\d]: .* us \\(\\+.*%\\)"));
   }
 
   @Test

@@ -126,12 +126,14 @@ final class RunAnswer {
     if (workload.messages() == 0) {
       return "No message of workload " + name + " was measured.";
     }
+    String ofMessages =
+        "runs at %s Gb/s with a median latency of %s"
+            .formatted(
+                Format.digits(workload.gbps()), Format.nanoseconds(workload.latencyNs().p50()));
     return "Workload "
         + name
-        + " runs at "
-        + Format.digits(workload.gbps())
-        + " Gb/s with a median latency of "
-        + Format.nanoseconds(workload.latencyNs().p50())
+        + " "
+        + CollectivePanels.achievement(workload.extras()).orElse(ofMessages)
         + (resource.isEmpty() ? "." : "; its bottleneck is " + resource + ".");
   }
 }

@@ -76,6 +76,7 @@ public final class RunPage {
                 page.heading("Workload " + each.getKey());
                 explain(page, each.getValue());
               }
+              CollectivePanels.add(page, each.getValue().extras());
               WorkloadPanels.add(page, each.getValue(), result.latencies().get(each.getKey()));
               OperationPanels.add(
                   page, each.getValue().extras(), OperationPanels.keysOf(result, each.getKey()));

@@ -1,7 +1,9 @@
 package org.hcasim.lab.workload.collective;
 
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -114,7 +116,20 @@ public final class CollectiveProgram implements ExchangeProgram {
             iterationsNs.isEmpty()
                 ? Double.NaN
                 : Rounding.ratio(bits * kind.spec().op().busFactor(ranks), timeNs),
-            iterationsNs));
+            iterationsNs,
+            hostTimesNs()));
+  }
+
+  private Map<String, Double> hostTimesNs() {
+    int first = kind.warmups();
+    int last = ended();
+    Map<String, Double> times = new LinkedHashMap<>();
+    if (last > first) {
+      nodes.forEach(
+          node ->
+              times.put(node.host.name(), Rounding.ratio(timeNs(node, first, last), last - first)));
+    }
+    return times;
   }
 
   @Override
