@@ -3,6 +3,7 @@ package org.hcasim.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.output.ExitStatus;
@@ -41,6 +42,12 @@ final class AdviseCommand extends Subcommand {
   @Nullable String goal;
 
   @Option(
+      names = "--minimize",
+      paramLabel = "PATH",
+      description = "In place of --goal, for one of a program's metrics of which less is better.")
+  @Nullable String minimize;
+
+  @Option(
       names = "--max-runs",
       paramLabel = "N",
       defaultValue = "" + Advisor.USUAL_RUNS,
@@ -58,6 +65,10 @@ final class AdviseCommand extends Subcommand {
 
   @Override
   public Integer call() {
+    if (goal != null && minimize != null) {
+      throw new BadInputException(
+          "advise improves one number, so give --goal or --minimize, not both");
+    }
     ScenarioSource source = arguments.read();
     String name = source.without("sweep", "expect").check().name();
     OutputFolder folder =
@@ -71,7 +82,9 @@ final class AdviseCommand extends Subcommand {
 
     Advice advice;
     try (Progress progress = new Progress(Names.printable(name))) {
-      advice = new Advisor(source, maxRuns, jobs.workers(), progress).advise(goal);
+      advice =
+          new Advisor(source, maxRuns, jobs.workers(), progress)
+              .advise(minimize == null ? goal : minimize, minimize != null);
     }
     AdviceReport report = new AdviceReport(advice);
     String text = JsonText.pretty(advice.toJson());

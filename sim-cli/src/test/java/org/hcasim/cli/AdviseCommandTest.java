@@ -117,6 +117,27 @@ class AdviseCommandTest {
     assertThat(hopeless.out()).contains("nothing that was tried mends that");
   }
 
+  /** A ring of 16 takes 30 steps for a small all-reduce, and a tree about 8. */
+  @Test
+  void aCollectiveIsJudgedByItsBusBandwidthAndTriesOtherAlgorithms() throws IOException {
+    Path file =
+        Files.writeString(
+            temp.resolve("s.json"),
+            """
+            {"hosts": {"node": {"count": 16, "adapter": "connectx-6", "gpus": {}}},
+             "workloads": {"w": {"pattern": "collective", "from": "node", "size": "1KiB",
+                                 "messages_per_qp": 1, "collective": {"algorithm": "ring"}}}}
+            """);
+
+    JsonNode json =
+        Invocation.of("advise", file, "--json", "--max-runs=6", "--out", temp.resolve("out"))
+            .json();
+
+    assertThat(json.get("goal").asText()).isEqualTo("workloads.w.collective.busbw_gbps");
+    assertThat(json.at("/changes/0/set/workloads.w.collective.algorithm").asText())
+        .isEqualTo("tree");
+  }
+
   @Test
   void optionsAreQuotedForAShell() throws IOException {
     Path scenario = scenario("it's $x", "'depth': 2");
@@ -131,6 +152,7 @@ class AdviseCommandTest {
     "--goal=workloads.w.gpbs, gbps",
     "--goal=workloads.w.posted, neither more nor less",
     "--goal=workloads.w.latency_ns, p99",
+    "--minimize=workloads.w.gbps, more of it is better",
     "--max-runs=1, from 2 to"
   })
   void badInputIsRefusedBeforeAnyRun(String flag, String cause) throws IOException {

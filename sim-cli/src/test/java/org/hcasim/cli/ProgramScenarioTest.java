@@ -57,6 +57,26 @@ class ProgramScenarioTest {
   }
 
   @Test
+  void adviseTakesAMetricAsItsGoalInEitherDirection() throws IOException {
+    Programs.require("ib_write_bw");
+    String perftest = "'ib_write_bw', '-s', '64', '-t', '${depth}', '-n', '20', '-F'";
+    Path file =
+        scenario(
+            """
+            "programs": [{"on": "node[0]", "command": [%s]}, {"on": "node[1]", "command": [%s, "node-0"]}],
+            "variables": {"depth": 1}, "metrics": {"mpps": "^ 64 .* ([0-9.]+)[^0-9.]*?$"}
+            """
+                .formatted(perftest, perftest));
+    String advise = "advise FILE --allow-programs --max-runs 2 --out OUT ";
+
+    assertThat(invoke(advise + "--goal workloads.w.metrics.mpps", file).out().replace('\n', ' '))
+        .startsWith("w.metrics.mpps goes from")
+        .contains("no key does it: keep more requests in flight", "taken to be better");
+    assertThat(invoke(advise + "--minimize workloads.w.metrics.mpps", file).out())
+        .startsWith("Nothing that was tried improves w.metrics.mpps");
+  }
+
+  @Test
   void soDoesTheJavaApi() throws IOException {
     Simulation simulation = Simulation.fromFile(square());
 

@@ -23,8 +23,10 @@ import org.hcasim.lab.study.advise.Attempt;
 import org.hcasim.lab.study.advise.Cost;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.KeyChange;
+import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Remedy.Kind;
 import org.hcasim.lab.verdict.Resource;
+import org.hcasim.lab.verdict.ScenarioKeys;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.wording.VerdictText;
 
@@ -121,6 +123,12 @@ public final class AdviceReport {
         .filter(unused -> completed)
         .map(Verdict::limit)
         .ifPresent(limit -> details.add(asItStands(limit)));
+    untried().ifPresent(details::add);
+    if (advice.aim().isPrinted() && !advice.aim().isLowered()) {
+      details.add(
+          "More of %s is taken to be better; if less is, give it as --minimize."
+              .formatted(goal.label()));
+    }
     long ofProgram =
         advice.steps().stream().takeWhile(step -> step.remedy().kind() == Kind.SOFTWARE).count();
     if (ofProgram > 1 && ofProgram < advice.steps().size()) {
@@ -149,11 +157,35 @@ public final class AdviceReport {
         : text;
   }
 
+  /** The remedies that no key expresses, such as changes to a program's own code. */
+  private Optional<String> untried() {
+    Verdict verdict = base.ran().verdicts().get(advice.aim().workload());
+    if (verdict == null) {
+      return Optional.of(
+          "Workload %s sent no message, so its run suggests no change."
+              .formatted(advice.aim().workload()));
+    }
+    String words =
+        verdict.limit().remedies().stream()
+            .filter(each -> each.changes().isEmpty() && each.kind() != Kind.MEASUREMENT)
+            .map(Remedy::words)
+            .collect(Collectors.joining("; or "));
+    String variables = "workloads." + advice.aim().workload() + ".variables";
+    String tune =
+        new ScenarioKeys(base.ran().fields()::scenario).count(variables) > 0
+            ? " If one of %s does that, hcasim tune finds its value.".formatted(variables)
+            : "";
+    return Optional.of("Not tried, since no key does it: " + words + "." + tune)
+        .filter(unused -> !words.isEmpty());
+  }
+
   /** What a program can do alone, if the best change is not its to make. */
   private Optional<String> software(Attempt best) {
     if (best.remedy().kind() == Kind.SOFTWARE) {
       return Optional.empty();
     }
+    boolean triedSoftware =
+        advice.others().stream().anyMatch(each -> each.remedy().kind() == Kind.SOFTWARE);
     String needs = best.remedy().kind() == Kind.HARDWARE ? "hardware" : "a setting";
     return Optional.of(
         advice.changes().stream()
@@ -163,7 +195,11 @@ public final class AdviceReport {
                 each ->
                     "That is a change to %s. The program alone reaches %s if you %s."
                         .formatted(needs, figure(each), VerdictText.advice(each.remedy())))
-            .orElse("That is a change to " + needs + ". No change to the program alone gained."));
+            .orElse(
+                "That is a change to "
+                    + needs
+                    + "."
+                    + (triedSoftware ? " No change to the program alone gained." : "")));
   }
 
   private void list(List<Attempt> attempts, StringBuilder text) {

@@ -55,10 +55,16 @@ public final class Advisor {
     this.progress = progress;
   }
 
-  /** {@code goal} is a path of the result; by default the first workload's throughput. */
-  public Advice advise(@Nullable String goal) {
+  /**
+   * Improves a number of the result.
+   *
+   * @param goal its path; by default the first workload's throughput
+   * @param minimize whether the user says that less of it is better
+   */
+  public Advice advise(@Nullable String goal, boolean minimize) {
     Scenario scenario = source.check();
-    Optional<Aim> asked = Optional.ofNullable(goal).map(path -> Aim.of(path.strip(), scenario));
+    Optional<Aim> asked =
+        Optional.ofNullable(goal).map(path -> Aim.of(path.strip(), minimize, scenario));
     Result first = heap.run(scenario);
     count();
     Aim aim = asked.orElseGet(() -> Aim.byDefault(first));

@@ -22,21 +22,33 @@ import org.hcasim.lab.study.Metric;
  * The number that advice should improve.
  *
  * @param workload the workload whose evidence gives the candidates
+ * @param isLowered whether less of it is better, as of a latency
  */
-public record Aim(Metric metric, String workload) {
+public record Aim(Metric metric, String workload, boolean isLowered) {
   /** A smaller difference can come from the run's start and end alone. */
   public static final double LEAST_GAIN = 0.01;
 
-  /** The first workload's throughput, or its message rate if its messages are empty. */
+  /**
+   * The first workload's throughput, or its message rate if its messages are empty. A collective's
+   * throughput would rise with an algorithm that only sends more, so it has its bus bandwidth.
+   */
   static Aim byDefault(Result base) {
     Map.Entry<String, WorkloadResult> first =
         base.fields().workloads().entrySet().iterator().next();
     boolean empty = first.getValue().bytes() == 0 && first.getValue().messages() > 0;
-    return new Aim(Metric.of(first.getKey(), empty ? "mpps" : "gbps"), first.getKey());
+    String field =
+        first.getValue().extras().collective() != null
+            ? "collective.busbw_gbps"
+            : empty ? "mpps" : "gbps";
+    return new Aim(Metric.of(first.getKey(), field), first.getKey(), false);
   }
 
-  /** Refuses a path that can name no number of this scenario's result. */
-  static Aim of(String path, Scenario scenario) {
+  /**
+   * Refuses a path that can name no number of this scenario's result. More of a number that a
+   * program printed is better, unless {@code minimize} says otherwise.
+   */
+  static Aim of(String path, boolean minimize, Scenario scenario) {
+    String option = (minimize ? "--minimize " : "--goal ") + Names.quote(path);
     Set<String> workloads = scenario.spec().workloads().keySet();
     StatField field;
     try {
@@ -44,21 +56,32 @@ public record Aim(Metric metric, String workload) {
       schema.checkNumber(path);
       field = schema.field(path);
     } catch (BadInputException wrong) {
-      throw new BadInputException("--goal " + Names.quote(path) + ": " + wrong.getMessage(), wrong);
+      throw new BadInputException(option + ": " + wrong.getMessage(), wrong);
     }
-    if (field.better() != Better.HIGHER && field.better() != Better.LOWER) {
+    if (field.better() != Better.HIGHER && field.better() != Better.LOWER && !isPrinted(path)) {
       throw new BadInputException(
-          "--goal %s: neither more nor less of it is better; give a rate or a time, such as workloads.NAME.latency_ns.p99"
-              .formatted(Names.quote(path)));
+          option
+              + ": neither more nor less of it is better; give a rate or a time, such as workloads.NAME.latency_ns.p99");
+    }
+    if (minimize && field.better() == Better.HIGHER) {
+      throw new BadInputException(option + ": more of it is better; give it as --goal");
     }
     List<String> steps = KeyPath.steps(path);
     String named = steps.size() > 2 ? Names.match(steps.get(1), workloads) : null;
-    return new Aim(new Metric(path), requireNonNullElse(named, workloads.iterator().next()));
+    return new Aim(
+        new Metric(path),
+        requireNonNullElse(named, workloads.iterator().next()),
+        minimize || field.better() == Better.LOWER);
   }
 
-  /** Whether it is a latency or another number of which less is better. */
-  public boolean isLowered() {
-    return !metric.higherIsBetter();
+  /** Whether it is one of a real program's {@code metrics}, whose meaning only the user knows. */
+  public boolean isPrinted() {
+    return isPrinted(metric.path());
+  }
+
+  private static boolean isPrinted(String path) {
+    List<String> steps = KeyPath.steps(path);
+    return steps.size() == 4 && steps.get(2).equals("metrics");
   }
 
   /** A run that completes gains on one that failed or stalled, whatever their figures. */

@@ -90,6 +90,8 @@ final class WindowProbe {
     long atWorkPs =
         Stream.of(Wait.values())
             .filter(wait -> wait != Wait.IDLE && wait != Wait.OUTSTANDING)
+            // A program's QP is not ready once it is closed, which is after the measured time.
+            .filter(wait -> wait != Wait.NOT_READY)
             .filter(wait -> wait != Wait.FETCH || flow.workload().fetchesLag())
             .mapToLong(wait -> totals.waitedPs(qp, wait))
             .sum();

@@ -1,11 +1,15 @@
 package org.hcasim.lab.verdict.wording;
 
+import static com.google.common.base.Strings.nullToEmpty;
+
 import com.google.common.base.CaseFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.hcasim.core.Finding;
+import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.Status;
 
 /**
@@ -39,14 +43,29 @@ public final class ProgramText {
    * @param besideKeys whether the finding may be about a built-in workload too
    */
   public static Finding inWords(Finding finding, boolean besideKeys) {
-    String text =
-        WORDED_KEY
-            .matcher(finding.text())
-            .replaceAll(
-                key ->
-                    WORDS.get(key.group())
-                        + (besideKeys ? " ($0, if the workload is built in)" : ""));
-    return new Finding(finding.kind(), finding.timePs(), text);
+    return new Finding(finding.kind(), finding.timePs(), inWords(finding.text(), besideKeys));
+  }
+
+  /**
+   * Makes a program's verbs call. If a driver refuses it, the refusal has words in place of keys.
+   */
+  public static <T> T refusingInWords(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (RefusedException refused) {
+      RefusedException worded =
+          new RefusedException(refused.errno(), inWords(nullToEmpty(refused.getMessage()), false));
+      worded.setStackTrace(refused.getStackTrace());
+      throw worded;
+    }
+  }
+
+  private static String inWords(String text, boolean besideKeys) {
+    return WORDED_KEY
+        .matcher(text)
+        .replaceAll(
+            key ->
+                WORDS.get(key.group()) + (besideKeys ? " ($0, if the workload is built in)" : ""));
   }
 
   /** Turns {@code qp.rnr_retry} into {@code the QP's rnrRetry}. */

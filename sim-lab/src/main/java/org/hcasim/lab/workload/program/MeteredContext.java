@@ -1,5 +1,7 @@
 package org.hcasim.lab.workload.program;
 
+import static org.hcasim.lab.verdict.wording.ProgramText.refusingInWords;
+
 import java.util.function.Consumer;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
@@ -29,12 +31,12 @@ record MeteredContext(MeteredQueues program, Host host, Adapter adapter, Context
     implements Context {
   @Override
   public CompletionQueue createCq(int entries) {
-    return new MeteredCq(context.createCq(entries));
+    return new MeteredCq(refusingInWords(() -> context.createCq(entries)));
   }
 
   @Override
   public SharedReceiveQueue createXrcSrq(int maxWr, int maxSge, CompletionQueue cq) {
-    return context.createXrcSrq(maxWr, maxSge, ((MeteredCq) cq).queue);
+    return refusingInWords(() -> context.createXrcSrq(maxWr, maxSge, ((MeteredCq) cq).queue));
   }
 
   @Override
@@ -43,7 +45,9 @@ record MeteredContext(MeteredQueues program, Host host, Adapter adapter, Context
     QpInit bare = init.withCqs(sendCq.queue, ((MeteredCq) init.receiveCq).queue);
     MeteredQp qp =
         program.meter(
-            new Site(host, adapter, init.portIndex), context.createQp(bare), init.signalAll);
+            new Site(host, adapter, init.portIndex),
+            refusingInWords(() -> context.createQp(bare)),
+            init.signalAll);
     sendCq.add(qp, init.sendCq == init.receiveCq);
     return qp;
   }
@@ -111,13 +115,15 @@ record MeteredContext(MeteredQueues program, Host host, Adapter adapter, Context
   @Override
   public SharedReceiveQueue createSrq(SrqInit init) {
     CompletionQueue cq = init.xrcCq() instanceof MeteredCq metered ? metered.queue : init.xrcCq();
-    return context.createSrq(
-        new SrqInit(init.maxWr(), init.maxSge(), init.domain(), cq, init.xrcDomain()));
+    return refusingInWords(
+        () ->
+            context.createSrq(
+                new SrqInit(init.maxWr(), init.maxSge(), init.domain(), cq, init.xrcDomain())));
   }
 
   @Override
   public SharedReceiveQueue createSrq(int maxWr, int maxSge) {
-    return context.createSrq(maxWr, maxSge);
+    return refusingInWords(() -> context.createSrq(maxWr, maxSge));
   }
 
   @Override

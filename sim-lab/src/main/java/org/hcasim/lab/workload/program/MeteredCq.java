@@ -1,5 +1,7 @@
 package org.hcasim.lab.workload.program;
 
+import static org.hcasim.lab.verdict.wording.ProgramText.refusingInWords;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -110,7 +112,11 @@ final class MeteredCq implements CompletionQueue {
 
   @Override
   public void resize(int entries) {
-    queue.resize(entries);
+    refusingInWords(
+        () -> {
+          queue.resize(entries);
+          return queue;
+        });
   }
 
   @Override

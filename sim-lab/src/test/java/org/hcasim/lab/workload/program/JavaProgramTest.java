@@ -1,6 +1,7 @@
 package org.hcasim.lab.workload.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.ArrayList;
@@ -99,6 +100,29 @@ class JavaProgramTest {
         .contains("Raise the CQ's size.")
         .doesNotContain("cq.");
     assertThat(String.join(" ", mixed.run().findings())).contains("path MTU (qp.path_mtu, if");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"connectx-6", "thor", "infinihost"})
+  void aDriversRefusalNamesNoKeyOfABuiltInWorkload(String adapter) {
+    Simulation hosts =
+        HOSTS.with("hosts.client.adapter", adapter).with("hosts.server.adapter", adapter);
+    List<Consumer<Context>> calls =
+        List.of(context -> context.createCq(0), context -> context.createSrq(1 << 30, 1));
+
+    assertThatThrownBy(
+            () ->
+                hosts
+                    .withWorkload("w", all -> calls.get(0).accept(all.one("client").open(0)))
+                    .run())
+        .hasMessageContaining("the CQ's size is 0");
+    assertThatThrownBy(
+            () ->
+                hosts
+                    .withWorkload("w", all -> calls.get(1).accept(all.one("client").open(0)))
+                    .run())
+        .hasMessageContaining("1073741824")
+        .hasMessageNotContaining("receiver.");
   }
 
   /** The code 3 is 10 Gb/s, of which headers take less than 2% at this size. */

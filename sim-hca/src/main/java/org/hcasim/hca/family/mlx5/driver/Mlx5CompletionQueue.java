@@ -45,9 +45,9 @@ final class Mlx5CompletionQueue extends BaseCompletionQueue {
     int limit = options.maxCqe();
     if (completions < 1 || completions > limit) {
       throw Refusals.invalid(
-          "cq.entries "
+          "cq.entries is "
               + completions
-              + " is not a size that a CQ can have; 1 to "
+              + ", which is not a size that a CQ can have; 1 to "
               + limit
               + " fits");
     }
