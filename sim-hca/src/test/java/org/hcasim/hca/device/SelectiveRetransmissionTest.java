@@ -110,6 +110,17 @@ class SelectiveRetransmissionTest {
   }
 
   @Test
+  void aReadRequestThatComesTwiceIsAnsweredOnceAndThenAskedForAgain() {
+    byte[] data = connect().b.fill(0, 2000);
+    pair.cable.loses =
+        seen -> seen.type() == READ_RESPONSE && pair.cable.seen(READ_RESPONSE).size() <= 2;
+    assertThat(pair.run(pair.request(RDMA_READ, 0, 2000))).containsExactly(SUCCESS);
+    assertThat(pair.cable.psns(REQUEST)).containsExactly(0, 0, 0);
+    assertThat(pair.cable.psns(READ_RESPONSE)).containsExactly(0, 1, 0, 1);
+    assertThat(pair.a.read(0, 2000)).isEqualTo(data);
+  }
+
+  @Test
   void aReadSeesTheWriteThatItOvertook() {
     byte[] data = connect().a.fill(0, 64);
     pair.cable.loseOnce(REQUEST, 0);

@@ -124,25 +124,28 @@ class ManyPathsTest {
   }
 
   @ParameterizedTest
-  // A read request that is late before the reorder window has grown repeats all 16 of its packets.
-  @CsvSource({"write, spray, 20", "send, spray, 20", "read, destination, 20", "read, spray, 35"})
-  void aboutOnePacketGoesAgainForEachThatIsLost(String op, String routing, int percent) {
+  @CsvSource({"write, spray", "send, spray", "read, destination", "read, spray"})
+  void aboutOnePacketGoesAgainForEachThatIsLost(String op, String routing) {
     Result result =
         permutation(
-            "verify_data=true fabric.loss=0.5% .size=64KiB .depth=16 .messages_per_qp=64 .qp.timeout=7 .op="
+            "verify_data=true fabric.loss=0.5% .size=64KiB .depth=16 .messages_per_qp=256 .qp.timeout=7 .op="
                 + op
                 + " fabric.routing="
                 + routing);
-    assertIntact(result, HOSTS * 64);
-    // Each of 16 x 1,024 packets crosses four links. A read's new request counts too.
-    double lost = HOSTS * 1024 * (1 / Math.pow(0.995, 4) - 1);
-    assertThat(counter(result, "retransmitted_packets") / (op.equals("read") ? 2 : 1))
-        .isCloseTo(lost, withinPercentage(percent));
-    assertThat(
-            result.number("fabric.counters.data_packets")
-                - (op.equals("read") ? HOSTS * 64 + lost : 0))
+    int messages = HOSTS * 256;
+    assertIntact(result, messages);
+    // A packet crosses four links, and goes again until it arrives.
+    double losses = 1 / Math.pow(0.995, 4) - 1;
+    int payloads = messages * 16;
+    // A read has a request, and one more for each response that is lost.
+    double arrivals = payloads + (op.equals("read") ? messages + payloads * losses : 0);
+    double firstTries = payloads + (op.equals("read") ? messages : 0);
+    assertThat(counter(result, "retransmitted_packets"))
+        .as("to three standard deviations of 1,327 losses")
+        .isCloseTo(arrivals * (1 + losses) - firstTries, withinPercentage(8));
+    assertThat(result.number("fabric.counters.data_packets"))
         .as("packets that arrived, so hardly any twice")
-        .isCloseTo(HOSTS * 1024, withinPercentage(percent / 20.0));
+        .isCloseTo(arrivals, withinPercentage(0.2));
   }
 
   @ParameterizedTest

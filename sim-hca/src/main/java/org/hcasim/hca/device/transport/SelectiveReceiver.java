@@ -58,6 +58,9 @@ final class SelectiveReceiver implements ReceiveTransport {
   /** Whether the held packet with that PSN is on its way through the responder again. */
   private boolean resuming;
 
+  /** Whether a packet has shown that the requester does not use go-back-N. */
+  private boolean peerIsSelective;
+
   SelectiveReceiver(RcReceiver inOrder, Consumer<HeldRequest> resume) {
     this.inOrder = inOrder;
     this.adapter = inOrder.adapter;
@@ -69,6 +72,7 @@ final class SelectiveReceiver implements ReceiveTransport {
     inOrder.setAttributes(move);
     if (move.setsPeer()) {
       expectedPsn = inOrder.expectedPsn;
+      peerIsSelective = false;
     }
   }
 
@@ -80,10 +84,11 @@ final class SelectiveReceiver implements ReceiveTransport {
   @Override
   public void receive(ArrivedRequest request, Pass pass) {
     long psn = expectedPsn + Psn.distance(request.packet.psn, expectedPsn);
+    peerIsSelective |= request.packet.rare().resent;
     if (request.resumed) {
       resuming = false;
       takeInOrder(request, pass);
-    } else if (early.containsKey(psn)) {
+    } else if (early.containsKey(psn) || (psn < expectedPsn && isSpareRead(request.packet))) {
       adapter.counters().duplicateRequests++;
       request.duplicate = true;
       if (psn == expectedPsn) {
@@ -132,6 +137,17 @@ final class SelectiveReceiver implements ReceiveTransport {
     inOrder.discardAnswers();
     early.clear();
     resuming = false;
+  }
+
+  /**
+   * A read request that was only late comes twice. To answer both would repeat all of its packets,
+   * so the second gets an ACK, after which the requester asks for those that it lacks.
+   */
+  private boolean isSpareRead(RdmaPacket duplicate) {
+    return peerIsSelective
+        && duplicate.verb() == Opcode.RDMA_READ
+        && !duplicate.rare().asksAgain
+        && duplicate.remoteBytes() > inOrder.qp.mtuBytes();
   }
 
   private Early takeEarly(ArrivedRequest request, Pass pass) {

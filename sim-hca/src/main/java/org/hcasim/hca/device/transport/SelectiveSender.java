@@ -193,6 +193,7 @@ final class SelectiveSender extends ReliableSender {
 
   /** Cuts a read request down to the run of lost responses that begins at its PSN. */
   private void askForLostResponses(RdmaPacket request, ActiveWqe wqe, long psn) {
+    request.rare().asksAgain = true;
     long endPsn = psn;
     do {
       responses.resending(endPsn++, nextNewPsn);

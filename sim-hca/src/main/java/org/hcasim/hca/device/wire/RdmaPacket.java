@@ -49,6 +49,9 @@ public abstract class RdmaPacket extends ObservedPacket {
     /** A reserved bit of the BTH. Selective retransmission sets it on what it sends again. */
     public boolean resent;
 
+    /** Another. It marks a request that is known to have arrived, and whose responses were lost. */
+    public boolean asksAgain;
+
     /** Set by {@link RdmaPacket#addSack}. */
     public @Nullable Sack sack;
 
@@ -71,6 +74,7 @@ public abstract class RdmaPacket extends ObservedPacket {
       compareAdd = 0;
       swap = 0;
       resent = false;
+      asksAgain = false;
       sack = null;
       route = null;
     }
@@ -150,6 +154,7 @@ public abstract class RdmaPacket extends ObservedPacket {
     headers.compareAdd = other.rare().compareAdd;
     headers.swap = other.rare().swap;
     headers.resent = other.rare().resent;
+    headers.asksAgain = other.rare().asksAgain;
     if (other.hasData) {
       System.arraycopy(other.rare().payload, 0, writableData(), 0, payloadBytes);
     }
