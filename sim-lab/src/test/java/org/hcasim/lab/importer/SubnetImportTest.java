@@ -60,6 +60,7 @@ class SubnetImportTest {
     for (String text :
         List.of(
             cabling.portList(),
+            cabling.portList().replace(" - ", " \u2013 ").replace('\'', '\u2019'),
             cabling.blocks() + cabling.portList(),
             cabling.portList() + cabling.blocks(),
             cabling.blocks().replaceAll("[ \t]+", " ").replace("\n", "\r\n> "))) {

@@ -30,11 +30,16 @@ final class SubnetReader {
   private static final Pattern CABLE = Pattern.compile(PORT + ID + PORT + "(.*)");
   private static final Pattern DESCRIPTION = Pattern.compile("[\"\u201c](.*)[\"\u201d]");
 
+  // A word processor turns these into long dashes and curly quotes.
+  private static final String DASH = "[-\u2013\u2014]";
+  private static final String QUOTE = "['\u2018\u2019]";
+
   private static final String LISTED_END = "(SW|CA|RT) ++\\d++ ++(\\d{1,3}) ++0x" + GUID;
   private static final Pattern LISTED =
-      Pattern.compile("\\b" + LISTED_END + " ++(\\S++ ++\\S++)(?: ++- ++" + LISTED_END + ")?(.*)");
+      Pattern.compile(
+          "\\b" + LISTED_END + " ++(\\S++ ++\\S++)(?: ++" + DASH + " ++" + LISTED_END + ")?(.*)");
   private static final Pattern LISTED_NAMES =
-      Pattern.compile("\\( *+['\u2018](.*?)['\u2019] ++- ++['\u2018](.*)['\u2019] *+\\)");
+      Pattern.compile("\\( *+%1$s(.*?)%1$s ++%2$s ++%1$s(.*)%1$s *+\\)".formatted(QUOTE, DASH));
   private static final Pattern DAMAGED =
       Pattern.compile(
           "^\\[\\d++].*\"[SHR]-|^(?:SW|CA) ++\\d++ ++\\d++ ++0x|^(?:Switch|Ca) ++\\d++ ++\"");
@@ -118,7 +123,7 @@ final class SubnetReader {
   private void takeListed(Matcher listed, ToolLine line) {
     SeenEnd near = end(guid(listed.group(3)), null, listed.group(2));
     if (listed.group(5) == null) {
-      if (listed.group(8).strip().startsWith("-")) {
+      if (listed.group(8).strip().matches(DASH + ".*")) {
         unreadable.add(line.place() + ": cannot read " + Names.quote(line.text()));
       } else {
         uncabled.add(near.key());
