@@ -67,6 +67,22 @@ class DcqcnTest {
   }
 
   @Test
+  void aCnpPassesTheQueueOnItsWayBack() {
+    Rig rig =
+        new Rig(
+            6,
+            "{'congestion_control': 'dcqcn', 'link_delay': '1us', 'buffer': '4MiB', 'pfc': {'xoff': '2MiB'},"
+                + " 'ecn': {'kmin': '500KB', 'kmax': '600KB'}}");
+    Flow flow = rig.flow(1, 0, 1000);
+    rig.flow(2, 0, 1000);
+    IntStream.of(3, 4).forEach(source -> rig.flow(source, 1, 1000));
+    rig.engine.run();
+    assertThat(flow.slowestCnpPs)
+        .as("two cables and the packet on the wire, where 500 KB take 40 us")
+        .isBetween(2 * Time.US, 4 * Time.US);
+  }
+
+  @Test
   void aGapThatSpansAnIncreaseEndsWithIt() {
     Rig rig = new Rig(2, "{'congestion_control': 'dcqcn'}");
     RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();
@@ -78,6 +94,47 @@ class DcqcnTest {
     assertThat(limiter.nextSendPs())
         .as("300 us after the last cut, not 33 ms at 1 Mb/s")
         .isEqualTo(456 * Time.US);
+  }
+
+  /** Figure 7 of the paper, with one fast recovery. Two packets fill the byte counter. */
+  @Test
+  void theByteCounterRaisesTheRateAndHyperIncreaseWaitsForBothCounts() {
+    Rig rig =
+        new Rig(
+            2,
+            "{'congestion_control': 'dcqcn', 'dcqcn': {'byte_counter': 8000, 'g': 0, 'clamp_target': true,"
+                + " 'additive_increase': '1Gbps', 'hyper_increase': '10Gbps'}}");
+    RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();
+    limiter.cnpReceived();
+    advanceTo(rig, 10);
+    limiter.cnpReceived();
+    double kept = 1 - 1023.0 / 2048;
+    double target = 100e9 * kept;
+    double rate = target * kept;
+    // A fast recovery and then additive increases, since the timer has not run out yet.
+    for (double step : new double[] {0, 1e9, 1e9, 1e9}) {
+      target += step;
+      rate = (rate + target) / 2;
+      assertThat(rateAfterTwoPackets(rig, limiter)).isCloseTo(rate, withinPercentage(0.001));
+    }
+    advanceTo(rig, 10 + 2 * 300);
+    // The timer's first two are additive too, and then both counts are past the fast recovery.
+    for (double step : new double[] {1e9, 1e9, 10e9}) {
+      target += step;
+      rate = (rate + target) / 2;
+    }
+    assertThat(rateAfterTwoPackets(rig, limiter)).isCloseTo(rate, withinPercentage(0.001));
+  }
+
+  private static void advanceTo(Rig rig, long us) {
+    rig.scheduler.schedule(unused -> {}, 0, us * Time.US);
+    rig.engine.run();
+  }
+
+  private static double rateAfterTwoPackets(Rig rig, RateLimiter limiter) {
+    limiter.sent(new Probe(1, 4096));
+    limiter.sent(new Probe(1, 4096));
+    return WIRE_BITS * Time.S / (limiter.nextSendPs() - rig.scheduler.nowPs());
   }
 
   /** Steps the three timers of the published algorithm a microsecond at a time, for comparison. */

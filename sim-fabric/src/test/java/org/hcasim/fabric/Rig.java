@@ -123,6 +123,7 @@ final class Rig {
     long dropped;
     long lastDeliveryPs;
     boolean reordered;
+    long slowestCnpPs;
 
     private final Host host;
     private final int destination;
@@ -184,6 +185,7 @@ final class Rig {
       Frame frame = takeFrame();
       frame.flow = this;
       frame.kind = kind;
+      frame.madePs = hosts.get(from).port.scheduler().nowPs();
       frame.source = from;
       frame.destination = to;
       frame.flowLabel = label;
@@ -226,7 +228,11 @@ final class Rig {
           frame.flow.unacknowledged--;
           frame.flow.pump();
         }
-        case CNP -> frame.flow.limiter.cnpReceived();
+        case CNP -> {
+          long tookPs = port.scheduler().nowPs() - frame.madePs;
+          frame.flow.slowestCnpPs = Math.max(frame.flow.slowestCnpPs, tookPs);
+          frame.flow.limiter.cnpReceived();
+        }
       }
       if (drainBitsPerSecond == 0) {
         frame.dueAtEndpoint();
@@ -240,6 +246,7 @@ final class Rig {
   private final class Frame extends Packet {
     Flow flow;
     long number;
+    long madePs;
 
     @Override
     protected void dueAtEndpoint() {

@@ -23,7 +23,12 @@ final class DcqcnRateLimiter implements RateLimiter {
 
   private double rate;
   private double targetRate;
-  private int increasesSinceCut;
+
+  // Since the last cut.
+  private int timerIncreases;
+  private int byteIncreases;
+  private long uncountedBytes;
+
   private long increasePs = Time.NEVER;
   private long cutPs = Time.NEVER;
   private long earliestCutPs;
@@ -57,7 +62,7 @@ final class DcqcnRateLimiter implements RateLimiter {
     double laterRate = rate;
     double laterTarget = targetRate;
     long sendPs = endOfGapPs(rate);
-    int increases = increasesSinceCut;
+    int increases = timerIncreases;
     for (long tickPs = increasePs; tickPs < sendPs; tickPs += spec.increasePeriodPs()) {
       laterTarget = raised(laterTarget, increases++);
       laterRate = (laterRate + laterTarget) / 2;
@@ -71,6 +76,9 @@ final class DcqcnRateLimiter implements RateLimiter {
     lastStartPs = scheduler.nowPs();
     lastWireBytes =
         framing.frameBytes(packet.extensionBytes, packet.payloadBytes) + framing.gapBytes();
+    if (spec.byteCounterBytes() > 0) {
+      countBytes();
+    }
   }
 
   @Override
@@ -96,8 +104,21 @@ final class DcqcnRateLimiter implements RateLimiter {
       if (cutPs <= increasePs) {
         cut();
       } else {
+        increasePs += spec.increasePeriodPs();
         increase();
+        timerIncreases++;
       }
+    }
+  }
+
+  /** A packet ends at most one count, however short the counter is. */
+  private void countBytes() {
+    catchUp();
+    uncountedBytes += lastWireBytes;
+    if (rate < lineRate && uncountedBytes >= spec.byteCounterBytes()) {
+      uncountedBytes = 0;
+      increase();
+      byteIncreases++;
     }
   }
 
@@ -114,35 +135,34 @@ final class DcqcnRateLimiter implements RateLimiter {
 
   private void cut() {
     updateAlpha(cutPs);
-    if (spec.clampTarget() || increasesSinceCut > 0) {
+    if (spec.clampTarget() || timerIncreases > 0 || byteIncreases > 0) {
       targetRate = rate;
     }
     rate = Math.min(lineRate, Math.max((double) spec.minRate(), rate * (1 - alpha / 2)));
-    increasesSinceCut = 0;
+    timerIncreases = 0;
+    byteIncreases = 0;
+    uncountedBytes = 0;
     increasePs = cutPs + spec.increasePeriodPs();
     earliestCutPs = cutPs + spec.decreasePeriodPs();
     cutPs = Time.NEVER;
   }
 
   private void increase() {
-    targetRate = raised(targetRate, increasesSinceCut++);
+    targetRate = raised(targetRate, timerIncreases);
     rate = (rate + targetRate) / 2;
-    increasePs += spec.increasePeriodPs();
     if (rate >= RECOVERED * lineRate) {
       rate = lineRate;
       increasePs = Time.NEVER;
     }
   }
 
-  private double raised(double target, int earlierIncreases) {
-    if (earlierIncreases < spec.fastRecoverySteps()) {
+  /** The target after the next increase: a fast recovery, an additive or a hyper increase. */
+  private double raised(double target, int byTimer) {
+    int byBytes = spec.byteCounterBytes() > 0 ? byteIncreases : byTimer;
+    if (Math.max(byTimer, byBytes) < spec.fastRecoverySteps()) {
       return target;
     }
-    return Math.min(
-        lineRate,
-        target
-            + (earlierIncreases == spec.fastRecoverySteps()
-                ? spec.additiveIncrease()
-                : spec.hyperIncrease()));
+    boolean hyper = Math.min(byTimer, byBytes) > spec.fastRecoverySteps();
+    return Math.min(lineRate, target + (hyper ? spec.hyperIncrease() : spec.additiveIncrease()));
   }
 }

@@ -55,7 +55,12 @@ public final class Switch extends Node {
     } else if (packet.ingressBuffer().admit(packet, nowPs)) {
       EgressQueue queue = egress.queueFor(packet);
       queueWillChange(nowPs, queue, packet.frameBytes());
-      queue.enqueue(packet);
+      if (packet.kind == Packet.Kind.CNP) {
+        // DCQCN gives CNPs a high priority, so that a queue on the way back does not delay them.
+        queue.enqueueAhead(packet);
+      } else {
+        queue.enqueue(packet);
+      }
       egress.serve();
     } else {
       drop(packet, DropCause.FULL_BUFFER);

@@ -2,11 +2,15 @@ package org.hcasim.fabric.spec;
 
 import static org.hcasim.core.param.Unit.FRACTION;
 import static org.hcasim.core.param.Unit.RATE;
+import static org.hcasim.core.param.Unit.SIZE;
 import static org.hcasim.core.param.Unit.TIME;
 
 import org.hcasim.core.param.Param;
 
-/** How senders and receivers run DCQCN. The defaults are those of NVIDIA's adapters. */
+/**
+ * How senders and receivers run DCQCN. The defaults are those of NVIDIA's adapters, except that the
+ * byte counter is off.
+ */
 public record DcqcnSpec(
     @Param(
             key = "g",
@@ -53,11 +57,21 @@ public record DcqcnSpec(
                 "After each period of this length without a cut, the rate moves half way to the target rate.")
         long increasePeriodPs,
     @Param(
+            key = "byte_counter",
+            unit = SIZE,
+            byDefault = "0",
+            min = "0",
+            max = "1GiB",
+            doc =
+                "The rate also moves half way to the target rate each time that a flow has sent this many bytes without a cut. With 0, only time raises it.")
+        long byteCounterBytes,
+    @Param(
             key = "fast_recovery_steps",
             byDefault = "1",
             min = "0",
             max = "1000",
-            doc = "How many increases after a cut leave the target rate unchanged.")
+            doc =
+                "How many increases after a cut leave the target rate unchanged. Those of the timer and of the byte counter are counted apart, and the higher count decides.")
         int fastRecoverySteps,
     @Param(
             key = "additive_increase",
@@ -73,7 +87,8 @@ public record DcqcnSpec(
             byDefault = "50Mbps",
             min = "1Mbps",
             max = "1000Gbps",
-            doc = "How much the target rate rises in each later increase.")
+            doc =
+                "How much the target rate rises in each later increase. With a `byte_counter`, `additive_increase` applies until both it and the timer have got that far.")
         long hyperIncrease,
     @Param(
             key = "min_rate",

@@ -1,13 +1,17 @@
 package org.hcasim.lab.fabric;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.hcasim.lab.fabric.Runs.shipped;
 
 import com.google.common.math.Quantiles;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.hcasim.fabric.report.WatchedLink;
+import org.hcasim.lab.fabric.PublishedDcqcn.Marking;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.ScenarioSource;
 
@@ -29,6 +33,14 @@ public final class DcqcnPaper {
     }
     printIncast(20, "fabric.ecn.pmax=0.1");
     printIncast(20, "fabric.dcqcn.additive_increase=5Mbps", "fabric.dcqcn.hyper_increase=5Mbps");
+    printIncast(20, "fabric.dcqcn.clamp_target=false");
+
+    System.out.println("The paper's algorithm alone, in the same columns");
+    for (int senders : new int[] {2, 3, 4, 8, 16, 19, 20}) {
+      for (Marking marking : Marking.values()) {
+        printPublished(senders, marking);
+      }
+    }
 
     System.out.println("Gb/s of payload over seeds: least, median, most");
     for (boolean dcqcn : new boolean[] {false, true}) {
@@ -47,6 +59,17 @@ public final class DcqcnPaper {
           DcqcnPaper::victimGbps);
       print(with + "victim of 4 and 2", overSeeds(victim, seeds), DcqcnPaper::victimGbps);
     }
+    printVictimSteps();
+  }
+
+  /** The victim's rate takes a few values only, so its median depends on how often each comes. */
+  private static void printVictimSteps() {
+    ScenarioSource source = pfcOnly(shipped("dcqcn-victim")).with("workloads.*.duration", "9ms");
+    System.out.println(
+        "PFC only: victim of 4 and 2, seeds of 201 at each rate: "
+            + overSeeds(source, 201).stream()
+                .map(run -> Math.round(10 * victimGbps(run)) / 10.0)
+                .collect(groupingBy(gbps -> gbps, TreeMap::new, counting())));
   }
 
   static List<Result> overSeeds(ScenarioSource source, int seeds) {
@@ -108,6 +131,19 @@ public final class DcqcnPaper {
         settings.length > 0
             ? String.join(" ", settings)
             : senders == 1 ? "" : "%.2f%%".formatted(100 * fluidMarkedShare(senders)));
+  }
+
+  private static void printPublished(int senders, Marking marking) {
+    PublishedDcqcn.Outcome outcome = PublishedDcqcn.incast(senders, marking, 1);
+    System.out.printf(
+        "%2d:1  %5.2f  %3.0f %3.0f %3.0f  %5.2f%%  %s%n",
+        senders,
+        outcome.gbps(),
+        outcome.p50Bytes() / 1e3,
+        outcome.p95Bytes() / 1e3,
+        outcome.peakBytes() / 1e3,
+        100 * outcome.markedShare(),
+        marking);
   }
 
   private static void print(String what, List<Result> runs, ToDoubleFunction<Result> figure) {

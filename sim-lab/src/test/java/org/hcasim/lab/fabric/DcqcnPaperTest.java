@@ -39,6 +39,19 @@ class DcqcnPaperTest {
   }
 
   @Test
+  void eightSendersGetTheQueueOfThePublishedAlgorithm() {
+    Result incast = run(shipped("dcqcn-incast"), "hosts.sender.count=8");
+    PublishedDcqcn.Outcome alone = PublishedDcqcn.incast(8, PublishedDcqcn.Marking.ON_DEPARTURE, 1);
+
+    assertThat(incast.number("fabric.watched[0].gbps"))
+        .isCloseTo(alone.gbps(), withinPercentage(0.5));
+    assertThat(incast.number("fabric.watched[0].p50_bytes"))
+        .isCloseTo(alone.p50Bytes(), withinPercentage(15));
+    assertThat(incast.number("fabric.watched[0].p95_bytes"))
+        .isCloseTo(alone.p95Bytes(), withinPercentage(10));
+  }
+
+  @Test
   void nineteenSendersNeedTheMarksOfTheFluidModelWhichAreMoreThanThePapersPmax() {
     Result incast = run(shipped("dcqcn-incast"), "fabric.ecn.pmax=0.1");
 

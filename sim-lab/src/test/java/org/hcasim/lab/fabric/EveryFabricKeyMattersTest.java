@@ -82,6 +82,7 @@ class EveryFabricKeyMattersTest {
               "dcqcn.cnp_interval=50us",
               "dcqcn.decrease_period=50us",
               "dcqcn.increase_period=55us",
+              "dcqcn.byte_counter=16KiB",
               "dcqcn.fast_recovery_steps=5",
               "dcqcn.additive_increase=1Gbps",
               "dcqcn.hyper_increase=1Gbps",

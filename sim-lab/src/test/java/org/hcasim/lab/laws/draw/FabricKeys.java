@@ -30,6 +30,9 @@ final class FabricKeys {
     if (roce && !draft.isSteady() && dice.oneIn(4)) {
       fabric.set("congestion_control", "dcqcn");
       fabric.sometimes(2, "ecn.kmax", "8KiB");
+      if (draft.mtuBytes == 1024) {
+        fabric.set("dcqcn.byte_counter", "16KiB");
+      }
     }
     if (draft.isHarsh()) {
       fabric.set("loss", dice.pick(0.0, 0.002, 0.01, 0.03));
