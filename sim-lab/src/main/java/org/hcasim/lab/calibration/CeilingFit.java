@@ -2,19 +2,15 @@ package org.hcasim.lab.calibration;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.math.Quantiles;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.hcasim.core.param.Names;
 import org.hcasim.hca.host.route.GpuPath;
 import org.hcasim.lab.perftest.Buffers;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program;
 import org.hcasim.lab.workload.spec.MemoryKind;
 import org.jspecify.annotations.Nullable;
 
@@ -24,43 +20,18 @@ import org.jspecify.annotations.Nullable;
  * it. If the link, the slot or an earlier ceiling explains that rate, the ceiling was not reached.
  */
 final class CeilingFit {
-  private static final int LEAST_BANDWIDTH_BYTES = 64 << 10;
-  private static final int LEAST_LATENCY_BYTES = 1 << 20;
-  private static final int LARGEST_SIZES = 3;
-
   /** A rate above this share of the one without the ceiling did not reach the ceiling. */
   private static final double EXPLAINED = 0.93;
 
   /** A single message also loses time at its start. */
   private static final double EXPLAINED_IN_LATENCY = 0.8;
 
-  /** A run's rate in each direction in which it moves payload. */
-  private record Level(
-      MeasuredRun run,
-      double gbps,
-      boolean twoWay,
-      List<Buffers.End> sources,
-      List<Buffers.End> targets) {
-    boolean uses(MemoryKind memory) {
-      return Stream.concat(sources.stream(), targets.stream())
-          .anyMatch(end -> end.memory() == memory);
-    }
-
-    boolean isStrict() {
-      return run.command().has(Flag.DISABLE_PCIE_RELAXED) || run.command().alwaysOrdersStrictly();
-    }
-
-    boolean isInLocalMemory() {
-      return !uses(MemoryKind.GPU) && !uses(MemoryKind.FAR);
-    }
-  }
-
   private final HostValuesFit fit;
   private final List<Level> levels;
 
   private CeilingFit(HostValuesFit fit, List<MeasuredRun> runs) {
     this.fit = fit;
-    this.levels = runs.stream().flatMap(run -> level(run).stream()).toList();
+    this.levels = runs.stream().flatMap(run -> Level.of(run).stream()).toList();
   }
 
   static void fit(HostValuesFit fit, List<MeasuredRun> runs) {
@@ -73,8 +44,8 @@ final class CeilingFit {
         "pcie.root_rate",
         "payload to or from host memory",
         false,
-        level -> level.isInLocalMemory() && !level.isStrict() && statesLinkAndSlot(level.run));
-    Predicate<Level> askedStrict = level -> level.run.command().has(Flag.DISABLE_PCIE_RELAXED);
+        level -> level.isInLocalMemory() && !level.isStrict() && statesLinkAndSlot(level.run()));
+    Predicate<Level> askedStrict = level -> level.run().command().has(Flag.DISABLE_PCIE_RELAXED);
     fitOne(
         "pcie.strict_write_rate",
         "strictly ordered writes",
@@ -82,7 +53,7 @@ final class CeilingFit {
         level ->
             level.isInLocalMemory()
                 && level.isStrict()
-                && (askedStrict.test(level) || statesLinkAndSlot(level.run)));
+                && (askedStrict.test(level) || statesLinkAndSlot(level.run())));
     fitOne(
         "socket_link.rate",
         "payload between the sockets",
@@ -91,20 +62,20 @@ final class CeilingFit {
     for (GpuPath path : GpuPath.values()) {
       String keys = "gpu_paths." + Names.of(path);
       Predicate<Level> reads =
-          level -> level.sources.stream().anyMatch(end -> end.gpuPath() == path);
+          level -> level.sources().stream().anyMatch(end -> end.gpuPath() == path);
       Predicate<Level> writes =
-          level -> level.targets.stream().anyMatch(end -> end.gpuPath() == path);
-      boolean hasOneWay = levels.stream().anyMatch(reads.or(writes).and(level -> !level.twoWay));
+          level -> level.targets().stream().anyMatch(end -> end.gpuPath() == path);
+      boolean hasOneWay = levels.stream().anyMatch(reads.or(writes).and(level -> !level.twoWay()));
       fitOne(
           keys + ".read_rate",
           "reads out of a GPU",
           true,
-          reads.and(level -> !level.twoWay || !hasOneWay));
+          reads.and(level -> !level.twoWay() || !hasOneWay));
       fitOne(
           keys + ".write_rate",
           "writes into a GPU",
           true,
-          writes.and(level -> !level.twoWay || !hasOneWay));
+          writes.and(level -> !level.twoWay() || !hasOneWay));
       if (hasOneWay) {
         fitTwoWay(keys + ".two_way_rate", reads);
       }
@@ -117,20 +88,20 @@ final class CeilingFit {
     if (best == null) {
       return;
     }
-    if (best.gbps
-        < (best.run.isLatency() ? EXPLAINED_IN_LATENCY : EXPLAINED) * gbpsInLocalMemory(best)) {
-      fit.keep(key, gbps(best.gbps), meaning);
+    if (best.gbps()
+        < (best.run().isLatency() ? EXPLAINED_IN_LATENCY : EXPLAINED) * gbpsInLocalMemory(best)) {
+      fit.keep(key, gbps(best.gbps()), meaning);
     } else if (hasEstimate) {
       long linkBitsPerSecond =
-          requireNonNull(requireNonNull(best.run.test().setup().link()).bitsPerSecond());
+          requireNonNull(requireNonNull(best.run().test().setup().link()).bitsPerSecond());
       fit.keep(key, gbps(linkBitsPerSecond / 1e9), meaning + ": not reached, so the link's rate");
     }
   }
 
   private void fitTwoWay(String key, Predicate<Level> passes) {
     Level best = best(passes.and(Level::twoWay));
-    if (best != null && 2 * best.gbps < EXPLAINED * predictedGbps(best.run)) {
-      fit.keep(key, gbps(2 * best.gbps), "a GPU's reads and writes together");
+    if (best != null && 2 * best.gbps() < EXPLAINED * predictedGbps(best.run())) {
+      fit.keep(key, gbps(2 * best.gbps()), "a GPU's reads and writes together");
     }
   }
 
@@ -139,14 +110,14 @@ final class CeilingFit {
   }
 
   private double gbpsInLocalMemory(Level level) {
-    MeasuredRun run = level.run;
+    MeasuredRun run = level.run();
     Command command =
         run.isLatency()
             ? Command.parse("ib_write_bw")
             : run.command().without(Flag.DISABLE_PCIE_RELAXED);
     Setup local = run.setup().with(Buffers.parse("local", null));
     return predictedGbps(new MeasuredRun(run.id(), run.source(), local, command, run.points()))
-        / (level.twoWay ? 2 : 1);
+        / (level.twoWay() ? 2 : 1);
   }
 
   /** Sizes above 256 KiB have the same rate, and cost more to simulate. */
@@ -154,41 +125,6 @@ final class CeilingFit {
     int largest = run.points().stream().mapToInt(MeasuredPoint::sizeBytes).max().orElseThrow();
     MeasuredPoint point = new MeasuredPoint(Math.min(largest, 256 << 10), 1);
     return run.with(List.of(point)).calibrated(fit.calibration()).predict().get(0).value();
-  }
-
-  private static Optional<Level> level(MeasuredRun run) {
-    int leastBytes = run.isLatency() ? LEAST_LATENCY_BYTES : LEAST_BANDWIDTH_BYTES;
-    MeasuredPoint smallest = run.smallest();
-    double fixedUs = smallest.sizeBytes() < LEAST_BANDWIDTH_BYTES ? smallest.value() : 0;
-    List<Double> rates =
-        run.points().stream()
-            .filter(
-                point ->
-                    point.sizeBytes() >= leastBytes
-                        && (!run.isLatency() || point.value() > fixedUs))
-            .sorted(Comparator.comparingInt(MeasuredPoint::sizeBytes).reversed())
-            .limit(LARGEST_SIZES)
-            .map(
-                point ->
-                    run.isLatency()
-                        ? MeasuredPoint.gbpsOf(1 / (point.value() - fixedUs), point.sizeBytes())
-                        : point.value())
-            .toList();
-    if (rates.isEmpty() || run.command().has(Flag.RATE_LIMIT)) {
-      return Optional.empty();
-    }
-    boolean twoWay = run.command().has(Flag.BIDIRECTIONAL);
-    boolean reads = run.command().program().verb() == Program.Verb.READ;
-    List<Buffers.End> ends = run.test().setup().buffers().ends();
-    int source = reads == run.command().has(Flag.REVERSED) ? 0 : 1;
-    boolean bothSend = twoWay || (run.isLatency() && !reads);
-    return Optional.of(
-        new Level(
-            run,
-            Quantiles.median().compute(rates) / (twoWay ? 2 : 1),
-            twoWay,
-            bothSend ? ends : List.of(ends.get(source)),
-            bothSend ? ends : List.of(ends.get(1 - source))));
   }
 
   private static boolean statesLinkAndSlot(MeasuredRun run) {

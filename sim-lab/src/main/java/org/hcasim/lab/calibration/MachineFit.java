@@ -42,6 +42,7 @@ record MachineFit(
       }
     }
     DistanceFit.fit(fit, runs);
+    WideningFit.fit(fit, runs);
     return new MachineFit(
         unfitted.hardware, timesNs, times.determined(), fit.fitted(), fit.calibration());
   }

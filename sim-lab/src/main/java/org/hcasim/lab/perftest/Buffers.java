@@ -23,6 +23,10 @@ public record Buffers(End client, End server) {
       return requireNonNullElse(memory, command.usesGpu() ? MemoryKind.GPU : MemoryKind.LOCAL);
     }
 
+    public boolean crossesSockets() {
+      return memory == MemoryKind.FAR || (memory == MemoryKind.GPU && gpuPath == GpuPath.SYS);
+    }
+
     private End over(End below) {
       return new End(
           memory == null ? below.memory : memory, gpuPath == null ? below.gpuPath : gpuPath);

@@ -174,13 +174,21 @@ public final class Perftest {
    */
   public PerftestRow run(int sizeBytes) {
     boolean whole = exact || hasNoSteadyRate();
+    long settlingPs = Math.max(settlingPs(0), settlingPs(1));
     if (settings.measuresLatency()) {
       LatencyRun run = new LatencyRun(scenario, settings, sizeBytes);
-      // A tail is made of rare events, which a short run would miss.
-      return whole || (hasJitter() && !settings.isTimed()) ? run.whole() : run.shortened();
+      // A tail is made of rare events, which a short run would miss. It would also have too
+      // many samples from before the hosts have settled.
+      boolean needsAllSamples = (hasJitter() || settlingPs > 0) && !settings.isTimed();
+      return whole || needsAllSamples ? run.whole() : run.shortened(settlingPs);
     }
     BandwidthRun run = new BandwidthRun(scenario, settings, sizeBytes);
-    return whole ? run.whole() : new SteadyRate(run, settings, sizeBytes).row();
+    return whole ? run.whole() : new SteadyRate(run, settings, sizeBytes, settlingPs).row();
+  }
+
+  /** For how long the link to this end's buffer may stay narrow. */
+  private long settlingPs(int end) {
+    return end(end).crossesSockets() ? host(end).layout().socketLink().widenedPs() : 0;
   }
 
   /** Warnings about the command and the setup, to print before the table. */

@@ -16,6 +16,7 @@ import org.hcasim.lab.perftest.Buffers;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
+import org.hcasim.lab.perftest.measure.BandwidthRow;
 import org.hcasim.lab.perftest.measure.LatencyRow;
 import org.hcasim.lab.perftest.measure.LatencySamples;
 import org.hcasim.lab.perftest.output.RunJson;
@@ -61,6 +62,42 @@ class MachineFitTest {
                 "'bytes':262144,'bw_gbps':108.7"))) {
       assertThat(run.calibrated(fitted).predict().get(0).error()).isCloseTo(0, within(0.03));
     }
+  }
+
+  /** The reads are a fifth as many as the writes, so a cost for each message would not fit both. */
+  @Test
+  void theTimeAtHalfWidthFittedToWritesPredictsTheSameMachinesReads() {
+    List<MeasuredRun> runs = PublishedHost.named("moc-bm").runs();
+    MeasuredRun writes = sizesOf(runs, "write-bw-moc-106", 32, 64, 128, 2048, 4096, 8192);
+    MeasuredRun reads = sizesOf(runs, "read-bw-moc-105", 4, 16, 64, 128, 256);
+
+    Calibration fitted = MachineFit.of(List.of(writes)).calibration();
+
+    assertThat(reads.calibrated(fitted).predict())
+        .hasSize(5)
+        .allSatisfy(each -> assertThat(each.error()).isCloseTo(0, within(0.05)));
+  }
+
+  @Test
+  void aRunThatEndsEarlyStillLosesItsTimeAtHalfWidth() {
+    List<String> keys = List.of("socket_link.rate=50Gbps", "socket_link.widen_writes_after=1ms");
+    Setup setup = new Setup(null, null, null, null, null, keys, Buffers.parse("local,far", null));
+
+    BandwidthRow row =
+        (BandwidthRow) new Perftest(setup, Command.parse("ib_write_bw -n 2000"), false).run(65536);
+
+    double bits = 2000.0 * 65536 * 8;
+    assertThat(row.endedEarly()).isTrue();
+    assertThat(row.gbps()).isCloseTo(bits / (bits / 50 + 0.5e6), withinPercentage(0.3));
+  }
+
+  private static MeasuredRun sizesOf(List<MeasuredRun> runs, String id, Integer... kib) {
+    MeasuredRun run =
+        runs.stream().filter(each -> each.id().endsWith(id)).findFirst().orElseThrow();
+    return run.with(
+        run.points().stream()
+            .filter(point -> List.of(kib).contains(point.sizeBytes() >> 10))
+            .toList());
   }
 
   @Test

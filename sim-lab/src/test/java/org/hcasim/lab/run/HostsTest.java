@@ -30,6 +30,9 @@ class HostsTest {
         ".memory=gpu hosts.*.gpus.read_rate=20Gbps hosts.*.gpus.count=1 hosts.*.adapters_per_host=2 .qps=2 | 20 | memory | out of a GPU",
         ".memory.to=gpu hosts.b.gpus.write_rate=25Gbps verify_data=true .registration=local_invalidate | 25 | memory | into a GPU",
         "hosts.b.pcie.relaxed_ordering=false hosts.b.pcie.strict_write_rate=35Gbps | 35 | bus | relaxed_ordering",
+        // The run ends before the link widens.
+        ".memory=far hosts.b.socket_link.rate=60Gbps hosts.b.socket_link.widen_writes_after=100ms | 30 | memory | widen_writes_after",
+        ".memory.from=gpu hosts.a.gpus.path=sys hosts.a.gpus.read_rate=80Gbps hosts.a.socket_link.widen_reads_after=100ms | 40 | memory | half width",
         "hosts.a.pcie.root_rate=45Gbps | 45 | bus | root_rate",
         // One page of 4 KiB in each walk of 2 us.
         ".footprint=1GiB hosts.b.iommu.walkers=1 hosts.b.iommu.miss_cost=2us | 16.384 | memory | IOMMU",
@@ -63,6 +66,20 @@ class HostsTest {
             Runs.number(run(one + " .memory." + end + "=far"), "latency_ns.p50")
                 - Runs.number(run(one), "latency_ns.p50"))
         .isCloseTo(addedNs, within(30.0));
+  }
+
+  @Test
+  void aLoadedSocketLinkLosesHalfOfItsTimeToWidenAndALightlyLoadedOneStaysNarrow() {
+    String far = ".memory.to=far hosts.b.socket_link.rate=40Gbps ";
+    String saving = " hosts.b.socket_link.widen_writes_after=";
+    String light = far + ".size=4KiB .depth=1 .messages_per_qp=200";
+
+    assertThat(
+            Runs.number(run(far + BULK.strip() + saving + "2ms"), "duration_ns")
+                - Runs.number(run(far + BULK.strip()), "duration_ns"))
+        .isCloseTo(1e6, withinPercentage(5));
+    // 4 KiB take 819 ns at 40 Gb/s, and as much again at half width.
+    assertThat(p50(light + saving + "50us") - p50(light)).isCloseTo(819, within(10.0));
   }
 
   @Test

@@ -134,6 +134,15 @@ public final class AdapterRoutes implements DmaPath {
     };
   }
 
+  /** How much of {@link #busyPs} was booked while the link between sockets was narrow. */
+  public long narrowPs(HostLimit limit) {
+    return passed.stream()
+        .filter(ceiling -> ceiling.limit == limit)
+        .mapToLong(Ceiling::narrowPs)
+        .max()
+        .orElse(0);
+  }
+
   /** How much longer than that to local memory the longest round trip of its DMA so far is. */
   public long furthestPs() {
     return furthestPs;
@@ -168,7 +177,7 @@ public final class AdapterRoutes implements DmaPath {
   private void pass(List<Ceiling> ceilings, long nowPs, int bytes, long latencyPs) {
     for (int i = 0; i < ceilings.size(); i++) {
       Ceiling ceiling = ceilings.get(i);
-      long durationPs = ceiling.durationPs(bytes);
+      long durationPs = ceiling.carryPs(nowPs, bytes);
       include(ceiling.reserve(nowPs, durationPs) + latencyPs, durationPs + latencyPs);
     }
   }

@@ -5,7 +5,7 @@ import org.hcasim.core.Time;
 import org.jspecify.annotations.Nullable;
 
 /** A part of the host that carries payload at a fixed rate, in the order in which it was booked. */
-final class Ceiling extends Server {
+sealed class Ceiling extends Server permits WideningCeiling {
   final HostLimit limit;
   private final double psPerByte;
 
@@ -18,7 +18,13 @@ final class Ceiling extends Server {
     return bitsPerSecond == null ? null : new Ceiling(limit, bitsPerSecond);
   }
 
-  long durationPs(int bytes) {
+  /** How long a transfer that is booked now takes. It is asked once for each transfer. */
+  long carryPs(long nowPs, int bytes) {
     return Time.round(bytes * psPerByte);
+  }
+
+  /** How much time has been booked while the link between sockets was narrow. */
+  long narrowPs() {
+    return 0;
   }
 }

@@ -1,6 +1,7 @@
 package org.hcasim.hca.host.route;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,8 @@ public final class Interconnect {
   private final HostLayout layout;
   private final int pageShift;
   private final @Nullable Ceiling memory;
+  private final LinkWidth readWidth;
+  private final LinkWidth writeWidth;
   private final Ceiling socketReads;
   private final Ceiling socketWrites;
   private final Map<GpuOnPath, GpuCeilings> gpus = new HashMap<>();
@@ -47,10 +50,11 @@ public final class Interconnect {
     pageShift = Long.numberOfTrailingZeros(pageBytes);
     iommu = layout.iommu() == null || !layout.iommu().enabled() ? null : new Iommu(layout.iommu());
     memory = Ceiling.ofNullable(HostLimit.MEMORY, layout.memoryBitsPerSecond());
-    socketReads =
-        new Ceiling(HostLimit.SOCKET_READS, layout.socketLink().bitsPerSecondOrEstimate());
-    socketWrites =
-        new Ceiling(HostLimit.SOCKET_WRITES, layout.socketLink().bitsPerSecondOrEstimate());
+    SocketLinkSpec link = layout.socketLink();
+    readWidth = new LinkWidth(requireNonNullElse(link.widenReadsPs(), 0L));
+    writeWidth = new LinkWidth(requireNonNullElse(link.widenWritesPs(), 0L));
+    socketReads = readWidth.ceiling(HostLimit.SOCKET_READS, link.bitsPerSecondOrEstimate());
+    socketWrites = writeWidth.ceiling(HostLimit.SOCKET_WRITES, link.bitsPerSecondOrEstimate());
   }
 
   /** Gives the host's next adapter its bus and its routes. */
@@ -110,15 +114,16 @@ public final class Interconnect {
     }
     GpuPath path = layout.path(from.index, placement.gpuIndex(), from.pcie.upstream());
     GpuPathSpec spec = layout.statedOrEstimated(path);
+    boolean far = path == GpuPath.SYS;
     GpuCeilings gpu =
         gpus.computeIfAbsent(
             new GpuOnPath(placement.gpuIndex(), path),
             key ->
                 new GpuCeilings(
-                    Ceiling.ofNullable(HostLimit.GPU_READS, spec.readBitsPerSecond()),
-                    Ceiling.ofNullable(HostLimit.GPU_WRITES, spec.writeBitsPerSecond()),
+                    ceiling(HostLimit.GPU_READS, spec.readBitsPerSecond(), far ? readWidth : null),
+                    ceiling(
+                        HostLimit.GPU_WRITES, spec.writeBitsPerSecond(), far ? writeWidth : null),
                     Ceiling.ofNullable(HostLimit.GPU_TWO_WAY, spec.twoWayBitsPerSecond())));
-    boolean far = path == GpuPath.SYS;
     return new Route(
         path.crossesCpu(),
         requireNonNull(spec.latencyPs()) + (far ? crossingPs : 0),
@@ -129,6 +134,13 @@ public final class Interconnect {
             far ? socketWrites : null,
             gpu.writes,
             gpu.twoWay));
+  }
+
+  private static @Nullable Ceiling ceiling(
+      HostLimit limit, @Nullable Long bitsPerSecond, @Nullable LinkWidth width) {
+    return width == null || bitsPerSecond == null
+        ? Ceiling.ofNullable(limit, bitsPerSecond)
+        : width.ceiling(limit, bitsPerSecond);
   }
 
   private int pageShift(Placement placement) {

@@ -24,8 +24,23 @@ public record SocketLinkSpec(
             max = "1000000Gbps",
             doc =
                 "The payload that it carries each way, for all adapters together. By default 256Gbps, an estimate.")
-        @Nullable Long bitsPerSecond) {
-  public static final SocketLinkSpec UNSTATED = new SocketLinkSpec(null, null);
+        @Nullable Long bitsPerSecond,
+    @Param(
+            key = "widen_reads_after",
+            unit = Unit.TIME,
+            min = "0ns",
+            max = "100ms",
+            doc =
+                "For a link that saves power: DMA reads across it get half of their ceilings until they have loaded it for this long. By default it is always at full width.")
+        @Nullable Long widenReadsPs,
+    @Param(
+            key = "widen_writes_after",
+            unit = Unit.TIME,
+            min = "0ns",
+            max = "100ms",
+            doc = "The same for DMA writes.")
+        @Nullable Long widenWritesPs) {
+  public static final SocketLinkSpec UNSTATED = new SocketLinkSpec(null, null, null, null);
 
   /** Published latencies are 130 to 220 ns, and rates differ several times over between CPUs. */
   private static final long USUAL_LATENCY_PS = 130 * Time.NS;
@@ -35,7 +50,14 @@ public record SocketLinkSpec(
   public SocketLinkSpec over(SocketLinkSpec below) {
     return new SocketLinkSpec(
         latencyPs == null ? below.latencyPs : latencyPs,
-        bitsPerSecond == null ? below.bitsPerSecond : bitsPerSecond);
+        bitsPerSecond == null ? below.bitsPerSecond : bitsPerSecond,
+        widenReadsPs == null ? below.widenReadsPs : widenReadsPs,
+        widenWritesPs == null ? below.widenWritesPs : widenWritesPs);
+  }
+
+  /** After how long under load both directions are at full width. */
+  public long widenedPs() {
+    return Math.max(requireNonNullElse(widenReadsPs, 0L), requireNonNullElse(widenWritesPs, 0L));
   }
 
   public long latencyOrEstimatePs() {

@@ -41,14 +41,18 @@ public final class LatencyRun {
     return timedRow(roundsInWindow, false);
   }
 
-  /** Doubles a short run until the mean of its second half is that of its second quarter. */
-  public LatencyRow shortened() {
+  /**
+   * Doubles a short run until the mean of its second half is that of its second quarter, and its
+   * first quarter outlasts {@code settlingPs}.
+   */
+  public LatencyRow shortened(long settlingPs) {
     int first =
         4 * settings.cqModeration * Math.max(1, Math.min(16, FIRST_TRIAL_BYTES / 4 / sizeBytes));
     for (int count = first; settings.isTimed() || count < settings.iterations / 2; count *= 2) {
       double[] gaps = gaps(count);
       double lateUs = mean(gaps, count / 2, count);
-      if (Math.abs(mean(gaps, count / 4, count / 2) / lateUs - 1) <= STEADY_WITHIN) {
+      boolean settled = count / 4.0 * lateUs * psPerSampleUs >= settlingPs;
+      if (settled && Math.abs(mean(gaps, count / 4, count / 2) / lateUs - 1) <= STEADY_WITHIN) {
         return settings.isTimed()
             ? timedRow(Math.round(settings.windowPs() / (lateUs * psPerSampleUs)), true)
             : row(gaps, true);

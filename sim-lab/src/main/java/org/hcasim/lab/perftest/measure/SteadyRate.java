@@ -27,8 +27,11 @@ public final class SteadyRate {
   private final BandwidthRun run;
   private final Settings settings;
   private final int sizeBytes;
+  private final long settlingPs;
 
-  public SteadyRate(BandwidthRun run, Settings settings, int sizeBytes) {
+  /** A trial says nothing of a longer run unless it outlasts {@code settlingPs}. */
+  public SteadyRate(BandwidthRun run, Settings settings, int sizeBytes, long settlingPs) {
+    this.settlingPs = settlingPs;
     this.run = run;
     this.settings = settings;
     this.sizeBytes = sizeBytes;
@@ -57,12 +60,13 @@ public final class SteadyRate {
    */
   private @Nullable BandwidthRow doubleUntilSteady(long first, long end) {
     List<Trial> trials = new ArrayList<>();
-    for (long least = first; least < end && isWorthTrying(4 * least, trials); least *= 2) {
+    for (long least = settled(first); least < end && isWorthTrying(4 * least, trials); least *= 2) {
       while (trials.size() < 3) {
         trials.add(run.trial(least << trials.size()));
       }
       Trial shortest = trials.remove(0);
-      if (isSteady(shortest, trials.get(0), trials.get(1))
+      if (elapsedPs(shortest) >= settlingPs
+          && isSteady(shortest, trials.get(0), trials.get(1))
           && (end == Long.MAX_VALUE
               || (windowCannotMatter(trials.get(0), trials.get(1))
                   && orderCannotMatter(shortest, trials.get(0))))) {
@@ -71,6 +75,14 @@ public final class SteadyRate {
       }
     }
     return null;
+  }
+
+  /** A multiple of {@code iterations} that is expected to outlast the settling time. */
+  private long settled(long iterations) {
+    if (settlingPs == 0 || !isWorthTrying(4 * iterations, List.of())) {
+      return iterations;
+    }
+    return iterations * (long) Math.ceil(1.25 * settlingPs / elapsedPs(run.trial(iterations)));
   }
 
   private boolean isWorthTrying(long iterations, List<Trial> trials) {

@@ -1,11 +1,14 @@
 package org.hcasim.lab.verdict.probe;
 
 import com.google.common.collect.ImmutableList;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import org.hcasim.core.Format;
 import org.hcasim.hca.host.route.HostLimit;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.lab.verdict.Evidence;
+import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
 
 /**
@@ -14,12 +17,19 @@ import org.hcasim.lab.verdict.Resource;
 final class HostLimitProbe implements Probe.OfAdapter {
   private static final ImmutableList<HostLimit> LIMITS = ImmutableList.copyOf(HostLimit.values());
 
+  /** Above this share of a limit's busy time, a link that is always wide gains a tenth. */
+  private static final double NOTABLY_NARROW = 0.2;
+
   private final Totals.Series<Adapter> busyPs;
+  private final Totals.Series<Adapter> narrowPs;
 
   HostLimitProbe(Totals totals) {
     busyPs =
         totals.registerOfHost(
             adapter -> LIMITS.stream().mapToLong(adapter.routes()::busyPs).toArray());
+    narrowPs =
+        totals.registerOfHost(
+            adapter -> LIMITS.stream().mapToLong(adapter.routes()::narrowPs).toArray());
   }
 
   @Override
@@ -29,9 +39,13 @@ final class HostLimitProbe implements Probe.OfAdapter {
       double busy = flow.share(busyPs.of(end.adapter(), i));
       if (busy > 0) {
         String cause = sentence(limit).formatted(end.atHost().name(), Format.wholePercent(busy));
-        evidence.accept(
-            Evidence.busy(
-                resource(limit), end.atHost(), busy, cause, new HostRemedies(flow, end).of(limit)));
+        HostRemedies remedies = new HostRemedies(flow, end);
+        List<Remedy> relief = new ArrayList<>(remedies.of(limit));
+        if (flow.share(narrowPs.of(end.adapter(), i)) > NOTABLY_NARROW * busy) {
+          cause += ", with the link between sockets at half width for some or all of it";
+          remedies.fullWidth().ifPresent(remedy -> relief.add(0, remedy));
+        }
+        evidence.accept(Evidence.busy(resource(limit), end.atHost(), busy, cause, relief));
       }
     }
   }

@@ -53,10 +53,28 @@ record HostRemedies(JudgedFlow flow, JudgedFlow.End end) {
     };
   }
 
+  /** The host's far buffers may be another workload's. */
   Optional<Remedy> localMemory() {
-    return end.site().host().interconnect().hasFarBuffers()
+    String memory = flow.workload().path() + ".memory";
+    boolean mayBeFar =
+        !flow.keys().has(memory)
+            || Stream.of(memory, memory + ".from", memory + ".to")
+                .anyMatch(key -> flow.keys().text(key).equals("far"));
+    return mayBeFar && end.site().host().interconnect().hasFarBuffers()
         ? flow.limits().set("memory", "local", "allocate the buffers on the adapter's own socket")
         : Optional.empty();
+  }
+
+  /** A BIOS can fix the width, which it does for both directions. */
+  Optional<Remedy> fullWidth() {
+    KeyChange reads = neverNarrow("reads", layout().socketLink().widenReadsPs());
+    KeyChange writes = neverNarrow("writes", layout().socketLink().widenWritesPs());
+    return reads.moves() ? Remedy.setting(reads, writes) : Remedy.setting(writes);
+  }
+
+  private KeyChange neverNarrow(String direction, @Nullable Long widenPs) {
+    return KeyChange.set(end.key("socket_link.widen_" + direction + "_after"), "0ns")
+        .onlyIf(widenPs != null && widenPs > 0);
   }
 
   /** What the scenario says of the present path does not hold for the new one. */

@@ -76,6 +76,10 @@ final class HostKeys {
       host.sometimes(2, "iommu.walkers", 1, 16);
       host.sometimes(8, "iommu.enabled", false);
     }
+    if (!steady) {
+      host.sometimes(10, "socket_link.widen_reads_after", "5us", "1ms");
+      host.sometimes(10, "socket_link.widen_writes_after", "5us", "1ms");
+    }
     if (!steady && dice.oneIn(8)) {
       host.set("jitter", dice.pick("quiet", "busy"));
     } else if (!steady && dice.oneIn(12)) {
