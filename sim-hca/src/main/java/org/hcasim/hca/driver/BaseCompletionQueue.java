@@ -36,6 +36,9 @@ public abstract class BaseCompletionQueue implements CompletionQueue {
   /** Checks the size, moves to a new ring, and tells the adapter; see {@link #checkRoom}. */
   protected abstract void replaceRing(int entries);
 
+  /** Frees its rings and doorbell records, once the adapter has forgotten it. */
+  protected abstract void freeMemory();
+
   protected static void checkRoom(int grantedEntries, long unpolled) {
     if (unpolled > grantedEntries) {
       throw Refusals.invalid(
@@ -100,6 +103,7 @@ public abstract class BaseCompletionQueue implements CompletionQueue {
     users.destroy();
     untakenEvents = 0;
     platform.firmware().destroyCq(cqn);
+    freeMemory();
   }
 
   @Override
@@ -111,7 +115,7 @@ public abstract class BaseCompletionQueue implements CompletionQueue {
   public final int poll(WorkCompletion[] completions, int max) {
     pollers.add(platform.cpu().running());
     platform.cpu().lock(lock);
-    int polled = readCompletions(completions, max);
+    int polled = users.isDestroyed() ? 0 : readCompletions(completions, max);
     platform.cpu().chargePoll(polled);
     platform.cpu().unlock(lock);
     return polled;

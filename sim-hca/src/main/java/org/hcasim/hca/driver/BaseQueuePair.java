@@ -57,6 +57,9 @@ public abstract class BaseQueuePair implements QueuePair {
    */
   protected abstract void discardLateCqe(int cqn);
 
+  /** Frees its rings and doorbell records, once the adapter has forgotten it. */
+  protected abstract void freeMemory();
+
   /** Records why a request is not accepted. */
   protected final void refuse(Errno errno) {
     refusal = errno;
@@ -159,6 +162,7 @@ public abstract class BaseQueuePair implements QueuePair {
   public void destroy() {
     modify(QpState.RESET, new QpAttributes());
     platform.firmware().destroyQp(qpn);
+    freeMemory();
     used.forEach(Users::remove);
     destroyed = true;
   }

@@ -28,6 +28,9 @@ public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
    */
   protected abstract int writeReceives(ReceiveRequest[] requests, int count);
 
+  /** Frees its rings and doorbell records, once the adapter has forgotten it. */
+  protected abstract void freeMemory();
+
   /** Records why a request is not accepted. */
   protected final void refuse(Errno errno) {
     refusal = errno;
@@ -95,6 +98,7 @@ public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
   public final void destroy() {
     users.destroy();
     platform.firmware().destroySrq(srqn);
+    freeMemory();
     used.forEach(Users::remove);
   }
 }

@@ -1,6 +1,7 @@
 package org.hcasim.hca.driver;
 
 import java.util.ArrayDeque;
+import java.util.function.Consumer;
 
 /**
  * The ring of a CQ, and the earlier ones that still have unpolled CQEs. A CQE stays in the ring
@@ -11,9 +12,12 @@ public final class RingHistory<R> {
   private record Earlier<R>(R ring, int endCount) {}
 
   private final ArrayDeque<Earlier<R>> earlier = new ArrayDeque<>(0);
+  private final Consumer<R> free;
   private R current;
 
-  public RingHistory(R first) {
+  /** {@code free} is given each ring that is no longer needed. */
+  public RingHistory(R first, Consumer<R> free) {
+    this.free = free;
     current = first;
   }
 
@@ -31,9 +35,14 @@ public final class RingHistory<R> {
     current = next;
   }
 
+  public void freeAll() {
+    earlier.forEach(each -> free.accept(each.ring()));
+    free.accept(current);
+  }
+
   public void forgetBefore(int count) {
     while (!earlier.isEmpty() && count - earlier.element().endCount() >= 0) {
-      earlier.remove();
+      free.accept(earlier.remove().ring());
     }
   }
 

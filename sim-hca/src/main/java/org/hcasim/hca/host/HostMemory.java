@@ -93,6 +93,33 @@ public final class HostMemory implements Memory {
     return nextRecordAddress - CACHE_LINE_BYTES;
   }
 
+  /**
+   * Gives up the storage and the watchers of a ring or a table. Its addresses are never allocated
+   * again, so a DMA that is still under way harms nothing.
+   */
+  public void freeQueue(long address, long lengthBytes) {
+    for (long page = address; page < address + lengthBytes; page += QUEUE_ALIGNMENT) {
+      pages.dropWatcher(page);
+    }
+    free(address, lengthBytes);
+  }
+
+  public void freeLine(long address) {
+    free(address, CACHE_LINE_BYTES);
+  }
+
+  /** How much storage its contents take. */
+  public long storedBytes() {
+    return pages.storedBytes();
+  }
+
+  private void free(long address, long lengthBytes) {
+    clear(address, lengthBytes);
+    for (long chunk = address & -CHUNK_BYTES; chunk < address + lengthBytes; chunk += CHUNK_BYTES) {
+      pages.dropIfZero(chunk);
+    }
+  }
+
   @Override
   public void read(long address, byte[] into, int offset, int lengthBytes) {
     ExternalMemory outside = outside(address);

@@ -1,6 +1,8 @@
 package org.hcasim.hca.host;
 
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the chunks of a sparse memory. Low addresses, where queues lie, need no hashing. */
@@ -10,6 +12,7 @@ final class PageTable {
   static final int WATCH_SHIFT = 12;
   static final long DENSE_LIMIT = 1L << 38;
   private static final int LEAF_SHIFT = 17;
+  private static final byte[] ZEROS = new byte[CHUNK_BYTES];
 
   /** The chunks and watchers of 128 KiB of addresses. */
   static final class Leaf {
@@ -52,6 +55,45 @@ final class PageTable {
     byte[] chunk = new byte[CHUNK_BYTES];
     createLeaf(address).chunks[chunkIndex(address)] = chunk;
     return chunk;
+  }
+
+  /** Drops the chunk at this address if it holds only zeros, which is how a missing one reads. */
+  @SuppressWarnings("NullAway")
+  void dropIfZero(long address) {
+    byte[] chunk = chunk(address);
+    if (chunk != null && Arrays.equals(chunk, ZEROS)) {
+      leaf(address).chunks[chunkIndex(address)] = null;
+      latestChunkNumber = -1;
+      dropLeafIfEmpty(address);
+    }
+  }
+
+  void dropWatcher(long address) {
+    Leaf leaf = leaf(address);
+    if (leaf != null && leaf.watchers[watchIndex(address)] != null) {
+      leaf.watchers[watchIndex(address)] = null;
+      dropLeafIfEmpty(address);
+    }
+  }
+
+  /** A hashed leaf stays, since the search for another may pass through its slot. */
+  private void dropLeafIfEmpty(long address) {
+    Leaf leaf = leaf(address);
+    if (leaf != null
+        && leaf.number < dense.length
+        && Arrays.stream(leaf.chunks).allMatch(Objects::isNull)
+        && Arrays.stream(leaf.watchers).allMatch(Objects::isNull)) {
+      dense[(int) leaf.number] = null;
+    }
+  }
+
+  long storedBytes() {
+    return CHUNK_BYTES
+        * Stream.concat(Arrays.stream(dense), Arrays.stream(hashed))
+            .filter(Objects::nonNull)
+            .flatMap(leaf -> Arrays.stream(leaf.chunks))
+            .filter(Objects::nonNull)
+            .count();
   }
 
   @Nullable Runnable watcher(long address) {

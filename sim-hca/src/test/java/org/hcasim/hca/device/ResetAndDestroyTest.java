@@ -11,7 +11,9 @@ import java.util.function.Consumer;
 import org.hcasim.core.Time;
 import org.hcasim.hca.device.ScriptedHosts.Stack;
 import org.hcasim.hca.device.key.NumberPool;
+import org.hcasim.hca.family.mthca.layout.RecordType;
 import org.hcasim.hca.verbs.Access;
+import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.Context;
 import org.hcasim.hca.verbs.MemoryRegion;
 import org.hcasim.hca.verbs.Opcode;
@@ -195,5 +197,38 @@ class ResetAndDestroyTest {
 
     assertThat(pair.a.adapter.view().qp(third).processingUnit())
         .isNotEqualTo(pair.a.adapter.view().qp(second).processingUnit());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void destroyedQueuesGiveTheirMemoryBack(Stack stack) {
+    ScriptedHosts pair = new ScriptedHosts(stack);
+    long[] storedBytes = new long[40];
+    for (int round = 0; round < storedBytes.length; round++) {
+      CompletionQueue cq = pair.b.context.createCq(500);
+      cq.resize(1000);
+      SharedReceiveQueue srq = pair.b.context.createSrq(100, 1);
+      srq.postReceive(pair.b.receive(0, 100));
+      pair.connect(QpType.RC).a.post(write(pair, round));
+      pair.scheduler.run();
+      assertThat(pair.a.poll()).hasSize(1);
+      pair.a.qp.destroy();
+      pair.b.qp.destroy();
+      srq.destroy();
+      cq.destroy();
+      storedBytes[round] = pair.a.host.memory().storedBytes() + pair.b.host.memory().storedBytes();
+    }
+    // The CQs that stay get an entry in each round.
+    assertThat(storedBytes[39] - storedBytes[0]).isLessThanOrEqualTo(4096);
+  }
+
+  @Test
+  void arbelUsesTheDoorbellRecordsOfDestroyedQueuesAgain() {
+    Context context = new ScriptedHosts(Stack.ARBEL).a.context;
+    for (int round = 0; round <= RecordType.PER_TABLE; round++) {
+      context.createCq(1).destroy();
+      context.createSrq(1, 1).destroy();
+    }
+    assertThat(context.createCq(1).grantedEntries()).isOne();
   }
 }

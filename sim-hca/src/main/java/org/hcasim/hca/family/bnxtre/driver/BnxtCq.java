@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hcasim.hca.driver.BaseCompletionQueue;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.family.bnxtre.layout.BnxtCommands;
@@ -56,6 +57,9 @@ public final class BnxtCq extends BaseCompletionQueue {
 
   private long leftoversEnd;
 
+  /** The rings that those lie in. */
+  private List<HardwareQueue> earlierQueues = List.of();
+
   BnxtCq(BnxtContext context, QpHandles handles, int cqn, int asked) {
     super(context.platform(), cqn);
     this.context = context;
@@ -90,6 +94,10 @@ public final class BnxtCq extends BaseCompletionQueue {
     for (long count = consumed; count < produced; count++, place.advance(1)) {
       unpolled.add(
           count < leftoversEnd ? leftover(count) : new Slot(address(place), place.epoch()));
+    }
+    earlierQueues = Stream.concat(earlierQueues.stream(), Stream.of(ring.queue())).toList();
+    if (unpolled.isEmpty()) {
+      freeEarlierQueues();
     }
     leftovers = unpolled;
     leftoversEnd = produced;
@@ -227,5 +235,16 @@ public final class BnxtCq extends BaseCompletionQueue {
 
   public HardwareQueue queue() {
     return ring.queue();
+  }
+
+  @Override
+  protected void freeMemory() {
+    freeEarlierQueues();
+    ring.queue().free(memory);
+  }
+
+  private void freeEarlierQueues() {
+    earlierQueues.forEach(queue -> queue.free(memory));
+    earlierQueues = List.of();
   }
 }

@@ -166,4 +166,12 @@ public final class BnxtQp extends BaseQueuePair {
   public boolean isOnSrq() {
     return onSrq;
   }
+
+  @Override
+  protected void freeMemory() {
+    sends.queue().free(platform.memory());
+    if (!onSrq) {
+      receives.queue().free(platform.memory());
+    }
+  }
 }

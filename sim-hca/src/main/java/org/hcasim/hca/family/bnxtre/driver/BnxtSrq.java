@@ -53,4 +53,9 @@ public final class BnxtSrq extends BaseSharedReceiveQueue {
   public BnxtReceiveRing ring() {
     return ring;
   }
+
+  @Override
+  protected void freeMemory() {
+    ring.queue().free(platform.memory());
+  }
 }

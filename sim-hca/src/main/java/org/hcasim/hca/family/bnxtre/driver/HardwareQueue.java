@@ -19,6 +19,7 @@ public final class HardwareQueue {
   private final long[] pages;
   private final int listedPages;
   private final PageList list;
+  private long[] tables = {};
 
   /**
    * Allocates a buffer.
@@ -55,6 +56,18 @@ public final class HardwareQueue {
 
   long address(int offset) {
     return pages[offset >>> pageShift] + (offset & ((1 << pageShift) - 1));
+  }
+
+  void free(HostMemory memory) {
+    for (long page : pages) {
+      memory.freeQueue(page, pageBytes());
+    }
+    for (long table : tables) {
+      memory.freeQueue(table, PageList.TABLE_BYTES);
+    }
+    if (tables.length > 1) {
+      memory.freeQueue(list.root(), PageList.TABLE_BYTES);
+    }
   }
 
   BnxtCommands.Queue forQp(int entries, int stride) {
@@ -100,7 +113,7 @@ public final class HardwareQueue {
   /** Returns the address of the one table, or of the directory of several. */
   private long writeTables(HostMemory memory, int level) {
     int count = (listedPages + PageList.TABLE_ENTRIES - 1) / PageList.TABLE_ENTRIES;
-    long[] tables = memory.allocateScatteredPages(count, PageList.TABLE_BYTES);
+    tables = memory.allocateScatteredPages(count, PageList.TABLE_BYTES);
     for (int page = 0; page < listedPages; page++) {
       int fromEnd = listedPages - 1 - page;
       int end = fromEnd == 0 ? PageList.LAST : fromEnd == 1 ? PageList.NEXT_TO_LAST : 0;

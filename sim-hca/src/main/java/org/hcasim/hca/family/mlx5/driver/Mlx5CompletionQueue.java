@@ -29,7 +29,7 @@ final class Mlx5CompletionQueue extends BaseCompletionQueue {
     super(driver.platform, driver.platform.firmware().newCqNumber());
     this.driver = driver;
     this.entry = new byte[driver.options.cqeBytes()];
-    this.rings = new RingHistory<>(allocate(entries));
+    this.rings = new RingHistory<>(allocate(entries), ring -> ring.buffer().free());
     this.recordAddress = platform.memory().allocateLine();
     this.reader = new Mlx5CqeReader(driver, entry);
     platform
@@ -171,5 +171,11 @@ final class Mlx5CompletionQueue extends BaseCompletionQueue {
   @Override
   protected void eventTaken() {
     eventsTaken++;
+  }
+
+  @Override
+  protected void freeMemory() {
+    rings.freeAll();
+    platform.memory().freeLine(recordAddress);
   }
 }

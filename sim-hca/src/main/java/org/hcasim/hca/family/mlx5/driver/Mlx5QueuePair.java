@@ -201,4 +201,10 @@ final class Mlx5QueuePair extends BaseQueuePair {
       sends.destroy();
     }
   }
+
+  @Override
+  protected void freeMemory() {
+    platform.memory().freeQueue(bufferAddress, ringBytes());
+    platform.memory().freeLine(recordAddress);
+  }
 }

@@ -20,6 +20,8 @@ import org.hcasim.hca.verbs.SgList;
  * free, and later links runs of consecutive slots, which the adapter can read together.
  */
 final class Mlx5SharedReceiveQueue extends BaseSharedReceiveQueue implements Mlx5Receives {
+  private final Mlx5Context driver;
+  private final int userIndex;
   private final boolean kernel;
   private final ReceiveSizing sizing;
   private final RingBuffer ring;
@@ -33,6 +35,8 @@ final class Mlx5SharedReceiveQueue extends BaseSharedReceiveQueue implements Mlx
 
   Mlx5SharedReceiveQueue(Mlx5Context driver, int maxWr, ReceiveSizing sizing, int xrcCqn) {
     super(driver.platform, driver.platform.firmware().newSrqNumber());
+    this.driver = driver;
+    this.userIndex = driver.owners.size();
     this.kernel = driver.kernel;
     this.sizing = sizing;
     // The user driver adds spare slots for page faults where the adapter's limit allows.
@@ -50,8 +54,7 @@ final class Mlx5SharedReceiveQueue extends BaseSharedReceiveQueue implements Mlx
         link(slot, slot + 1);
       }
     }
-    Mlx5SrqReader reader =
-        new Mlx5SrqReader(ring, sizing.strideBytes(), recordAddress, driver.owners.size());
+    Mlx5SrqReader reader = new Mlx5SrqReader(ring, sizing.strideBytes(), recordAddress, userIndex);
     driver.owners.add(new Mlx5Context.Owner(null, this));
     platform.firmware().createSrq(number(), reader, xrcCqn);
   }
@@ -160,5 +163,12 @@ final class Mlx5SharedReceiveQueue extends BaseSharedReceiveQueue implements Mlx
       unlinked.set(slot);
     }
     return wrIds[slot];
+  }
+
+  @Override
+  protected void freeMemory() {
+    ring.free();
+    platform.memory().freeLine(recordAddress);
+    driver.owners.set(userIndex, Mlx5Context.Owner.NONE);
   }
 }

@@ -53,6 +53,10 @@ public record RingBuffer(HostMemory memory, long address, int bytes) {
     memory.clear(address, lengthBytes - first);
   }
 
+  public void free() {
+    memory.freeQueue(address, bytes);
+  }
+
   private int beforeEnd(int offset, int lengthBytes) {
     return Math.min(lengthBytes, bytes - (offset & (bytes - 1)));
   }

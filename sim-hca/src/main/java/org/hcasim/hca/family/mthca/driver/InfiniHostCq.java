@@ -42,7 +42,7 @@ public abstract class InfiniHostCq extends BaseCompletionQueue {
     super(adapter.platform(), adapter.platform().firmware().newCqNumber());
     this.adapter = adapter;
     this.memory = adapter.memory();
-    this.rings = new RingHistory<>(allocate(entries));
+    this.rings = new RingHistory<>(allocate(entries), ring -> ring.buffer().free(adapter.memory()));
   }
 
   private Ring allocate(int entries) {
@@ -201,8 +201,15 @@ public abstract class InfiniHostCq extends BaseCompletionQueue {
     }
   }
 
+  @Override
+  protected void freeMemory() {
+    rings.freeAll();
+  }
+
   private boolean isSoftwareOwned(int index) {
-    return (memory.readByte(address(index) + MthcaCqe.OWNER) & MthcaCqe.OWNED_BY_ADAPTER) == 0;
+    // A freed ring reads as zeros, which would make every entry software's.
+    return !users().isDestroyed()
+        && (memory.readByte(address(index) + MthcaCqe.OWNER) & MthcaCqe.OWNED_BY_ADAPTER) == 0;
   }
 
   private long address(int index) {

@@ -62,4 +62,9 @@ public abstract class InfiniHostQp extends BaseQueuePair {
   public final byte[] contextBytes() {
     return context.toBytes();
   }
+
+  @Override
+  protected void freeMemory() {
+    buffer.free(platform.memory());
+  }
 }

@@ -57,4 +57,9 @@ public abstract class InfiniHostSrq extends BaseSharedReceiveQueue {
   public final RingMemory buffer() {
     return buffer;
   }
+
+  @Override
+  protected void freeMemory() {
+    buffer.free(platform.memory());
+  }
 }

@@ -14,12 +14,14 @@ public final class MthcaCq extends InfiniHostCq {
   /** The QPs that complete here. */
   final QpTable<MthcaQp> qps = new QpTable<>();
 
+  private final RecordTable records;
   private final RecordTable.Entry consumerRecord;
   private final RecordTable.Entry armRecord;
   private int armSequence = 1;
 
   MthcaCq(MthcaContext adapter, RecordTable records, int entries) {
     super(adapter, entries);
+    this.records = records;
     consumerRecord = records.allot(RecordType.CQ_CONSUMER, number());
     armRecord = records.allot(RecordType.CQ_ARM, number());
     createOnAdapter(consumerRecord.index());
@@ -122,5 +124,12 @@ public final class MthcaCq extends InfiniHostCq {
 
   private static boolean isAtomic(CompletionOpcode opcode) {
     return opcode == CompletionOpcode.COMP_SWAP || opcode == CompletionOpcode.FETCH_ADD;
+  }
+
+  @Override
+  protected void freeMemory() {
+    super.freeMemory();
+    records.free(RecordType.CQ_CONSUMER, consumerRecord);
+    records.free(RecordType.CQ_ARM, armRecord);
   }
 }

@@ -21,6 +21,7 @@ public final class MthcaSrq extends InfiniHostSrq {
 
   private final MthcaContext adapter;
   private final HostMemory memory;
+  private final RecordTable records;
   private final RecordTable.Entry record;
   private final ReceiveAnnouncer announcer;
   private final byte[] context;
@@ -33,6 +34,7 @@ public final class MthcaSrq extends InfiniHostSrq {
     super(adapter, shape, maxSge);
     this.adapter = adapter;
     this.memory = adapter.memory();
+    this.records = records;
     record = records.allot(RecordType.SHARED_QUEUE, number());
     announcer = new ReceiveAnnouncer(adapter, number(), record);
     lastPosted = shape.entries() - 1;
@@ -85,6 +87,12 @@ public final class MthcaSrq extends InfiniHostSrq {
     memory.writeInt(tail + MthcaWqe.NEXT_ADDRESS, shape.offsetOf(slot) | MthcaWqe.NDA0_GUARD);
     memory.writeIntLe(slotAddress(slot) + FREE_LINK, END_OF_LIST);
     lastFree = slot;
+  }
+
+  @Override
+  protected void freeMemory() {
+    super.freeMemory();
+    records.free(RecordType.SHARED_QUEUE, record);
   }
 
   private boolean append(ReceiveRequest request) {

@@ -1,5 +1,7 @@
 package org.hcasim.hca.family.mthca.layout;
 
+import org.hcasim.hca.host.HostMemory;
+
 /**
  * The memory of a queue. It is registered at address 0, so links, doorbells and CQEs identify a WQE
  * by its offset. No WQE or CQE crosses a page boundary.
@@ -47,6 +49,12 @@ public final class RingMemory {
   /** How much of the buffer follows this offset without a break in memory. */
   public int contiguousBytes(int offset) {
     return Math.min(lengthBytes - offset, (1 << blockShift) - withinBlock(offset));
+  }
+
+  public void free(HostMemory memory) {
+    for (int at = 0; at < lengthBytes; at += contiguousBytes(at)) {
+      memory.freeQueue(address(at), contiguousBytes(at));
+    }
   }
 
   private int withinBlock(int offset) {
