@@ -77,7 +77,33 @@ static void real_loopback(void) {
   struct sockaddr_in real = address_of("localhost");
   real.sin_port = htons(atoi(arguments[2]));
   CHECK(connected(real) < 0 && errno == ECONNREFUSED);
-  CHECK(socket(AF_INET6, SOCK_STREAM, 0) < 0 && errno == EAFNOSUPPORT);
+  struct sockaddr_in6 six = {.sin6_family = AF_INET6, .sin6_port = real.sin_port};
+  CHECK(inet_pton(AF_INET6, "::ffff:127.0.0.1", &six.sin6_addr) == 1);
+  CHECK(connect(socket(AF_INET6, SOCK_STREAM, 0), (void *)&six, sizeof six) < 0 &&
+        errno == ECONNREFUSED);
+  six.sin6_addr = in6addr_loopback;
+  CHECK(connect(socket(AF_INET6, SOCK_STREAM, 0), (void *)&six, sizeof six) < 0 &&
+        errno == ENETUNREACH);
+}
+
+/* A listener on :: takes IPv4 connections, unless it is for IPv6 only. */
+static void dual_stack(void) {
+  struct sockaddr_in6 any = {.sin6_family = AF_INET6, .sin6_port = htons(PORT)};
+  int only = socket(AF_INET6, SOCK_STREAM, 0);
+  CHECK(setsockopt(only, IPPROTO_IPV6, IPV6_V6ONLY, &(int){1}, sizeof(int)) == 0);
+  CHECK(bind(only, (void *)&any, sizeof any) == 0 && listen(only, 1) == 0);
+  CHECK(connected(address_of("client")) < 0 && errno == ECONNREFUSED);
+  int ipv4 = bound(SOCK_STREAM);
+  CHECK(ipv4 >= 0 && close(ipv4) == 0 && close(only) == 0);
+
+  int both = socket(AF_INET6, SOCK_STREAM, 0);
+  CHECK(bind(both, (void *)&any, sizeof any) == 0 && listen(both, 1) == 0);
+  CHECK(bound(SOCK_STREAM) < 0 && errno == EADDRINUSE);
+  CHECK(connected(address_of("client")) >= 0);
+  struct sockaddr_in6 peer;
+  CHECK(accept(both, (void *)&peer, &(socklen_t){sizeof peer}) >= 0);
+  CHECK(peer.sin6_family == AF_INET6 && IN6_IS_ADDR_V4MAPPED(&peer.sin6_addr));
+  CHECK(peer.sin6_addr.s6_addr32[3] == address_of("client").sin_addr.s_addr);
 }
 
 static void interfaces(void) {
@@ -90,4 +116,4 @@ static void interfaces(void) {
 }
 
 MAIN(CASE(serve), CASE(call), CASE(echo), CASE(ping), CASE(ports), CASE(real_loopback),
-     CASE(interfaces))
+     CASE(dual_stack), CASE(interfaces))

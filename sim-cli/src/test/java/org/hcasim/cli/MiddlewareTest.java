@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** fio, libfabric and UCX, as Debian ships them. */
+/** fio, libfabric, UCX and qperf, as Debian ships them. */
 class MiddlewareTest {
   private static final int MTU_BYTES = 4096;
 
@@ -59,6 +59,23 @@ class MiddlewareTest {
         succeed("ucx_perftest", "ucx_perftest server -t tag_lat -n 50 -w 10", "--link", link);
 
     assertThat(dataPackets(run)).isGreaterThanOrEqualTo(2 * 50);
+  }
+
+  /** It runs for whole seconds, so the cables are long. Its server listens on an IPv6 socket. */
+  @Test
+  void qperfMeasuresTheCables() {
+    Programs.require("qperf");
+    Invocation run =
+        succeed(
+            "qperf",
+            "qperf server -t 1 rc_lat rc_rdma_read_lat",
+            "--daemon",
+            "--set",
+            "fabric.link_delay=1ms");
+
+    assertThat(run.out())
+        .containsPattern(
+            "rc_lat:\\s+latency += +2(\\.0\\d)? ms\\s+rc_rdma_read_lat:\\s+latency += +4(\\.0\\d)? ms");
   }
 
   @Test

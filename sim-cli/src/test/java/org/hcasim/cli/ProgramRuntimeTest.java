@@ -89,6 +89,7 @@ class ProgramRuntimeTest {
 
     assertThat(output(sockets + " echo", sockets + " ping")).isEmpty();
     assertThat(output(null, sockets + " ports")).isEmpty();
+    assertThat(output(null, sockets + " dual_stack")).isEmpty();
   }
 
   @Test

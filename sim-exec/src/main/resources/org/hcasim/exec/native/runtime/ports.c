@@ -12,12 +12,14 @@ static int option_of(long fd, int option) {
   return value;
 }
 
-/* The option means nothing to a Unix socket. */
-bool ports_is_inet(long fd) { return option_of(fd, SO_DONTROUTE); }
+bool ports_is_inet(long fd) { return option_of(fd, MARK_INET); }
 
-void ports_mark_inet(long fd) {
-  KERNEL(SYS_setsockopt, fd, SOL_SOCKET, SO_DONTROUTE, &(int){1}, sizeof(int));
+void ports_mark_inet(long fd, int family) {
+  KERNEL(SYS_setsockopt, fd, SOL_SOCKET, MARK_INET, &(int){1}, sizeof(int));
+  KERNEL(SYS_setsockopt, fd, SOL_SOCKET, MARK_IPV6, &(int){family == AF_INET6}, sizeof(int));
 }
+
+int ports_family(long fd) { return option_of(fd, MARK_IPV6) ? AF_INET6 : AF_INET; }
 
 bool ports_is_stream(long fd) { return option_of(fd, SO_TYPE) == SOCK_STREAM; }
 
@@ -29,21 +31,35 @@ static struct sockaddr_un name_of(long fd, uint32_t host, unsigned port) {
 }
 
 /* The first address of the host that has this one, or a negated errno. */
-static int64_t host_of(const struct sockaddr_in *address, long length) {
-  if (!address || length < (long)sizeof *address) {
-    return -EINVAL;
-  }
-  if (address->sin_family != AF_INET) {
-    return -EAFNOSUPPORT;
-  }
-  uint32_t ip = ntohl(address->sin_addr.s_addr);
+static int64_t host_at(in_addr_t address) {
+  uint32_t ip = ntohl(address);
   return ip == INADDR_ANY || ip >> 24 == IN_LOOPBACKNET ? process.address : ASK("host_of", ip);
 }
 
+static bool is_ipv6(long fd, const struct sockaddr_in6 *address, long length) {
+  return address && length >= (long)sizeof *address && address->sin6_family == AF_INET6 &&
+         ports_family(fd) == AF_INET6;
+}
+
+/* The same for an address that the program gives. No host has an IPv6 address. */
+static int64_t host_of(long fd, const void *address, long length) {
+  if (is_ipv6(fd, address, length)) {
+    const struct in6_addr *ip = &((const struct sockaddr_in6 *)address)->sin6_addr;
+    return IN6_IS_ADDR_V4MAPPED(ip) && !option_of(fd, MARK_IPV6_ONLY) ? host_at(ip->s6_addr32[3])
+                                                                      : -ENETUNREACH;
+  }
+  const struct sockaddr_in *inet = address;
+  if (!inet || length < (long)sizeof *inet) {
+    return -EINVAL;
+  }
+  return inet->sin_family == AF_INET ? host_at(inet->sin_addr.s_addr) : -EAFNOSUPPORT;
+}
+
+/* The port is at the same place in both families. */
 static unsigned port_of(const struct sockaddr_in *address) { return ntohs(address->sin_port); }
 
 long ports_name(long fd, const void *address, long length, struct sockaddr_un *name) {
-  int64_t host = host_of(address, length);
+  int64_t host = host_of(fd, address, length);
   if (host < 0) {
     return host;
   }
@@ -51,7 +67,12 @@ long ports_name(long fd, const void *address, long length, struct sockaddr_un *n
   return 0;
 }
 
-void ports_tell(const struct sockaddr_un *name, void *address, socklen_t *length) {
+static void tell(const void *own, socklen_t own_length, void *address, socklen_t *length) {
+  memcpy(address, own, *length < own_length ? *length : own_length);
+  *length = own_length;
+}
+
+void ports_tell(long fd, const struct sockaddr_un *name, void *address, socklen_t *length) {
   if (!address || !length) {
     return;
   }
@@ -62,8 +83,14 @@ void ports_tell(const struct sockaddr_un *name, void *address, socklen_t *length
     inet.sin_addr.s_addr = htonl((uint32_t)strtoul(host, &rest, 16));
     inet.sin_port = htons((uint16_t)strtoul(rest + 1, NULL, 16));
   }
-  memcpy(address, &inet, *length < sizeof inet ? *length : sizeof inet);
-  *length = sizeof inet;
+  if (ports_family(fd) == AF_INET) {
+    tell(&inet, sizeof inet, address, length);
+    return;
+  }
+  struct sockaddr_in6 mapped = {.sin6_family = AF_INET6, .sin6_port = inet.sin_port};
+  mapped.sin6_addr.s6_addr32[2] = inet.sin_addr.s_addr ? htonl(0xffff) : 0;
+  mapped.sin6_addr.s6_addr32[3] = inet.sin_addr.s_addr;
+  tell(&mapped, sizeof mapped, address, length);
 }
 
 /* A name outlives its socket. A connection of the wrong type shows which, and disturbs nobody. */
@@ -76,6 +103,10 @@ static bool is_abandoned(long fd, const struct sockaddr_un *name) {
 
 static long bind_port(long fd, unsigned port) {
   struct sockaddr_un name = name_of(fd, process.address, port);
+  if (option_of(fd, MARK_IPV6_ONLY)) {
+    /* It leaves the IPv4 port free, and nobody can reach it. */
+    strcat(name.sun_path, ".6");
+  }
   if (is_abandoned(fd, &name)) {
     KERNEL(SYS_unlink, name.sun_path);
   }
@@ -95,7 +126,9 @@ long ports_bind_any(long fd) {
 }
 
 long ports_bind(long fd, const void *address, long length) {
-  int64_t host = host_of(address, length);
+  bool is_any = is_ipv6(fd, address, length) &&
+                IN6_IS_ADDR_UNSPECIFIED(&((const struct sockaddr_in6 *)address)->sin6_addr);
+  int64_t host = is_any ? process.address : host_of(fd, address, length);
   if (host != process.address) {
     return host == -EINVAL || host == -EAFNOSUPPORT ? host : -EADDRNOTAVAIL;
   }

@@ -42,7 +42,7 @@ long sockets_socket(struct trap *trap) {
   int family = (int)trap->arg[0];
   int type = (int)trap->arg[1] & ~(SOCK_NONBLOCK | SOCK_CLOEXEC);
   int protocol = (int)trap->arg[2];
-  if (family != AF_INET) {
+  if (family != AF_INET && family != AF_INET6) {
     return family == AF_UNIX ? pass(trap) : -EAFNOSUPPORT;
   }
   if ((type != SOCK_STREAM && type != SOCK_DGRAM) ||
@@ -50,7 +50,7 @@ long sockets_socket(struct trap *trap) {
     return -EPROTONOSUPPORT;
   }
   long fd = KERNEL(SYS_socket, AF_UNIX, trap->arg[1], 0);
-  ports_mark_inet(fd);
+  ports_mark_inet(fd, family);
   return fd;
 }
 
@@ -129,7 +129,7 @@ static long with_address(struct trap *trap, int argument, long (*call)(struct tr
   trap->arg[argument + 1] = (long)&name_length;
   long result = call(trap);
   if (result >= 0) {
-    ports_tell(&name, address, length);
+    ports_tell(trap->arg[0], &name, address, length);
   }
   return result;
 }
@@ -137,7 +137,7 @@ static long with_address(struct trap *trap, int argument, long (*call)(struct tr
 long sockets_accept(struct trap *trap) {
   long fd = with_address(trap, 1, transfer_receive);
   if (fd >= 0 && ports_is_inet(trap->arg[0])) {
-    ports_mark_inet(fd);
+    ports_mark_inet(fd, ports_family(trap->arg[0]));
   }
   return fd;
 }
@@ -160,7 +160,7 @@ long sockets_recvmsg(struct trap *trap) {
   trap->arg[1] = (long)&message;
   long result = transfer_receive(trap);
   if (result >= 0) {
-    ports_tell(&name, given->msg_name, &given->msg_namelen);
+    ports_tell(trap->arg[0], &name, given->msg_name, &given->msg_namelen);
     given->msg_controllen = message.msg_controllen;
     given->msg_flags = message.msg_flags;
   }
@@ -202,16 +202,29 @@ static bool is_idle_option(const struct trap *trap) {
           option == SO_BINDTODEVICE);
 }
 
-long sockets_setsockopt(struct trap *trap) { return is_idle_option(trap) ? 0 : pass(trap); }
+/* IPV6_V6ONLY is kept in the option that ports.c reads. */
+static void rename_option(struct trap *trap) {
+  if ((int)trap->arg[1] == IPPROTO_IPV6 && (int)trap->arg[2] == IPV6_V6ONLY &&
+      ports_family(trap->arg[0]) == AF_INET6) {
+    trap->arg[1] = SOL_SOCKET;
+    trap->arg[2] = MARK_IPV6_ONLY;
+  }
+}
+
+long sockets_setsockopt(struct trap *trap) {
+  rename_option(trap);
+  return is_idle_option(trap) ? 0 : pass(trap);
+}
 
 long sockets_getsockopt(struct trap *trap) {
+  rename_option(trap);
   if (is_idle_option(trap)) {
     memset((void *)trap->arg[3], 0, *(socklen_t *)trap->arg[4]);
     return 0;
   }
   long result = pass(trap);
   if (result == 0 && (int)trap->arg[2] == SO_DOMAIN && ports_is_inet(trap->arg[0])) {
-    *(int *)trap->arg[3] = AF_INET;
+    *(int *)trap->arg[3] = ports_family(trap->arg[0]);
   }
   return result;
 }
