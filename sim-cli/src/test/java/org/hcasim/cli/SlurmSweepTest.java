@@ -61,6 +61,21 @@ class SlurmSweepTest {
   }
 
   @Test
+  void realProgramsRunOnTheNodes() throws IOException {
+    Path programs = ProgramFeaturesTest.pingpong(temp.resolve("programs.json"));
+    String[] grid = {"--allow-programs", "--vary", "workloads.w.variables.size=8,4096"};
+    run(sweep(programs, temp.resolve("here"), grid));
+    List<String> onSlurm = sweep(programs, temp.resolve("out"), grid);
+    onSlurm.add("--slurm");
+
+    assertThat(run(onSlurm).status()).isZero();
+    assertThat(temp.resolve("out/sweep.csv"))
+        .hasSameBinaryContentAs(temp.resolve("here/sweep.csv"))
+        .content()
+        .contains(",completed,");
+  }
+
+  @Test
   void takesUpTheJobOfAKilledCommandAndSaysWhenAJobEndsEarly() throws Exception {
     Path out = temp.resolve("out");
     List<String> held = sweep(scenario, out, "--seeds", "2", "--slurm", "--sbatch=--hold");

@@ -34,6 +34,12 @@ public record Verdict(
     this(limit, retries, next, busiestShare, evidence, Optional.empty());
   }
 
+  /** For a run that cannot show its limit, whatever the ranking picked. */
+  public Verdict withLimit(Evidence other) {
+    Resource busiest = limit.role() == Role.BUSY ? limit.resource() : next;
+    return new Verdict(other, retries, busiest, busiestShare, evidence);
+  }
+
   public Verdict doubted(String reason) {
     return new Verdict(limit, retries, next, busiestShare, evidence, Optional.of(reason));
   }

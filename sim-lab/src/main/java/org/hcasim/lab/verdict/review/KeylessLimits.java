@@ -8,7 +8,7 @@ import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.WorkloadLimits.Limit;
 
 /** The limits of a program, which has no keys. Its advice is in words. */
-public final class KeylessLimits implements WorkloadLimits {
+public class KeylessLimits implements WorkloadLimits {
   @Override
   public Limit window(int growth) {
     return new Limit("", Remedy.list(inWords("keep more requests in flight")));
@@ -69,7 +69,7 @@ public final class KeylessLimits implements WorkloadLimits {
     return false;
   }
 
-  private static Optional<Remedy> inWords(String words) {
+  static Optional<Remedy> inWords(String words) {
     return Remedy.inWords(Kind.SOFTWARE, words).filter(unused -> !words.isEmpty());
   }
 }

@@ -53,8 +53,13 @@ public final class WorkloadJudge {
    * shares are of the time until then, but the hardware's totals are read now.
    */
   public Bottleneck judge(WorkloadLimits limits, long untilPs) {
-    WorkloadFacts facts = meter.facts(untilPs);
     FlowMeter flow = limits.flowsWaitForEachOther() ? longestAtWork() : meter.slowestFlow();
+    return VerdictText.bottleneck(judge(limits, untilPs, flow));
+  }
+
+  /** The same for a flow that the caller picks, and not yet in words. */
+  public Verdict judge(WorkloadLimits limits, long untilPs, FlowMeter flow) {
+    WorkloadFacts facts = meter.facts(untilPs);
     JudgedFlow judged =
         new JudgedFlow(
             end(flow.source(), List.of()),
@@ -64,7 +69,7 @@ public final class WorkloadJudge {
             limits,
             keys);
     verdict = probes.judge(judged);
-    return VerdictText.bottleneck(verdict);
+    return verdict;
   }
 
   /**

@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class Meter {
 
   private static final int MESSAGES_FOR_STEADY_RATE = 100;
+  private static final int MAIN_FLOW_DIVISOR = 10;
 
   /** If the middle of a run is faster than this, the cause is bursts, not a slow start and end. */
   private static final double MAX_STEADY_GAIN = 1.25;
@@ -160,8 +161,25 @@ public final class Meter {
 
   /** The flow with the lowest rate, or the first if none has posted. */
   public FlowMeter slowestFlow() {
+    return slowestOf(flows);
+  }
+
+  /** The same without flows that carry little beside the others, as a program's control QPs do. */
+  public FlowMeter slowestMainFlow() {
+    long mostMessages = flows.stream().mapToLong(FlowMeter::opened).max().orElse(0);
+    long mostBytes = flows.stream().mapToLong(flow -> flow.tally.bytes()).max().orElse(0);
+    return slowestOf(
+        flows.stream()
+            .filter(
+                flow ->
+                    flow.opened() * MAIN_FLOW_DIVISOR >= mostMessages
+                        || flow.tally.bytes() * MAIN_FLOW_DIVISOR > mostBytes)
+            .toList());
+  }
+
+  private FlowMeter slowestOf(List<FlowMeter> some) {
     List<FlowMeter> slowest =
-        new FlowSummary(flows, offeredUntilPs, whole().lastClosedPs).slowest(1);
+        new FlowSummary(some, offeredUntilPs, whole().lastClosedPs).slowest(1);
     return (slowest.isEmpty() ? flows : slowest).get(0);
   }
 

@@ -66,6 +66,7 @@ final class MeteredQp implements QueuePair {
     }
     if (last >= meter.closed() && last < meter.opened()) {
       meter.close(last, completion.status, processor.nowPs());
+      program.judging().completed(meter, processor.nowPs());
       if (!signalled.isEmpty() && signalled.first() == last) {
         signalled.removeFirst();
       }
@@ -75,7 +76,7 @@ final class MeteredQp implements QueuePair {
   @Override
   public int postSend(SendRequest[] requests, int count) {
     long startPs = processor.nowPs();
-    program.willPost(startPs);
+    program.judging().willPost(meter, startPs);
     long first = meter.opened();
     for (int i = 0; i < count; i++) {
       meter.open(startPs, startPs, requests[i].sges.totalBytes(), requests[i].wrId);
@@ -108,7 +109,7 @@ final class MeteredQp implements QueuePair {
   /** Reports one request that is about to be posted by another call, and returns its number. */
   long opening(long bytes, long wrId) {
     long startPs = processor.nowPs();
-    program.willPost(startPs);
+    program.judging().willPost(meter, startPs);
     long number = meter.opened();
     meter.open(startPs, startPs, bytes, wrId);
     return number;

@@ -26,6 +26,7 @@ import org.hcasim.lab.verdict.review.WorkloadJudge;
 import org.hcasim.lab.verdict.wording.ProgramText;
 import org.hcasim.lab.verdict.wording.StallText;
 import org.hcasim.lab.verdict.wording.StallText.Because;
+import org.hcasim.lab.verdict.wording.VerdictText;
 import org.hcasim.lab.workload.meter.FlowEnd;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
@@ -48,8 +49,8 @@ public final class MeteredQueues {
   private final List<MeteredQp> qps = new ArrayList<>();
   private final Map<Address, FlowMeter> flowsOfRun;
   private final Map<Host, List<Worker>> workers = new HashMap<>();
-  private boolean startsAtNextPost;
-  private @Nullable Bottleneck bottleneck;
+  private Judging judging;
+  private @Nullable Verdict verdict;
 
   /** All such workloads of a run share {@code flowsOfRun}, since they may connect their QPs. */
   public MeteredQueues(
@@ -58,11 +59,12 @@ public final class MeteredQueues {
     this.meter = new Meter(name, cluster, tracer, 0, 0);
     meter.explainErrorsBy((status, timePs) -> ProgramText.usualCause(status));
     this.judge = new WorkloadJudge(meter, cluster);
+    this.judging = untilPs -> judge.judge(new KeylessLimits(), untilPs, meter.slowestFlow());
   }
 
-  /** Leaves the time before the first send request out of the rates and the verdict. */
-  public void startAtFirstPost() {
-    startsAtNextPost = true;
+  /** For real programs: leaves their set-up and their end out of the rates and the verdict. */
+  public void judgeTrafficAlone() {
+    judging = new TrafficJudging(meter, judge);
   }
 
   /** Opens one of the host's adapters. What is posted through the context is metered. */
@@ -90,13 +92,13 @@ public final class MeteredQueues {
 
   /** Gives the verdict on the time until {@code untilPs}, unless it has been given. */
   public void judgeOnce(long untilPs) {
-    if (bottleneck == null && !qps.isEmpty() && !startsAtNextPost) {
-      bottleneck = judge.judge(new KeylessLimits(), untilPs);
+    if (verdict == null && !qps.isEmpty() && !judging.isIdle()) {
+      verdict = judging.verdict(untilPs);
     }
   }
 
   public Optional<Verdict> verdict() {
-    return judge.verdict();
+    return Optional.ofNullable(verdict);
   }
 
   public WorkloadResult conclude(boolean isFinished, long untilPs, WorkloadExtras extras) {
@@ -104,6 +106,7 @@ public final class MeteredQueues {
         qps.stream().max(Comparator.comparingLong(qp -> qp.meter().opened())).orElse(null);
     qps.forEach(qp -> qp.meter().conclude(isFinished, false));
     judgeOnce(untilPs);
+    Bottleneck bottleneck = verdict == null ? null : VerdictText.bottleneck(verdict);
     return meter.result(busiest == null ? null : Granted.of(busiest), bottleneck, extras);
   }
 
@@ -122,12 +125,8 @@ public final class MeteredQueues {
     }
   }
 
-  void willPost(long nowPs) {
-    if (startsAtNextPost) {
-      startsAtNextPost = false;
-      meter.startAt(nowPs);
-      judge.endWarmUp();
-    }
+  Judging judging() {
+    return judging;
   }
 
   private Finding explain(MeteredQp stuck) {

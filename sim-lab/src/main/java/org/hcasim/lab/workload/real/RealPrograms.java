@@ -70,7 +70,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     this.wording = new ProgramFindings(new RealProgramText(queues.meter().path()), programs);
     this.end = new WorkloadEnd(cluster.engine(), number, onFinished);
     end.expect(1);
-    queues.startAtFirstPost();
+    queues.judgeTrafficAlone();
     for (ProgramPlan.Copy copy : plan.copies(cluster)) {
       String fileStem = PrintedFiles.stem(name, programs.size());
       Program program = run.get().add(copy.launch(), this);
@@ -140,7 +140,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     hasExplainedStall = true;
     List<Finding> stalls =
         new ArrayList<>(wording.unfinished(cluster.engine().nowPs(), Unfinished.STALLED));
-    queues.explainStuckRequest().ifPresent(stalls::add);
+    queues.explainStuckRequest().map(RealProgramText::withCNames).ifPresent(stalls::add);
     return stalls;
   }
 

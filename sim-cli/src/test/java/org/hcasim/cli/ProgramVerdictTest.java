@@ -1,0 +1,50 @@
+package org.hcasim.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.junit.jupiter.api.Test;
+
+/** The verdict on a real program is about its traffic, or is {@code unknown}. */
+class ProgramVerdictTest {
+  @Test
+  void aFewMessagesShowNoLimit() {
+    JsonNode verdict = verdict("phases 3 1 8 1");
+
+    assertThat(verdict.path("resource").asText()).isEqualTo("unknown");
+    assertThat(verdict.path("explanation").asText()).contains("3 send requests", "too short");
+  }
+
+  /** The 4,096 receives that it posts at the end take longer than all its writes. */
+  @Test
+  void workAfterTheLastCompletionIsLeftOut() {
+    JsonNode verdict = verdict("phases 30 1 8 1");
+
+    assertThat(verdict.path("resource").asText()).isEqualTo("window");
+    assertThat(verdict.at("/utilization/cpu").asDouble()).isLessThan(0.25);
+  }
+
+  @Test
+  void pausesAreNotTakenForANarrowWindow() {
+    assertThat(verdict("phases 40 8 65536 1").path("resource").asText()).isEqualTo("bus");
+
+    JsonNode verdict = verdict("phases 40 8 65536 3");
+    assertThat(verdict.path("resource").asText()).isEqualTo("unknown");
+    assertThat(verdict.path("explanation").asText()).contains("in pauses too long");
+  }
+
+  @Test
+  void aControlQpDoesNotStandForTheProgramAndAttributesHaveTheirNamesInC() {
+    JsonNode verdict = verdict("control");
+
+    assertThat(verdict.path("resource").asText()).isEqualTo("read_limit");
+    assertThat(verdict.path("explanation").asText())
+        .contains("the QP's max_rd_atomic")
+        .doesNotContain("workloads.");
+  }
+
+  private static JsonNode verdict(String arguments) {
+    String command = Programs.compiled("services", "-libverbs") + " " + arguments;
+    return Programs.exec(null, command, "--json").json().at("/workloads/exec/bottleneck");
+  }
+}

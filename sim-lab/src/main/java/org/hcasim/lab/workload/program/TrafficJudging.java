@@ -1,0 +1,85 @@
+package org.hcasim.lab.workload.program;
+
+import org.hcasim.core.Scheduler;
+import org.hcasim.lab.verdict.Verdict;
+import org.hcasim.lab.verdict.review.RealProgramReview;
+import org.hcasim.lab.verdict.review.WorkloadJudge;
+import org.hcasim.lab.workload.meter.FlowMeter;
+import org.hcasim.lab.workload.meter.Meter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Judges real programs on their traffic alone, from the first post to the last completion. Nobody
+ * knows which completion is the last, and threads and other workloads go on adding to the totals
+ * after it. So a verdict is taken soon after any completion that no other follows.
+ */
+final class TrafficJudging implements Judging {
+  /** "Soon" is the time since the first post divided by this, which bounds the error of a share. */
+  private static final int SOON_DIVISOR = 32;
+
+  private final Meter meter;
+  private final WorkloadJudge judge;
+  private final Pauses pauses = new Pauses();
+  private boolean hasPosted;
+  private boolean isWatching;
+  private long completedPs;
+  private long pausedUntilCompletedPs;
+  private @Nullable Verdict untilCompleted;
+
+  TrafficJudging(Meter meter, WorkloadJudge judge) {
+    this.meter = meter;
+    this.judge = judge;
+  }
+
+  @Override
+  public void willPost(FlowMeter flow, long nowPs) {
+    if (!hasPosted) {
+      hasPosted = true;
+      meter.startAt(nowPs);
+      judge.endWarmUp();
+    }
+    pauses.posted(flow.source().view(), nowPs);
+  }
+
+  @Override
+  public void completed(FlowMeter flow, long nowPs) {
+    pauses.advanceTo(nowPs);
+    pausedUntilCompletedPs = pauses.totalPs();
+    completedPs = Math.max(completedPs, nowPs);
+    untilCompleted = null;
+    if (!isWatching) {
+      watch(flow.source().site().host().scheduler());
+    }
+  }
+
+  @Override
+  public boolean isIdle() {
+    return !hasPosted;
+  }
+
+  @Override
+  public Verdict verdict(long untilPs) {
+    return untilCompleted != null && untilPs <= completedPs ? untilCompleted : judge(untilPs);
+  }
+
+  private void watch(Scheduler scheduler) {
+    isWatching = true;
+    long watchedPs = completedPs;
+    long atPs = watchedPs + (watchedPs - meter.measuredFromPs()) / SOON_DIVISOR;
+    scheduler.schedule(
+        unused -> {
+          isWatching = false;
+          if (completedPs == watchedPs) {
+            untilCompleted = judge(watchedPs);
+          } else {
+            watch(scheduler);
+          }
+        },
+        0,
+        Math.max(atPs, scheduler.nowPs()));
+  }
+
+  private Verdict judge(long untilPs) {
+    return RealProgramReview.judge(judge, meter, untilPs, pausedUntilCompletedPs);
+  }
+}
