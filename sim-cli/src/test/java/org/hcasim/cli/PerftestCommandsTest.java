@@ -132,8 +132,9 @@ class PerftestCommandsTest {
   @Test
   void aCalibrationFromPastesPredictsAnotherTestOfThatMachine() throws IOException {
     // As on the published machines, the long path comes with a slow slot.
+    // Its slot has the usual share of so long a delay, since the pastes cannot show that share.
     String machine =
-        "--adapter connectx-5 --set cpu.post_cost=400ns --set adapter.path_delay=2us --set pcie.latency=800ns ";
+        "--adapter connectx-5 --set cpu.post_cost=400ns --set adapter.path_delay=2us --set pcie.latency=900ns ";
     Path pastes = folder.resolve("pastes.txt");
     Files.writeString(
         pastes,
@@ -193,9 +194,9 @@ class PerftestCommandsTest {
 
     // The first of each row is that of host memory. The bounds are a little above the figures.
     assertThat(percent(out, "Bandwidth from 64 KiB", 1)).isLessThan(2);
-    assertThat(percent(out, "Latency, calibrated", 0)).isLessThan(10);
+    assertThat(percent(out, "Latency, calibrated", 0)).isLessThan(8.6);
     assertThat(percent(out, "Message rate, calibrated", 0)).isLessThan(11);
-    assertThat(percent(out, "Other tests", 0)).isLessThan(12);
+    assertThat(percent(out, "Other tests", 0)).isLessThan(11.2);
     String readme = Files.readString(Invocation.CHECKOUT.resolve("README.md"));
     assertThat(percent(readme, "| Bandwidth from", 0)).isEqualTo(percent(out, "Bandwidth from", 1));
     assertThat(percent(readme, "| Latency after", 0)).isEqualTo(percent(out, "Latency, cal", 0));
@@ -203,6 +204,8 @@ class PerftestCommandsTest {
         .isEqualTo(percent(out, "Message rate, cal", 0));
     assertThat(percent(readme, "| Other latency", 0)).isEqualTo(percent(out, "Other tests", 0));
     assertThat(percent(out, "Host memory, uncalibrated", 0)).isBetween(70.0, 90.0);
+    assertThat(percent(out, "Host memory, calibrated", 0)).isBetween(70.0, 90.0);
+    assertThat(percent(out, "Of those, bandwidth", 0)).isBetween(70.0, 90.0);
     assertThat(percent(out, "Of those, bandwidth", 1)).isLessThan(6);
   }
 

@@ -49,6 +49,17 @@ class RangeTest {
   }
 
   @Test
+  void aSlotThatLimitsMayHaveLargerTlpsUnlessTheirSizeIsStated() throws IOException {
+    String large = "--set=workloads.w.size=64KiB";
+    String narrow = "--set=hosts.*.pcie.lanes=4";
+    String stated = "--set=hosts.*.pcie.max_payload=256";
+    double high = run("--range", large, narrow).at("/workloads/w/range/gbps/1").asDouble();
+    double held = run("--range", large, narrow, stated).at("/workloads/w/range/gbps/1").asDouble();
+    // With 24 to 32 bytes beside each TLP, 512 bytes carry 4.5 to 5.9% more than 256.
+    assertThat(high / held).isBetween(1.045, 1.059);
+  }
+
+  @Test
   void compareSaysWhetherADifferenceHoldsOnOtherMachines() throws IOException {
     assertThat(compare("--change=workloads.w.depth=1"))
         .contains("The difference in throughput holds over the whole spread");
@@ -83,6 +94,9 @@ class RangeTest {
     assertThat(with.at("/findings").toString()).contains("slow start");
     assertThat(without.at("/findings").toString()).doesNotContain("slow start");
     assertThat(run(large).at("/findings").toString()).doesNotContain("slow start");
+    String read = "--set=workloads.w.op=read";
+    assertThat(run(large, alone, read).at("/findings").toString()).contains("slow start");
+    assertThat(run(large, read).at("/findings").toString()).doesNotContain("slow start");
   }
 
   private static double ratio(JsonNode range) {

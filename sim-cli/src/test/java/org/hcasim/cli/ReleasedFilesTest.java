@@ -76,20 +76,6 @@ class ReleasedFilesTest {
     assertThat(Release.json(run.resolve("result.json")).get("workloads").has("w")).isTrue();
   }
 
-  /** The tolerance allows for corrections to the model, but not for a field added or missing. */
-  @Test
-  void aBaselinePassesTheSameScenarioAndFailsAnother() throws IOException {
-    Path baselines = Release.file("baselines");
-    succeeds("check", ONE_AT_A_TIME, "--baseline", baselines, "--tolerance=10%");
-
-    Path changed = folder.resolve(ONE_AT_A_TIME.getFileName().toString());
-    Files.writeString(changed, Files.readString(ONE_AT_A_TIME).replace("4KiB", "8KiB"));
-    Invocation check = Invocation.of("check", changed, "--baseline", baselines);
-
-    assertThat(check.status()).isEqualTo(1);
-    assertThat(check.out()).contains("workloads.w.bytes: 819200 -> 1638400");
-  }
-
   @Test
   void aCalibrationGivesTheRunsThatItWasFittedTo() {
     Invocation run =

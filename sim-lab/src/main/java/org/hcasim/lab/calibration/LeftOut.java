@@ -123,7 +123,9 @@ public final class LeftOut {
       return;
     }
     Calibrator calibrator = new Calibrator(List.of(known), others);
-    Calibration calibration = calibrator.calibration(calibrator.fit(), List.of());
+    HostValuesFit fit = new HostValuesFit(calibrator.calibration(calibrator.fit(), List.of()));
+    StartupFit.fit(fit, List.of(known));
+    Calibration calibration = fit.calibration();
     for (MeasuredRun run : timed) {
       if (!run.equals(known)) {
         add(

@@ -31,6 +31,7 @@ record MachineFit(
     HostValuesFit fit = new HostValuesFit(unfitted.calibration(Map.of(), List.of()));
     CeilingFit.fit(fit, runs);
     Times times = fitTimes(fit, runs, 0);
+    StartupFit.fit(fit, runs);
     Map<MachineParameter, Double> timesNs = times.ns();
     boolean jitterIsSet =
         runs.get(0).setup().assignments().stream().anyMatch(set -> set.contains("jitter"));

@@ -1,17 +1,28 @@
 package org.hcasim.lab.spread;
 
 /**
- * A machine with a longer path also has a slower slot, along this line. The line is not followed
- * beyond the longest path that was measured.
+ * A machine with a longer delay, which is its slot's latency plus its path's, has a slower slot:
+ * {@code scale} times the delay to the power {@code exponent}. That is not followed beyond the
+ * longest delay that was measured.
  */
-public record DelaySplit(double leastPcieNs, double pciePerPath, double longestPathNs) {
+public record DelaySplit(double scale, double exponent, double longestDelayNs) {
+  private static final int ITERATIONS = 40;
+
+  /** The slot's latency that goes with this path. */
   public double pcieNs(double pathNs) {
-    return leastPcieNs + pciePerPath * Math.min(pathNs, longestPathNs);
+    double pcieNs = pcieOfDelayNs(longestDelayNs);
+    for (int i = 0; i < ITERATIONS; i++) {
+      pcieNs = pcieOfDelayNs(pathNs + pcieNs);
+    }
+    return pcieNs;
   }
 
   /** The path's part of a delay; the rest is the slot's. */
   public double pathNs(double delayNs) {
-    double onLineNs = (delayNs - leastPcieNs) / (1 + pciePerPath);
-    return Math.max(0, Math.max(onLineNs, delayNs - pcieNs(longestPathNs)));
+    return Math.max(0, delayNs - pcieOfDelayNs(delayNs));
+  }
+
+  double pcieOfDelayNs(double delayNs) {
+    return scale * Math.pow(Math.min(delayNs, longestDelayNs), exponent);
   }
 }

@@ -23,12 +23,7 @@ public final class HostSpread {
   /** The share of machines that a range is meant to hold. */
   public static final double COVERAGE = 0.8;
 
-  /** Less, because the two hosts widen a range as well. */
-  private static final double LARGE_MESSAGE_COVERAGE = 0.75;
-
-  // Estimates, whose coverage validate reports; see docs/accuracy.md.
-  private static final double CALIBRATED_POST_COST_MARGIN = 0.07;
-  private static final double CALIBRATED_DELAY_MARGIN = 0.15;
+  /** An estimate, whose coverage validate reports; see docs/accuracy.md. */
   private static final double GPU_CEILING_FACTOR = 2;
 
   /** One end of the spread. */
@@ -77,6 +72,7 @@ public final class HostSpread {
       postCost(end, group, own);
       delays(end, group, own);
       startup(end, group, own);
+      maxPayload(end, group, own);
       gpuCeilings(end, group, own);
       own.forEach(set -> all.add("hosts." + group.name() + "." + set));
     }
@@ -97,8 +93,9 @@ public final class HostSpread {
     return new Interval(span.low() / share.high(), span.high() / share.low());
   }
 
+  /** The outliers are machines with a ceiling of their own, which only a calibration can find. */
   private Interval largeMessageShare() {
-    Interval share = machines.narrowest(Trait.LARGE_MESSAGE_SHARE, LARGE_MESSAGE_COVERAGE);
+    Interval share = machines.withoutOutliers(Trait.LARGE_MESSAGE_SHARE);
     return Interval.around(share.low(), 1, share.high());
   }
 
@@ -110,7 +107,7 @@ public final class HostSpread {
     double givenNs = Time.toNs(group.hardware().cpu().postCostPs());
     double ns = machines.percentile(Trait.POST_COST_NS, end.percent());
     if (calibration != null && has(calibration.cpu(), "post_cost")) {
-      ns = givenNs * (1 + end.sign * CALIBRATED_POST_COST_MARGIN);
+      ns = givenNs * (1 + end.sign * machines.percentile(Trait.RATE_SCATTER, 100 * COVERAGE));
     } else if (hasOwnHost(group)) {
       ns *= givenNs / machines.median(Trait.POST_COST_NS);
     }
@@ -123,7 +120,7 @@ public final class HostSpread {
     boolean pcieIsFitted = calibration != null && has(calibration.pcie(), "latency");
     double givenPathNs = Time.toNs(group.hardware().adapter().pathDelayPs());
     double givenPcieNs = Time.toNs(group.hardware().pcie().latencyPs());
-    double margin = 1 + end.sign * CALIBRATED_DELAY_MARGIN;
+    double margin = 1 + end.sign * machines.splitMiss(100 * COVERAGE);
 
     double delayNs = machines.delayNs(end.percent());
     double pathNs = machines.delaySplit().pathNs(delayNs);
@@ -147,12 +144,28 @@ public final class HostSpread {
 
   private void startup(End end, HostGroup group, List<String> sets) {
     Hardware hardware = group.hardware();
-    if (hardware.adapter().startupBytes() > 0 && !inAdapter(group, "startup_round_trips")) {
+    Calibration calibration = calibrationOf(group);
+    boolean isFitted = calibration != null && has(calibration.adapter(), "startup_round_trips");
+    if (hardware.adapter().startupBytes() > 0
+        && !isFitted
+        && !inAdapter(group, "startup_round_trips")) {
       double trips =
           hardware.adapter().startupRoundTrips()
               * machines.percentile(Trait.STARTUP_ROUND_TRIPS, end.percent())
               / machines.median(Trait.STARTUP_ROUND_TRIPS);
       sets.add("adapter.startup_round_trips=" + Math.min(1000, Math.round(100 * trips) / 100.0));
+    }
+  }
+
+  /** The host's firmware chooses it, and it matters where the slot is slower than the link. */
+  private void maxPayload(End end, HostGroup group, List<String> sets) {
+    Calibration calibration = calibrationOf(group);
+    if (end == End.QUICK
+        && !has(group.spec().pcie(), "max_payload")
+        && !inAdapter(group, "pcie", "max_payload")
+        && (calibration == null || !has(calibration.pcie(), "max_payload"))) {
+      // The key ends at 4 KiB.
+      sets.add("pcie.max_payload=" + Math.min(4096, 2 * group.hardware().pcie().maxPayloadBytes()));
     }
   }
 

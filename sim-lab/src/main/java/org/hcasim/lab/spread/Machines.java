@@ -9,10 +9,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
@@ -26,6 +26,9 @@ import org.hcasim.core.param.Names;
 public record Machines(List<Machine> all) {
   private static final String FILE = "machines.json";
 
+  /** Of a normal distribution. */
+  private static final double DEVIATIONS_PER_MEDIAN_DISTANCE = 1.4826;
+
   /**
    * One source's machine with one adapter.
    *
@@ -35,6 +38,10 @@ public record Machines(List<Machine> all) {
   public record Machine(String source, String adapter, boolean ownHost, Map<Trait, Double> traits) {
     double traitOrStart(Trait trait) {
       return traits.getOrDefault(trait, trait.start);
+    }
+
+    double delayNs() {
+      return traitOrStart(Trait.PATH_DELAY_NS) + traitOrStart(Trait.PCIE_LATENCY_NS);
     }
   }
 
@@ -112,45 +119,79 @@ public record Machines(List<Machine> all) {
   }
 
   public double percentile(Trait trait, double percent) {
-    return shows(trait) ? StatUtils.percentile(values(trait), percent) : trait.start;
+    if (!shows(trait)) {
+      return trait.start;
+    }
+    return trait.variesByFactors()
+        ? Math.exp(
+            StatUtils.percentile(Arrays.stream(values(trait)).map(Math::log).toArray(), percent))
+        : StatUtils.percentile(values(trait), percent);
   }
 
-  /** The narrowest interval that holds this share of the machines, for a one-sided trait. */
-  Interval narrowest(Trait trait, double share) {
-    double[] sorted = values(trait);
-    int span = (int) Math.round(share * sorted.length) - 1;
-    int best = 0;
-    for (int first = 1; first + span < sorted.length; first++) {
-      if (sorted[first + span] - sorted[first] < sorted[best + span] - sorted[best]) {
-        best = first;
-      }
-    }
-    return new Interval(sorted[best], sorted[best + span]);
+  /**
+   * From the least to the greatest value that is no outlier by Hampel's rule: within three standard
+   * deviations of the median, as the median distance from it estimates them.
+   */
+  Interval withoutOutliers(Trait trait) {
+    double median = median(trait);
+    double[] values = values(trait);
+    double[] distances = Arrays.stream(values).map(value -> Math.abs(value - median)).toArray();
+    double limit = 3 * DEVIATIONS_PER_MEDIAN_DISTANCE * StatUtils.percentile(distances, 50);
+    return Interval.around(
+        Arrays.stream(values).filter(value -> Math.abs(value - median) <= limit).toArray());
   }
 
   private double[] values(Trait trait) {
     return all.stream()
-        .map(machine -> machine.traits().get(trait))
-        .filter(Objects::nonNull)
-        .mapToDouble(Double::doubleValue)
+        .filter(machine -> machine.traits().containsKey(trait))
+        .mapToDouble(machine -> valueOf(machine, trait))
         .sorted()
         .toArray();
+  }
+
+  /**
+   * A machine whose runs do not show its slot's latency was fitted with the starting value. Its
+   * start-up time is counted again, in the round trips of a machine with a delay like its own.
+   */
+  private double valueOf(Machine machine, Trait trait) {
+    double value = machine.traitOrStart(trait);
+    if (trait != Trait.STARTUP_ROUND_TRIPS || machine.traits().containsKey(Trait.PCIE_LATENCY_NS)) {
+      return value;
+    }
+    double pcieNs = delaySplit().pcieOfDelayNs(machine.delayNs());
+    return value * Trait.PCIE_LATENCY_NS.start / pcieNs;
+  }
+
+  /**
+   * A percentile of how far a slot's latency is from {@link #delaySplit}, as a share of the delay.
+   */
+  double splitMiss(double percent) {
+    DelaySplit split = delaySplit();
+    double[] misses =
+        all.stream()
+            .filter(machine -> machine.traits().containsKey(Trait.PCIE_LATENCY_NS))
+            .mapToDouble(
+                machine -> {
+                  double pcieNs = machine.traitOrStart(Trait.PCIE_LATENCY_NS);
+                  return Math.abs(pcieNs - split.pcieOfDelayNs(machine.delayNs()))
+                      / machine.delayNs();
+                })
+            .toArray();
+    return StatUtils.percentile(misses, percent);
   }
 
   /** How the machines whose runs tell the slot's latency from the path's divide their delay. */
   public DelaySplit delaySplit() {
     SimpleRegression line = new SimpleRegression();
-    double longestNs = 0;
     for (Machine machine : all) {
       if (machine.traits().containsKey(Trait.PCIE_LATENCY_NS)) {
-        double pathNs = machine.traitOrStart(Trait.PATH_DELAY_NS);
-        line.addData(pathNs, machine.traitOrStart(Trait.PCIE_LATENCY_NS));
-        longestNs = Math.max(longestNs, pathNs);
+        line.addData(
+            Math.log(machine.delayNs()), Math.log(machine.traitOrStart(Trait.PCIE_LATENCY_NS)));
       }
     }
     return line.getN() < 2
         ? new DelaySplit(median(Trait.PCIE_LATENCY_NS), 0, 0)
-        : new DelaySplit(line.getIntercept(), line.getSlope(), longestNs);
+        : new DelaySplit(Math.exp(line.getIntercept()), line.getSlope(), delayNs(100));
   }
 
   /**
@@ -161,10 +202,7 @@ public record Machines(List<Machine> all) {
     double[] sums =
         all.stream()
             .filter(machine -> machine.traits().containsKey(Trait.PATH_DELAY_NS))
-            .mapToDouble(
-                machine ->
-                    machine.traitOrStart(Trait.PATH_DELAY_NS)
-                        + machine.traitOrStart(Trait.PCIE_LATENCY_NS))
+            .mapToDouble(Machine::delayNs)
             .toArray();
     return sums.length == 0 ? Trait.PCIE_LATENCY_NS.start : StatUtils.percentile(sums, percent);
   }

@@ -3,6 +3,8 @@ package org.hcasim.lab.spread;
 /** A number in which published machines differ. Each is fitted to one machine's runs alone. */
 public enum Trait {
   POST_COST_NS(140),
+  /** How far the message rate of a typical size is from its sweep's median, as a share of that. */
+  RATE_SCATTER(0),
   PCIE_LATENCY_NS(350),
   PATH_DELAY_NS(0),
   WAKEUP_NS(4000),
@@ -25,5 +27,10 @@ public enum Trait {
 
   Trait(double start) {
     this.start = start;
+  }
+
+  /** Machines differ several times over in these, so the middle of two is their geometric mean. */
+  boolean variesByFactors() {
+    return this == STARTUP_ROUND_TRIPS || this == STARTUP_KIB;
   }
 }

@@ -3,12 +3,13 @@ package org.hcasim.lab.calibration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
-import org.hcasim.hca.profile.Profiles;
 import org.hcasim.lab.calibration.input.Measurements;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
-import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.spread.Machines;
 import org.hcasim.lab.spread.Machines.Machine;
 import org.hcasim.lab.spread.Trait;
@@ -18,12 +19,22 @@ class FitProfilesTest {
   private final Machines published = Machines.published();
 
   @Test
-  void everyProfileHasTheNumbersThatTheMachinesGive() {
-    for (String name : Profiles.names()) {
-      Scenario shipped = hosts(name, List.of());
-      Scenario fitted = hosts(name, FitProfiles.assignments(name, published));
-      assertThat(shipped.toJson()).as(name).hasToString(fitted.toJson().toString());
+  void everyShippedNumberIsTheOneThatTheMachinesGive() throws IOException {
+    for (ShippedNumber number : FitProfiles.numbers(published)) {
+      String text = Files.readString(Path.of(System.getProperty("hcasim.checkout"), number.file()));
+
+      assertThat(number.writtenInto(text)).as("%s; run bench/refit", number).isEqualTo(text);
     }
+  }
+
+  @Test
+  void aRefitReplacesTheNumberAndNothingElse() {
+    String text = "{\"startup_bytes\": \"182KiB\", \"scatter_latency\": 56}";
+
+    assertThat(ShippedNumber.ofKey("a", "startup_bytes", "9KiB").writtenInto(text))
+        .isEqualTo(text.replace("182", "9"));
+    assertThat(ShippedNumber.ofKey("a", "scatter_latency", "7").writtenInto(text))
+        .isEqualTo(text.replace("56", "7"));
   }
 
   @Test
@@ -61,9 +72,5 @@ class FitProfilesTest {
     return Measurements.published().stream()
         .filter(run -> LeftOut.sourceOf(run).equals(source))
         .toList();
-  }
-
-  private static Scenario hosts(String adapter, List<String> assignments) {
-    return new Setup(adapter, null, null, null, null, assignments).hostsAndFabric().check();
   }
 }

@@ -106,6 +106,14 @@ final class TraitFit {
         List.of(first.with(List.of(later.get(0), middle, later.get(later.size() - 1)))),
         List.of(POST_COST_NS));
 
+    if (first.points().size() > 2) {
+      List<Double> rates =
+          first.points().stream().map(point -> point.value() / point.sizeBytes()).toList();
+      double median = Quantiles.median().compute(rates);
+      traits.put(
+          Trait.RATE_SCATTER,
+          Quantiles.median().compute(rates.stream().map(r -> Math.abs(r / median - 1)).toList()));
+    }
     List<Double> faultsNs = new ArrayList<>();
     for (MeasuredRun run : small) {
       double faultsPerMessage = run.test().settings.stampFaultsPerMessage(firstBytes);

@@ -48,6 +48,33 @@ class MeasuredShapesTest {
   }
 
   @Test
+  void aVirtualMachineStartsMoreSlowlyStill() {
+    // Measured where small messages take 2.6 us. The values are its own line of machines.json.
+    String slow =
+        "connectx-5 ib:100 1 pcie.latency=350ns path_delay=1274ns"
+            + " adapter.startup_round_trips=35.86 adapter.startup_bytes=378KiB";
+    // It loses 7, 8 and 13 us at these sizes, in steps that a smooth start-up misses by up to 10%.
+    assertThat(latencyUs(slow, "ib_send_lat -I 0 -s 128K")).isCloseTo(20.61, withinPercentage(5));
+    assertThat(latencyUs(slow, "ib_send_lat -I 0 -s 256K")).isCloseTo(32.23, withinPercentage(10));
+    assertThat(latencyUs(slow, "ib_send_lat -I 0 -s 512K")).isCloseTo(59.42, withinPercentage(5));
+  }
+
+  @Test
+  void aLargeReadStartsSlowlyToo() {
+    String with = CX4 + " adapter.startup_round_trips=10 adapter.startup_bytes=256KiB";
+    String without = CX4 + " adapter.startup_bytes=0";
+    // Ten round trips of 338 ns. The loss per byte falls evenly, so the first half has 3/4 of it.
+    assertThat(latencyUs(with, "ib_read_lat -s 1M") - latencyUs(without, "ib_read_lat -s 1M"))
+        .isCloseTo(3.38, withinPercentage(3));
+    assertThat(latencyUs(with, "ib_read_lat -s 128K") - latencyUs(without, "ib_read_lat -s 128K"))
+        .isCloseTo(0.75 * 3.38, withinPercentage(3));
+    assertThat(latencyUs(CX4, "ib_read_lat -s 1K"))
+        .isEqualTo(latencyUs(without, "ib_read_lat -s 1K"));
+    assertThat(gbps(CX4, "ib_read_bw"))
+        .isCloseTo(gbps(without, "ib_read_bw"), withinPercentage(0.2));
+  }
+
+  @Test
   void aLongPathDoesNotStretchTheSlowStart() {
     String far = CX6 + " path_delay=1197ns";
     assertThat(latencyUs(far, "ib_write_lat -s 256K") - latencyUs(CX6, "ib_write_lat -s 256K"))

@@ -74,8 +74,9 @@ final class Packetizer {
     } else {
       loadPayload(pass, wqe, index, packet);
     }
+    long heldPs = 0;
     if (findsQpIdle(wqe)) {
-      slowStart.restart();
+      heldPs = restartSlowStart(wqe);
     }
     long readyPs = pass.finish() + timing.transmitLatencyPs();
     // A QP's packets leave in order, whichever payload comes back first.
@@ -84,7 +85,7 @@ final class Packetizer {
 
     QpMonitor monitor = qp.monitor();
     if (wqe.sentEpoch < 0) {
-      monitor.report(wqe.request, Milestone.STARTED, qp.nowPs() + pass.unitQueuedPs());
+      monitor.report(wqe.request, Milestone.STARTED, qp.nowPs() - heldPs + pass.unitQueuedPs());
       monitor.report(wqe.request, Milestone.PAYLOAD_READ, lastReadyPs);
     }
     packet.request = wqe.request;
@@ -102,11 +103,32 @@ final class Packetizer {
 
   /** Until when the slow start holds back the packet at the cursor; 0 if it does not. */
   long slowStartEndPs(ActiveWqe wqe) {
-    if (slowStart.isOver() || findsQpIdle(wqe) || wqe.opcode.isReadOrAtomic()) {
+    if (wqe.opcode.isReadOrAtomic()) {
+      long lossPs = findsQpIdle(wqe) ? readLossPs(wqe) : 0;
+      return lossPs == 0 ? 0 : wqe.readyPs + lossPs;
+    }
+    if (slowStart.isOver() || findsQpIdle(wqe)) {
       return 0;
     }
     int payloadBytes = Math.max(0, qp.payloadBytes(wqe.lengthBytes, wqes.cursorPacket()));
     return slowStart.nextStartPs(payloadBytes, lastReadyPs);
+  }
+
+  /** Returns how long the WQE was held back, if it is a read. */
+  private long restartSlowStart(ActiveWqe wqe) {
+    slowStart.restart();
+    if (!wqe.opcode.isReadOrAtomic()) {
+      return 0;
+    }
+    long lossPs = readLossPs(wqe);
+    // A read that had to wait longer for something else has lost nothing.
+    long heldPs = qp.nowPs() == wqe.readyPs + lossPs ? lossPs : 0;
+    slowStart.lose(heldPs);
+    return heldPs;
+  }
+
+  private long readLossPs(ActiveWqe wqe) {
+    return slowStart.readLossPs(wqe.lengthBytes, 1 << qp.mtuShift());
   }
 
   private boolean findsQpIdle(ActiveWqe wqe) {

@@ -9,7 +9,9 @@ import org.hcasim.hca.host.Bus;
 
 /**
  * The gaps between the first packets of a QP that had nothing outstanding, fitted to measurements.
- * A packet waits out its gap before it takes transmit buffer, so other QPs can use the port.
+ * A packet waits out its gap before it takes transmit buffer, so other QPs can use the port. A read
+ * loses the same time, but its request waits all of it out, since only the requester knows that the
+ * QP was idle.
  */
 final class SlowStart {
   private final AdapterWork work;
@@ -57,12 +59,25 @@ final class SlowStart {
   /** A packet has started, and needs {@code tripPs} to get its payload and reach the port. */
   void started(int payloadBytes, long tripPs) {
     if (!isOver()) {
-      long lostPs = Math.max(0, gapPs(payloadBytes) - Time.round(payloadBytes * wirePsPerByte));
-      lossPs += lostPs;
-      work.startupLossPs += lostPs;
-      work.mostStartupLossOfQpPs = Math.max(work.mostStartupLossOfQpPs, lossPs);
+      lose(Math.max(0, gapPs(payloadBytes) - Time.round(payloadBytes * wirePsPerByte)));
       startedBytes += payloadBytes;
       longestTripPs = Math.max(longestTripPs, tripPs);
     }
+  }
+
+  /** What the gaps between a read's responses would add up to, beyond their time on the wire. */
+  long readLossPs(long lengthBytes, int mtuBytes) {
+    long slowBytes = Math.min(lengthBytes, startupBytes);
+    if (slowBytes <= mtuBytes) {
+      return 0;
+    }
+    double meanShareLeft = 1 - slowBytes / (2.0 * startupBytes);
+    return Time.round((slowBytes - mtuBytes) * meanShareLeft * lostPsPerByte);
+  }
+
+  void lose(long lostPs) {
+    lossPs += lostPs;
+    work.startupLossPs += lostPs;
+    work.mostStartupLossOfQpPs = Math.max(work.mostStartupLossOfQpPs, lossPs);
   }
 }

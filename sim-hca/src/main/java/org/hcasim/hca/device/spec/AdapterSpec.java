@@ -180,7 +180,7 @@ public record AdapterSpec(
             min = "0",
             max = "1000",
             doc =
-                "A QP that had nothing outstanding sends its first `startup_bytes` below line rate. This is the time that it loses, in multiples of `pcie.latency`. Its cause is not known.")
+                "A QP that had nothing outstanding sends or reads its first `startup_bytes` below line rate. This is the time that it loses, in multiples of `pcie.latency`. Its cause is not known.")
         double startupRoundTrips,
     @Param(
             key = "startup_bytes",
@@ -189,7 +189,7 @@ public record AdapterSpec(
             min = "0",
             max = "1GiB",
             doc =
-                "The payload that a QP that had nothing outstanding sends before it reaches line rate. With 0 it starts at line rate.")
+                "The payload that a QP that had nothing outstanding sends or reads before it reaches line rate. With 0 it starts at line rate.")
         int startupBytes,
     @Param(
             key = "fetch_batch",

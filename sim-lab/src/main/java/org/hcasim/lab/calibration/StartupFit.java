@@ -1,0 +1,85 @@
+package org.hcasim.lab.calibration;
+
+import java.util.Arrays;
+import java.util.List;
+import org.hcasim.hca.device.spec.AdapterSpec;
+import org.hcasim.lab.scenario.Calibration;
+
+/** Fits the slow start to large messages that were sent one at a time. */
+final class StartupFit {
+  private static final String TRIPS = "adapter.startup_round_trips";
+  private static final String BYTES = "adapter.startup_bytes";
+
+  // Smaller messages hardly show it, and larger ones show the link's rate.
+  private static final int MIN_BYTES = 16 << 10;
+  private static final int MAX_BYTES = 1 << 20;
+
+  /** Fewer sizes show the time lost, but not over how many bytes. */
+  private static final int SIZES_FOR_BYTES = 3;
+
+  private static final RobustFit.Range[] RANGES = {
+    new RobustFit.Range(0, 100, 2), new RobustFit.Range(16, 1024, 32)
+  };
+
+  private StartupFit() {}
+
+  /** Call it once the path's delay is fitted. */
+  static void fit(HostValuesFit fit, List<MeasuredRun> measured) {
+    List<MeasuredRun> runs = largeAndAlone(measured);
+    if (runs.isEmpty() || runs.get(0).setup().assignments().toString().contains("startup_")) {
+      return;
+    }
+    AdapterSpec adapter = runs.get(0).calibrated(fit.calibration()).test().hardware().adapter();
+    if (adapter.startupBytes() == 0
+        || Arrays.stream(residuals(runs, fit.calibration()))
+            .allMatch(each -> Math.abs(each) < RobustFit.NOISE)) {
+      return;
+    }
+    long sizes =
+        runs.stream()
+            .flatMap(run -> run.points().stream())
+            .map(MeasuredPoint::sizeBytes)
+            .distinct()
+            .count();
+    int open = sizes < SIZES_FOR_BYTES ? 1 : 2;
+    double[] start = {adapter.startupRoundTrips(), adapter.startupBytes() / 1024.0};
+    double[] best =
+        new RobustFit(
+                values -> {
+                  HostValuesFit trial = new HostValuesFit(fit.calibration());
+                  keep(trial, values);
+                  return residuals(runs, trial.calibration());
+                },
+                Arrays.copyOf(RANGES, open))
+            .minimise(Arrays.copyOf(start, open));
+    keep(fit, best);
+  }
+
+  private static void keep(HostValuesFit fit, double[] values) {
+    String trips = Double.toString(Math.round(100 * values[0]) / 100.0);
+    fit.keep(TRIPS, trips, "bus round trips that a large message loses after an idle time");
+    if (values.length > 1) {
+      fit.keep(BYTES, Math.round(values[1]) + "KiB", "the payload over which it loses them");
+    }
+  }
+
+  private static List<MeasuredRun> largeAndAlone(List<MeasuredRun> runs) {
+    return runs.stream()
+        .filter(run -> LeftOut.showsLatency(run) && DistanceFit.isInLocalMemory(run))
+        .map(
+            run ->
+                run.with(
+                    run.points().stream()
+                        .filter(each -> each.sizeBytes() >= MIN_BYTES)
+                        .filter(each -> each.sizeBytes() <= MAX_BYTES)
+                        .toList()))
+        .filter(run -> !run.points().isEmpty())
+        .toList();
+  }
+
+  private static double[] residuals(List<MeasuredRun> runs, Calibration calibration) {
+    return Prediction.of(runs.stream().map(run -> run.calibrated(calibration)).toList()).stream()
+        .mapToDouble(Prediction::logRatio)
+        .toArray();
+  }
+}
