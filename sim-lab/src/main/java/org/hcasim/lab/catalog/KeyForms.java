@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
+import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Key;
 import org.hcasim.fabric.spec.LinkFault;
 import org.hcasim.hca.device.spec.AdapterSpec;
@@ -28,7 +29,7 @@ final class KeyForms {
 
   /** Empty if the key's value, or each element of its list or map, has no declared keys. */
   static List<Class<?>> inside(Key key) {
-    if (key.owner() == HostGroupSpec.class) {
+    if (key.owner() == HostGroupSpec.class && key.type() == Input.class) {
       return switch (key.name()) {
         case "adapter" -> adapter();
         case "calibration" -> List.of(Calibration.class);
