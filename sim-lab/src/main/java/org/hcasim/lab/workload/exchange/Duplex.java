@@ -267,7 +267,12 @@ public final class Duplex {
     long address = local.pick(number, request.bytes);
     int sges = request.op.isAtomic() || request.setsCounter ? 1 : mesh.spec.sges();
     SendList.setPayload(
-        wr, address, request.bytes, local.region().lkey(), sges, mesh.inlineUpToBytes(request));
+        wr,
+        address,
+        request.bytes,
+        local.region().lkey(),
+        sges,
+        mesh.inlineUpToBytes(thread, request));
     if (request.setsCounter) {
       parts.endpoint.context.memory().writeLongLe(address, request.counter);
       wr.remoteAddress = requireNonNull(peerCounter).address();

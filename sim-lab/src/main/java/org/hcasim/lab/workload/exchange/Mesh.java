@@ -160,9 +160,14 @@ public final class Mesh {
         plan.reads("depth") ? spec.depth() : first.capacity());
   }
 
-  /** A CPU cannot copy from a GPU's memory into a WQE. A counter lies in host memory. */
-  long inlineUpToBytes(Outgoing request) {
-    return (request.setsCounter ? spec.memory() : memory).usesGpu() ? 0 : plan.inlineUpToBytes();
+  /** Where a thread's payload lies. */
+  MemoryKind memoryOf(Reactor thread) {
+    return thread.duty == Reactor.Duty.SERVES ? memory.to() : memory.from();
+  }
+
+  /** A counter lies in host memory. */
+  long inlineUpToBytes(Reactor thread, Outgoing request) {
+    return plan.inlineUpToBytes(request.setsCounter ? MemoryKind.LOCAL : memoryOf(thread));
   }
 
   List<Reactor> threads() {

@@ -27,6 +27,8 @@ import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.setup.ConnectedFlows;
 import org.hcasim.lab.workload.setup.VerbsResources;
 import org.hcasim.lab.workload.spec.CompletionMode;
+import org.hcasim.lab.workload.spec.MemoryKind;
+import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.hcasim.lab.workload.verify.ExchangeCheck;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +100,7 @@ final class MeshSetup {
 
   private Made make(Duplex end) {
     Reactor thread = end.thread;
+    mesh.memoryOf(thread).checkOn(thread.host);
     VerbsResources.Opened opened = resources(thread).open(end.site, thread.number);
     Context context = opened.context();
     end.ops.forEach(
@@ -114,7 +117,7 @@ final class MeshSetup {
         usesSrq(end) ? srqs.computeIfAbsent(owner(end), o -> srq(end, opened)) : null;
     int receives = pool == null ? receives(end) : 0;
     QueuePair qp = createQp(end, context, cq, pool, sendEntries(end), receives);
-    checkInline(qp);
+    checkInline(end, qp);
     reserve(end, Math.max(0, qp.granted().maxSendWr() - sendEntries(end)));
     if (pool == null && end.receives > 0) {
       pool = pool(end, opened, qp::postReceive, null, Math.min(receives, qp.granted().maxRecvWr()));
@@ -173,7 +176,14 @@ final class MeshSetup {
     }
   }
 
-  private void checkInline(QueuePair qp) {
+  private void checkInline(Duplex end, QueuePair qp) {
+    BadKeyException.check(
+        !plan.forcesInline()
+            || end.thread.duty != Reactor.Duty.SERVES
+            || mesh.memoryOf(end.thread) != MemoryKind.GPU
+            || end.ops.keySet().stream().allMatch(Op::isReadOrAtomic),
+        "inline",
+        "the CPU copies inline data, and a callee's lies in a GPU's memory, which it cannot read; leave this key out, or change memory");
     long bytes = plan.traffic().maxBytes();
     int granted = qp.granted().maxInlineData();
     if (plan.forcesInline() && bytes > granted) {
@@ -246,7 +256,7 @@ final class MeshSetup {
                 mesh.meter,
                 true,
                 serves ? "receiver" : "sender",
-                serves ? mesh.memory.to() : mesh.memory.from(),
+                mesh.memoryOf(thread),
                 mode == CompletionMode.EVENT));
   }
 

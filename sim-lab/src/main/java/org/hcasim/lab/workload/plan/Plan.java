@@ -145,10 +145,15 @@ public final class Plan {
 
   /** Payloads from 1 byte up to this size are inlined. */
   public long inlineUpToBytes() {
-    if (forcesInline()) {
-      return Math.max(traffic.maxBytes(), maxInlineBytes());
+    return inlineUpToBytes(spec.memory().from());
+  }
+
+  /** The same for payloads that lie in this memory. */
+  public long inlineUpToBytes(MemoryKind memory) {
+    if (!inlinesFrom(memory)) {
+      return 0;
     }
-    return inlinesFrom(spec.memory().from()) ? maxInlineBytes() : 0;
+    return forcesInline() ? Math.max(traffic.maxBytes(), maxInlineBytes()) : maxInlineBytes();
   }
 
   /** The CPU copies inline data, and it cannot read a GPU's memory. */

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Set;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Names;
-import org.hcasim.hca.node.Host;
+import org.hcasim.lab.workload.kind.ExchangeKind;
 import org.hcasim.lab.workload.kind.Pair;
 import org.hcasim.lab.workload.kind.Participants;
 import org.hcasim.lab.workload.kind.Traffic;
@@ -70,22 +70,17 @@ final class PlanCheck {
   }
 
   private void checkMemory() {
-    for (Pair pair : traffic.messages().keySet()) {
-      checkHasGpu(pair.from(), spec.memory().from());
-      checkHasGpu(pair.to(), spec.memory().to());
+    // In an exchange either end may post, so a host's memory follows its threads' duty.
+    if (!(plan.kind() instanceof ExchangeKind)) {
+      for (Pair pair : traffic.messages().keySet()) {
+        spec.memory().from().checkOn(pair.from());
+        spec.memory().to().checkOn(pair.to());
+      }
     }
     BadKeyException.check(
         !plan.forcesInline() || spec.memory().from() != MemoryKind.GPU,
         "inline",
         "the CPU copies inline data, and cannot read a GPU's memory; leave this key out, or change memory");
-  }
-
-  private static void checkHasGpu(Host host, MemoryKind memory) {
-    if (memory == MemoryKind.GPU && host.layout().gpuCount() == 0) {
-      throw new BadKeyException(
-          "memory",
-          host.name() + " has no GPU; give its group the key gpus, such as {\"path\": \"pix\"}");
-    }
   }
 
   private void checkMessages() {

@@ -1,5 +1,6 @@
 package org.hcasim.lab.workload.spec;
 
+import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.host.Placement;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
@@ -10,6 +11,15 @@ public enum MemoryKind {
   FAR,
   /** That of the GPU nearest to the adapter in use. */
   GPU;
+
+  /** Refuses a workload's {@code memory} if the host has none of this kind. */
+  public void checkOn(Host host) {
+    if (this == GPU && host.layout().gpuCount() == 0) {
+      throw new BadKeyException(
+          "memory",
+          host.name() + " has no GPU; give its group the key gpus, such as {\"path\": \"pix\"}");
+    }
+  }
 
   public Placement placement(Host host, Adapter adapter) {
     return switch (this) {

@@ -253,6 +253,46 @@ class OperationsTest {
     assertThat(result.number("workloads.w.operations.get.steps_ns[1]")).isEqualTo(3000);
   }
 
+  @Test
+  void eachPartyNeedsOnlyItsOwnMemory() {
+    assertThat(run("CALL, ANSWER", "hosts.a.gpus={}", ".memory={'from':'gpu'}").outcome())
+        .isEqualTo(Outcome.COMPLETED);
+    assertThatThrownBy(() -> run("CALL, ANSWER", "hosts.a.gpus={}", ".memory={'to':'gpu'}"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("workloads.w.memory: b has no GPU");
+  }
+
+  /** The request is inlined or not by where the caller's payload lies, whatever the callee has. */
+  @ParameterizedTest
+  @CsvSource({"local, gpu, true", "gpu, local, false"})
+  void eachPartyInlinesFromItsOwnMemory(String from, String to, boolean inlines) {
+    Result result =
+        run(
+            "CALL",
+            "hosts.*.gpus={}",
+            ".qp.max_inline_data=64",
+            ".memory={'from':'" + from + "','to':'" + to + "'}");
+    // A read across the bus takes longer than this.
+    assertThat(number(result, "stages_ns.payload_dma") < 300).isEqualTo(inlines);
+  }
+
+  @Test
+  void aCalleeCannotInlineFromAGpu() {
+    assertThatThrownBy(
+            () -> run("CALL, ANSWER", "hosts.b.gpus={}", ".memory={'to':'gpu'}", ".inline=true"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("a callee's lies in a GPU's memory");
+  }
+
+  /** mlx5 rounds three entries up to four, and all four requests are posted at once. */
+  @Test
+  void theWholeGrantedSendQueueIsUsed() {
+    Result result = far("[READ, READ, READ, READ]", ".qp.max_send_wr=3");
+    assertThat(number(result, "granted.max_send_wr")).isEqualTo(4);
+    assertThat(number(result, "granted.cq_entries")).isGreaterThanOrEqualTo(4);
+    assertThat(number(result, "latency_ns.max")).isLessThan(1.01 * 2 * ONE_WAY_NS);
+  }
+
   private static Result far(String steps, String... settings) {
     return run(
         steps,
