@@ -36,6 +36,7 @@ public final class Survey {
           new WarmupLaw(),
           new NoEffectLaw(),
           new ExchangeLaw(),
+          new OffloadLaw(),
           new PartitionLaw());
 
   /** Where failing scenarios are saved, beside the traces that they name. */
@@ -96,7 +97,7 @@ public final class Survey {
   }
 
   private void run(long seed) {
-    RandomScenario scenario = RandomScenario.of(seed);
+    RandomScenario scenario = RandomScenario.withAnyKey(seed);
     scenario.writeFiles(FOLDER);
     new Trial(scenario.json(), FOLDER, laws)
         .found.forEach((law, checks) -> tally(seed, law, checks));
@@ -114,7 +115,7 @@ public final class Survey {
 
   private String describe(String law, String rule, SortedSet<Long> seeds) {
     List<Law> only = laws.stream().filter(each -> each.name().equals(law)).toList();
-    ObjectNode scenario = RandomScenario.of(seeds.first()).json();
+    ObjectNode scenario = RandomScenario.withAnyKey(seeds.first()).json();
     // Taking a key out can cause a refusal of its own.
     if (!rule.contains("BadInputException")) {
       scenario = Shrinker.shrink(scenario, each -> new Trial(each, FOLDER, only).breaks(law, rule));

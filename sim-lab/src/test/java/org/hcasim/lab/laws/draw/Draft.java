@@ -38,6 +38,11 @@ final class Draft {
     return platforms.stream().allMatch(platform -> platform.has(ability));
   }
 
+  boolean usesAtomics() {
+    String text = top.json.path("workloads") + " " + files;
+    return text.contains("fetch_add") || text.contains("compare_swap");
+  }
+
   boolean isHarsh() {
     return conditions == Conditions.HARSH;
   }

@@ -1,5 +1,7 @@
 package org.hcasim.lab.laws.draw;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -29,6 +31,24 @@ final class ExchangeWorkloads {
     Dice dice = new Dice(~draft.seed);
     if (!draft.isSteady() && dice.oneIn(4)) {
       new ExchangeWorkloads(draft, dice).workload();
+    }
+  }
+
+  /** Gives some of a protocol's requests another distribution of sizes, or the other atomic. */
+  static void varySteps(Draft draft) {
+    Dice dice = draft.dice;
+    for (JsonNode json : draft.top.json.at("/workloads/x/operations").findParents("op")) {
+      Keys step = new Keys((ObjectNode) json, dice);
+      if (step.text("op").equals("fetch_add")) {
+        step.sometimes(2, "op", "compare_swap");
+      } else if (step.has("size.max")) {
+        step.sometimes(
+            2,
+            "size",
+            Map.of("distribution", "log_uniform", "min", 8, "max", 3000),
+            Map.of("distribution", "exponential", "mean", 500, "max", 3000),
+            Map.of("distribution", "lognormal", "mean", 500, "sigma", 1, "max", 3000));
+      }
     }
   }
 

@@ -38,6 +38,11 @@ final class Keys {
     return new Keys(json.withArrayProperty(list).addObject(), dice);
   }
 
+  /** The object at the end of a list. */
+  Keys last(String list) {
+    return new Keys((ObjectNode) json.path(list).get(json.path(list).size() - 1), dice);
+  }
+
   boolean has(String path) {
     return !json.at(pointer(path)).isMissingNode();
   }

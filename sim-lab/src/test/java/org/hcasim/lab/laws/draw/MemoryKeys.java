@@ -21,6 +21,21 @@ final class MemoryKeys {
     }
   }
 
+  /** The same for a protocol or a schedule. NCCL chooses a collective's memory itself. */
+  static void placeExchange(Draft draft) {
+    Keys top = draft.top;
+    if (!top.has("workloads.x") || top.has("workloads.x.collective") || draft.dice.oneIn(2)) {
+      return;
+    }
+    String from = draft.dice.pick("local", "far", "gpu");
+    String to = top.has("workloads.x.schedule") ? from : draft.dice.pick("local", "far", "gpu");
+    top.set("workloads.x.memory.from", from);
+    top.set("workloads.x.memory.to", to);
+    if (from.equals("gpu") || to.equals("gpu")) {
+      HostKeys.gpus(draft);
+    }
+  }
+
   static void draw(WorkloadDraft workload) {
     Keys keys = workload.keys;
     if (!workload.scenario.isSteady()) {

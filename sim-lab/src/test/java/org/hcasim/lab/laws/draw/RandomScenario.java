@@ -15,18 +15,23 @@ import java.util.Map;
  * @param files the text of each file that the scenario names, by its name
  */
 public record RandomScenario(ObjectNode json, ImmutableMap<String, String> files) {
+  /** Draws the keys that users commonly set, on adapters that are close to the built-in ones. */
   public static RandomScenario of(long seed) {
-    Dice dice = new Dice(seed);
-    return draw(
-        new Draft(
-            seed,
-            dice,
-            dice.pick(
-                Conditions.ORDINARY, Conditions.ORDINARY, Conditions.STEADY, Conditions.HARSH)));
+    return finished(draw(draft(seed)));
+  }
+
+  /** The same scenario, to which any of the other keys may be added. */
+  public static RandomScenario withAnyKey(long seed) {
+    Draft draft = draw(draft(seed));
+    MemoryKeys.placeExchange(draft);
+    ExchangeWorkloads.varySteps(draft);
+    ProfileKeys.draw(draft);
+    SwitchKeys.draw(draft);
+    return finished(draft);
   }
 
   public static RandomScenario of(long seed, Conditions conditions) {
-    return draw(new Draft(seed, new Dice(seed), conditions));
+    return finished(draw(new Draft(seed, new Dice(seed), conditions)));
   }
 
   /** Writes the files that the scenario names into the folder from which it will be run. */
@@ -41,7 +46,15 @@ public record RandomScenario(ObjectNode json, ImmutableMap<String, String> files
     }
   }
 
-  private static RandomScenario draw(Draft draft) {
+  private static Draft draft(long seed) {
+    Dice dice = new Dice(seed);
+    return new Draft(
+        seed,
+        dice,
+        dice.pick(Conditions.ORDINARY, Conditions.ORDINARY, Conditions.STEADY, Conditions.HARSH));
+  }
+
+  private static Draft draw(Draft draft) {
     draft.top.set("seed", draft.seed);
     if (draft.isHarsh() ? !draft.dice.oneIn(4) : draft.dice.oneIn(12)) {
       draft.top.set("verify_data", true);
@@ -65,6 +78,10 @@ public record RandomScenario(ObjectNode json, ImmutableMap<String, String> files
     FaultKeys.draw(draft);
     ExchangeWorkloads.draw(draft);
     FabricKeys.drawWatch(draft);
+    return draft;
+  }
+
+  private static RandomScenario finished(Draft draft) {
     return new RandomScenario(draft.top.json, ImmutableMap.copyOf(draft.files));
   }
 }

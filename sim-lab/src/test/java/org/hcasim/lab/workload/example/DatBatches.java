@@ -24,7 +24,7 @@ import org.hcasim.lab.api.JavaWorkload;
  * With uDAPL's own calls, a client binds a window and then writes in batches. It sleeps until a
  * whole batch has completed, peeks to see how many completions wait, and takes them one at a time.
  */
-record DatBatches(int batches, int writesEach) implements JavaWorkload {
+public record DatBatches(int batches, int writesEach) implements JavaWorkload {
   private static final int BYTES = 64;
 
   @Override

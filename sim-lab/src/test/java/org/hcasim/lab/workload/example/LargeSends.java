@@ -24,8 +24,8 @@ import org.hcasim.lab.api.JavaWorkload;
  * Datagrams as IPoIB sends them: each has a header and {@code MSS} bytes. With LSO the client posts
  * several in one request, and the adapter cuts it up.
  */
-record LargeSends(int requests, int segmentsEach) implements JavaWorkload {
-  static final int MSS = 1024;
+public record LargeSends(int requests, int segmentsEach) implements JavaWorkload {
+  public static final int MSS = 1024;
   private static final int HEADER_BYTES = 44;
   private static final int GRH_BYTES = 40;
   private static final int DEPTH = 16;

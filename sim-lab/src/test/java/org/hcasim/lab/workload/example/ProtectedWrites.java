@@ -26,7 +26,7 @@ import org.hcasim.lab.api.JavaWorkload;
  * plain data, writes through it so that the adapter adds eight bytes to each block, and invalidates
  * it. The whole is recorded as the operation "write".
  */
-record ProtectedWrites(int writes, int blocksEach) implements JavaWorkload {
+public record ProtectedWrites(int writes, int blocksEach) implements JavaWorkload {
   private static final int BLOCK_BYTES = 512;
 
   @Override
