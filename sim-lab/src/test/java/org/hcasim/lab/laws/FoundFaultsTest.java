@@ -19,9 +19,11 @@ class FoundFaultsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "callee-needs-no-gpu",
         "cqe-written-during-the-post",
         "error-after-unsignalled",
         "error-not-polled-at-the-time-limit",
+        "event-before-a-batch-has-ended",
         "fence-until-a-timeout",
         "idle-host-adds-a-switch",
         "idle-host-changes-the-lookahead",

@@ -117,7 +117,7 @@ public final class Survey {
     List<Law> only = laws.stream().filter(each -> each.name().equals(law)).toList();
     ObjectNode scenario = RandomScenario.withAnyKey(seeds.first()).json();
     // Taking a key out can cause a refusal of its own.
-    if (!rule.contains("BadInputException")) {
+    if (!rule.equals(Trial.NOT_REFUSED)) {
       scenario = Shrinker.shrink(scenario, each -> new Trial(each, FOLDER, only).breaks(law, rule));
     }
     Path file = FOLDER.resolve(seeds.first() + "-" + rule.replaceAll("\\W+", "-") + ".json");

@@ -6,11 +6,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.hcasim.core.BadInputException;
 
 /** One scenario, run and held to some laws. */
 final class Trial {
   /** Stands for the run itself among the laws' names: it is neither refused nor does it crash. */
   static final String RUNS = "Runs";
+
+  static final String NOT_REFUSED = "nothing is refused";
 
   /** What each law found, by its name. */
   final Map<String, Checks> found = new LinkedHashMap<>();
@@ -35,6 +38,8 @@ final class Trial {
     found.put(name, checks);
     try {
       work.accept(checks);
+    } catch (BadInputException refusal) {
+      checks.that(NOT_REFUSED, false, refusal.getMessage());
     } catch (RuntimeException | AssertionError e) {
       StackTraceElement[] trace = e.getStackTrace();
       String place = trace.length == 0 ? "" : " at " + trace[0];

@@ -95,7 +95,8 @@ final class ProfileKeys {
       adapter.sometimes(3, "chip", "p4", "p5", "p7");
       adapter.sometimes(3, "wqe_mode", "static", "variable");
       adapter.sometimes(3, "msn_table", true, false);
-      adapter.sometimes(6, "max_sge", 4, 6);
+      // A profile may have more SGEs than a static WQE holds.
+      adapter.sometimes(adapter.text("wqe_mode").equals("static") ? 1 : 6, "max_sge", 4, 6);
     } else {
       adapter.sometimes(6, "max_sge", 8);
       adapter.sometimes(6, "max_srq_sge", 4);

@@ -86,6 +86,10 @@ public record DatBatches(int batches, int writesEach) implements JavaWorkload {
         inFlight--;
       } else if (cq.takeEvent()) {
         toTake = events.peek();
+        if (toTake < inFlight) {
+          // With dapl_event_bit, the bind raises an event of its own before the batch has ended.
+          events.notifyAfter(inFlight - toTake);
+        }
       } else {
         return Next.BLOCK;
       }
