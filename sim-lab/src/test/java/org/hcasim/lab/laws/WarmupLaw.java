@@ -9,7 +9,7 @@ final class WarmupLaw implements Law {
 
   @Override
   public void check(Run run, Checks checks) {
-    Traffic warm = run.workloads().get(0);
+    Traffic warm = run.allWorkloads().get(0);
     if (run.allWorkloads().stream().noneMatch(Traffic::hasWarmup)
         || !(isSteady(warm) || run.isSampled())) {
       return;
@@ -55,6 +55,7 @@ final class WarmupLaw implements Law {
     return run.completed()
         && run.lostNothing()
         && run.allWorkloads().size() == 1
+        && !traffic.isExchange()
         && !run.given.has("faults")
         && run.counter("cnps_sent") == 0
         && traffic.messages() > 0

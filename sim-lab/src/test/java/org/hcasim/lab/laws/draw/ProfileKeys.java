@@ -146,6 +146,8 @@ final class ProfileKeys {
     }
     fitted.sometimes(3, path + ".latency", "1us");
     if (!draft.isSteady() && draft.dice.oneIn(3)) {
+      fitted.sometimes(2, "socket_link.widen_reads_after", "3us", "1ms");
+      fitted.sometimes(2, "socket_link.widen_writes_after", "3us", "1ms");
       fitted.set("jitter.noise", "100ns");
       fitted.set("jitter.stall", "2us");
       fitted.set("jitter.stall_interval", "30us");
