@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.hcasim.fabric.report.WatchedLink;
 import org.hcasim.lab.fabric.PublishedDcqcn.Marking;
+import org.hcasim.lab.fabric.PublishedDcqcn.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.ScenarioSource;
 
@@ -38,7 +39,7 @@ public final class DcqcnPaper {
     System.out.println("The paper's algorithm alone, in the same columns");
     for (int senders : new int[] {2, 3, 4, 8, 16, 19, 20}) {
       for (Marking marking : Marking.values()) {
-        printPublished(senders, marking);
+        printRow(senders, PublishedDcqcn.incast(senders, marking, 1), marking.name());
       }
     }
 
@@ -120,21 +121,16 @@ public final class DcqcnPaper {
     Result run =
         Runs.run(shipped("dcqcn-incast").with("hosts.sender.count", "" + senders), settings);
     WatchedLink link = run.fields().fabric().watched().get(0);
-    System.out.printf(
-        "%2d:1  %5.2f  %3.0f %3.0f %3.0f  %5.2f%%  %s%n",
+    printRow(
         senders,
-        link.gbps(),
-        link.p50Bytes() / 1e3,
-        link.p95Bytes() / 1e3,
-        link.peakBytes() / 1e3,
-        100 * markedShare(run),
+        new Outcome(
+            link.gbps(), link.p50Bytes(), link.p95Bytes(), link.peakBytes(), markedShare(run)),
         settings.length > 0
             ? String.join(" ", settings)
             : senders == 1 ? "" : "%.2f%%".formatted(100 * fluidMarkedShare(senders)));
   }
 
-  private static void printPublished(int senders, Marking marking) {
-    PublishedDcqcn.Outcome outcome = PublishedDcqcn.incast(senders, marking, 1);
+  private static void printRow(int senders, Outcome outcome, String note) {
     System.out.printf(
         "%2d:1  %5.2f  %3.0f %3.0f %3.0f  %5.2f%%  %s%n",
         senders,
@@ -143,7 +139,7 @@ public final class DcqcnPaper {
         outcome.p95Bytes() / 1e3,
         outcome.peakBytes() / 1e3,
         100 * outcome.markedShare(),
-        marking);
+        note);
   }
 
   private static void print(String what, List<Result> runs, ToDoubleFunction<Result> figure) {

@@ -22,7 +22,7 @@ final class PublishedDcqcn {
   }
 
   /** Of the second half of 150 ms. */
-  record Outcome(double gbps, int p50Bytes, int p95Bytes, int peakBytes, double markedShare) {}
+  record Outcome(double gbps, long p50Bytes, long p95Bytes, long peakBytes, double markedShare) {}
 
   private static final double LINE_RATE = 40e9;
   private static final int FRAME_BYTES = 1086;
