@@ -3,6 +3,7 @@ package org.hcasim.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Scanner;
 import org.junit.jupiter.api.Test;
 
 /** The verdict on a real program is about its traffic, or is {@code unknown}. */
@@ -41,6 +42,17 @@ class ProgramVerdictTest {
     assertThat(verdict.path("explanation").asText())
         .contains("the QP's max_rd_atomic")
         .doesNotContain("workloads.");
+  }
+
+  /** A server that works for 2 us on each call answers 16 of them in no less than 32 us. */
+  @Test
+  void aServerThatIsFullOfItsOwnWorkIsNotTakenForANarrowWindow() {
+    String rpc = Programs.compiled("rpc", "-lrdmacm", "-libverbs").toString();
+    assertThat(Programs.exec(rpc + " serve", rpc + " call 1").err()).contains("window: Too little");
+
+    Invocation deep = Programs.exec(rpc + " serve", rpc + " call 16");
+    assertThat(deep.err()).contains("unknown: A thread that posts");
+    assertThat(new Scanner(deep.out()).nextLong()).as("median ns").isBetween(32_000L, 40_000L);
   }
 
   private static JsonNode verdict(String arguments) {

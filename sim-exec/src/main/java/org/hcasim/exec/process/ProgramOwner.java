@@ -13,6 +13,9 @@ public interface ProgramOwner {
 
   CpuThread start(Host host, Task task, long startPs);
 
+  /** The thread has just slept, or looped on the clock, for this long. */
+  void delayed(CpuThread thread, long durationPs);
+
   /** The program's first process has ended, other than by {@link Program#stop}. */
   void ended(Program program);
 }

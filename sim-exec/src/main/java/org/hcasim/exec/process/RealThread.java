@@ -31,6 +31,9 @@ final class RealThread implements Task {
   /** What has happened since the real thread last ran, as the constants of {@link Wait}. */
   private int news;
 
+  /** When the current wait began, if the thread itself chose how long it lasts. */
+  private long delayedSincePs = Time.NEVER;
+
   private boolean hasCall;
   private boolean hasEnded;
   private long result;
@@ -83,6 +86,12 @@ final class RealThread implements Task {
     news &= ~Wait.RESUMED;
   }
 
+  /** The same for a sleep or a loop on the clock, which begins now. */
+  void delay(Wait newWait, long nowPs) {
+    await(newWait);
+    delayedSincePs = nowPs;
+  }
+
   /** Lets others run, when this one makes call after call and none takes any time. */
   void holdAsBusy(long nowPs) {
     long cpuNs = process.proc.cpuTimeNs();
@@ -127,6 +136,10 @@ final class RealThread implements Task {
     if ((current.endedBy() & Wait.FUTEX_WAKE) != 0) {
       result = process.program.turns.futexes.leave(this) ? 0 : 1;
     }
+    if (delayedSincePs != Time.NEVER) {
+      process.program.owner.delayed(cpuThread, cpu.nowPs() - delayedSincePs);
+      delayedSincePs = Time.NEVER;
+    }
     wait = null;
     freeCalls = 0;
     return true;
@@ -160,7 +173,7 @@ final class RealThread implements Task {
   /** A long time spent on reading the clock is a wait, and must not look like a busy CPU. */
   private void pay(long owedPs, Cpu cpu) {
     if (owedPs >= Time.US) {
-      await(new Wait("reads the clock in a loop", 0, cpu.nowPs() + owedPs));
+      delay(new Wait("reads the clock in a loop", 0, cpu.nowPs() + owedPs), cpu.nowPs());
     } else if (owedPs > 0) {
       cpu.spend(owedPs);
     }

@@ -16,11 +16,14 @@ final class WaitCalls {
         case 0, 19, 45, 47 -> "waits for data on a socket or pipe, or for an event";
         case 1, 20, 44, 46 -> "waits for room to write to a socket or pipe";
         case 7, 23, 232, 270, 271, 281 -> "waits in poll, select or epoll_wait";
-        case 35, 230 -> "sleeps";
         case 61, 247 -> "waits for a child process";
         case 34, 128, 130 -> "waits for a signal";
-        default -> "waits for a lock on a file";
+        default -> isSleep() ? "sleeps" : "waits for a lock on a file";
       };
+    }
+
+    boolean isSleep() {
+      return number == 35 || number == 230;
     }
 
     String polling() {
@@ -47,10 +50,16 @@ final class WaitCalls {
   }
 
   private static long block(RealThread thread, CurrentCall call) {
-    String activity = new SystemCall(call.get64()).waiting();
+    SystemCall blocked = new SystemCall(call.get64());
     long deadlinePs = call.get64();
     thread.vainLoop.end();
-    thread.await(new Wait(activity, Wait.SIGNAL | (call.get64() != 0 ? Wait.IO : 0), deadlinePs));
+    Wait wait =
+        new Wait(blocked.waiting(), Wait.SIGNAL | (call.get64() != 0 ? Wait.IO : 0), deadlinePs);
+    if (blocked.isSleep()) {
+      thread.delay(wait, call.cpu().nowPs());
+    } else {
+      thread.await(wait);
+    }
     return 0;
   }
 

@@ -19,24 +19,38 @@ public final class RealProgramReview {
   /** With pauses this long, no resource that only the programs use can count as the limit. */
   private static final double MUCH_PAUSED = 0.25;
 
+  /** A thread that is taken up for this share of the time could hardly serve a wider window. */
+  private static final double TAKEN_UP = 0.8;
+
   private RealProgramReview() {}
 
-  /** {@code pausedPs} is the time for which the programs left the adapters without requests. */
-  public static Verdict judge(WorkloadJudge judge, Meter meter, long untilPs, long pausedPs) {
+  /**
+   * Judges the time until {@code untilPs}.
+   *
+   * @param pausedPs the time for which the programs left the adapters without requests
+   * @param ownPs the most that one posting thread spent asleep, on the clock or in calls
+   */
+  public static Verdict judge(
+      WorkloadJudge judge, Meter meter, long untilPs, long pausedPs, long ownPs) {
     Verdict verdict = judge.judge(new RealProgramLimits(), untilPs, meter.slowestMainFlow());
     Evidence limit = verdict.limit();
     if (limit.role() == Role.DEADLOCK || limit.role() == Role.RETRYING) {
       return verdict;
     }
-    double paused = (double) pausedPs / Math.max(1, untilPs - meter.measuredFromPs());
+    double spanPs = Math.max(1, untilPs - meter.measuredFromPs());
+    double paused = pausedPs / spanPs;
     if (paused >= MUCH_PAUSED) {
       return unknown(verdict, RealProgramText.paused(paused));
     }
     boolean blamesProgram =
         EnumSet.of(Resource.CPU, Resource.RECEIVER, Resource.WINDOW, Resource.UNKNOWN)
             .contains(limit.resource());
-    return blamesProgram && meter.messages() < FEW_MESSAGES
-        ? unknown(verdict, RealProgramText.tooFew(meter.messages()))
+    if (blamesProgram && meter.messages() < FEW_MESSAGES) {
+      return unknown(verdict, RealProgramText.tooFew(meter.messages()));
+    }
+    double own = Math.min(1, ownPs / spanPs);
+    return limit.resource() == Resource.WINDOW && own >= TAKEN_UP
+        ? unknown(verdict, RealProgramText.takenUp(own))
         : verdict;
   }
 

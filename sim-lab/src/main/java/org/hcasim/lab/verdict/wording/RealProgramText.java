@@ -74,6 +74,11 @@ public record RealProgramText(String workloadPath) {
         .formatted(Format.wholePercent(share));
   }
 
+  public static String takenUp(double share) {
+    return "A thread that posts is asleep, looping on the clock or in a verbs call for %s of the time, so its own work or pace may set the rate, and more requests in flight may not raise it"
+        .formatted(Format.wholePercent(share));
+  }
+
   public static String tooFew(long messages) {
     return "With %s completed, the traffic is too short to show what limits its rate"
         .formatted(Format.count(messages, "send request"));

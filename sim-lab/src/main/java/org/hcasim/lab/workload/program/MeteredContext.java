@@ -47,6 +47,7 @@ record MeteredContext(MeteredQueues program, Host host, Adapter adapter, Context
         program.meter(
             new Site(host, adapter, init.portIndex),
             refusingInWords(() -> context.createQp(bare)),
+            sendCq,
             init.signalAll);
     sendCq.add(qp, init.sendCq == init.receiveCq);
     return qp;

@@ -31,6 +31,11 @@ final class MeteredCq implements CompletionQueue {
     }
   }
 
+  void remove(MeteredQp qp) {
+    senders.remove(qp.number());
+    receivingToo.remove(qp.number());
+  }
+
   @Override
   public int poll(WorkCompletion[] completions, int max) {
     int found = queue.poll(completions, max);

@@ -24,13 +24,16 @@ import org.hcasim.lab.workload.meter.FlowMeter;
 final class MeteredQp implements QueuePair {
   private final MeteredQueues program;
   private final QueuePair qp;
+  private final MeteredCq sendCq;
   private final FlowMeter meter;
   private final Processor processor;
   private final boolean signalsAll;
   private final LongRing signalled = new LongRing();
   private final SendRequest[] lone = new SendRequest[1];
 
-  MeteredQp(MeteredQueues program, QueuePair qp, FlowMeter meter, boolean signalsAll) {
+  MeteredQp(
+      MeteredQueues program, QueuePair qp, MeteredCq sendCq, FlowMeter meter, boolean signalsAll) {
+    this.sendCq = sendCq;
     this.program = program;
     this.qp = qp;
     this.meter = meter;
@@ -201,6 +204,8 @@ final class MeteredQp implements QueuePair {
   public void destroy() {
     qp.destroy();
     discard();
+    sendCq.remove(this);
+    program.destroyed(this);
   }
 
   private void discard() {

@@ -3,9 +3,11 @@ package org.hcasim.lab.workload.program;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.hcasim.core.Finding;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.node.Adapter;
@@ -46,9 +48,10 @@ public final class MeteredQueues {
 
   private final Meter meter;
   private final WorkloadJudge judge;
-  private final List<MeteredQp> qps = new ArrayList<>();
+  private final Set<MeteredQp> qps = new LinkedHashSet<>();
   private final Map<Address, FlowMeter> flowsOfRun;
   private final Map<Host, List<Worker>> workers = new HashMap<>();
+  private @Nullable MeteredQp busiestDestroyed;
   private Judging judging;
   private @Nullable Verdict verdict;
 
@@ -63,8 +66,10 @@ public final class MeteredQueues {
   }
 
   /** For real programs: leaves their set-up and their end out of the rates and the verdict. */
-  public void judgeTrafficAlone() {
-    judging = new TrafficJudging(meter, judge);
+  public TrafficJudging judgeTrafficAlone() {
+    TrafficJudging ofTraffic = new TrafficJudging(meter, judge);
+    judging = ofTraffic;
+    return ofTraffic;
   }
 
   /** Opens one of the host's adapters. What is posted through the context is metered. */
@@ -104,17 +109,28 @@ public final class MeteredQueues {
   public WorkloadResult conclude(boolean isFinished, long untilPs, WorkloadExtras extras) {
     QueuePair busiest =
         qps.stream().max(Comparator.comparingLong(qp -> qp.meter().opened())).orElse(null);
-    qps.forEach(qp -> qp.meter().conclude(isFinished, false));
+    meter.flows().forEach(flow -> flow.conclude(isFinished, false));
     judgeOnce(untilPs);
     Bottleneck bottleneck = verdict == null ? null : VerdictText.bottleneck(verdict);
     return meter.result(busiest == null ? null : Granted.of(busiest), bottleneck, extras);
   }
 
-  MeteredQp meter(Site site, QueuePair qp, boolean signalsAll) {
+  MeteredQp meter(Site site, QueuePair qp, MeteredCq sendCq, boolean signalsAll) {
     FlowMeter flow = meter.addFlow(new FlowEnd(site, qp.number(), workersOf(site.host())));
     flowsOfRun.put(new Address(site.lid(), qp.number()), flow);
-    qps.add(new MeteredQp(this, qp, flow, signalsAll));
-    return qps.get(qps.size() - 1);
+    MeteredQp metered = new MeteredQp(this, qp, sendCq, flow, signalsAll);
+    qps.add(metered);
+    return metered;
+  }
+
+  /** Only its flow is kept, unless it may be the QP whose granted sizes the result gives. */
+  void destroyed(MeteredQp qp) {
+    if (busiestDestroyed == null || qp.meter().opened() > busiestDestroyed.meter().opened()) {
+      qps.remove(busiestDestroyed);
+      busiestDestroyed = qp;
+    } else {
+      qps.remove(qp);
+    }
   }
 
   /** Tells the meter the remote QP, if it is metered too. The verdict uses it to find the path. */

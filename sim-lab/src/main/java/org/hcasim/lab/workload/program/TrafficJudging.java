@@ -1,6 +1,9 @@
 package org.hcasim.lab.workload.program;
 
+import static java.util.Objects.requireNonNull;
+
 import org.hcasim.core.Scheduler;
+import org.hcasim.hca.host.CpuThread;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.review.RealProgramReview;
 import org.hcasim.lab.verdict.review.WorkloadJudge;
@@ -13,13 +16,14 @@ import org.jspecify.annotations.Nullable;
  * knows which completion is the last, and threads and other workloads go on adding to the totals
  * after it. So a verdict is taken soon after any completion that no other follows.
  */
-final class TrafficJudging implements Judging {
+public final class TrafficJudging implements Judging {
   /** "Soon" is the time since the first post divided by this, which bounds the error of a share. */
   private static final int SOON_DIVISOR = 32;
 
   private final Meter meter;
   private final WorkloadJudge judge;
   private final Pauses pauses = new Pauses();
+  private final OwnTimes ownTimes = new OwnTimes();
   private boolean hasPosted;
   private boolean isWatching;
   private long completedPs;
@@ -39,6 +43,12 @@ final class TrafficJudging implements Judging {
       judge.endWarmUp();
     }
     pauses.posted(flow.source().view(), nowPs);
+    ownTimes.posted(requireNonNull(flow.source().site().host().processor().running()));
+  }
+
+  /** The thread has just slept, or looped on the clock, for this long. */
+  public void delayed(CpuThread thread, long durationPs) {
+    ownTimes.delayed(thread, durationPs);
   }
 
   @Override
@@ -80,6 +90,7 @@ final class TrafficJudging implements Judging {
   }
 
   private Verdict judge(long untilPs) {
-    return RealProgramReview.judge(judge, meter, untilPs, pausedUntilCompletedPs);
+    return RealProgramReview.judge(
+        judge, meter, untilPs, pausedUntilCompletedPs, ownTimes.longestPs());
   }
 }

@@ -33,6 +33,7 @@ import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.meter.WorkloadEnd;
 import org.hcasim.lab.workload.program.MeteredQueues;
+import org.hcasim.lab.workload.program.TrafficJudging;
 import org.hcasim.lab.workload.spec.MemoryKind;
 
 /**
@@ -46,6 +47,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
   private final Cluster cluster;
   private final ProgramPlan plan;
   private final MeteredQueues queues;
+  private final TrafficJudging judging;
   private final WorkloadEnd end;
   private final List<StartedProgram> programs = new ArrayList<>();
   private final Map<Program, MemoryKind> memories = new HashMap<>();
@@ -70,7 +72,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     this.wording = new ProgramFindings(new RealProgramText(queues.meter().path()), programs);
     this.end = new WorkloadEnd(cluster.engine(), number, onFinished);
     end.expect(1);
-    queues.judgeTrafficAlone();
+    this.judging = queues.judgeTrafficAlone();
     for (ProgramPlan.Copy copy : plan.copies(cluster)) {
       String fileStem = PrintedFiles.stem(name, programs.size());
       Program program = run.get().add(copy.launch(), this);
@@ -94,6 +96,11 @@ public final class RealPrograms implements Workload, ProgramOwner {
   @Override
   public CpuThread start(Host host, Task task, long startPs) {
     return queues.start(host, task, startPs).thread();
+  }
+
+  @Override
+  public void delayed(CpuThread thread, long durationPs) {
+    judging.delayed(thread, durationPs);
   }
 
   @Override
