@@ -2,7 +2,7 @@ package org.hcasim.lab.workload.program;
 
 import static java.util.Objects.requireNonNull;
 
-import org.hcasim.core.Scheduler;
+import org.hcasim.core.Timer;
 import org.hcasim.hca.host.CpuThread;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.review.RealProgramReview;
@@ -25,7 +25,7 @@ public final class TrafficJudging implements Judging {
   private final Pauses pauses = new Pauses();
   private final OwnTimes ownTimes = new OwnTimes();
   private boolean hasPosted;
-  private boolean isWatching;
+  private @Nullable Timer soon;
   private long completedPs;
   private long pausedUntilCompletedPs;
   private @Nullable Verdict untilCompleted;
@@ -57,9 +57,12 @@ public final class TrafficJudging implements Judging {
     pausedUntilCompletedPs = pauses.totalPs();
     completedPs = Math.max(completedPs, nowPs);
     untilCompleted = null;
-    if (!isWatching) {
-      watch(flow.source().site().host().scheduler());
+    if (soon == null) {
+      soon =
+          new Timer(
+              flow.source().site().host().scheduler(), () -> untilCompleted = judge(completedPs));
     }
+    soon.startAt(completedPs + (completedPs - meter.measuredFromPs()) / SOON_DIVISOR);
   }
 
   @Override
@@ -69,24 +72,11 @@ public final class TrafficJudging implements Judging {
 
   @Override
   public Verdict verdict(long untilPs) {
+    if (soon != null) {
+      // It would keep the run going after the programs have ended.
+      soon.stop();
+    }
     return untilCompleted != null && untilPs <= completedPs ? untilCompleted : judge(untilPs);
-  }
-
-  private void watch(Scheduler scheduler) {
-    isWatching = true;
-    long watchedPs = completedPs;
-    long atPs = watchedPs + (watchedPs - meter.measuredFromPs()) / SOON_DIVISOR;
-    scheduler.schedule(
-        unused -> {
-          isWatching = false;
-          if (completedPs == watchedPs) {
-            untilCompleted = judge(watchedPs);
-          } else {
-            watch(scheduler);
-          }
-        },
-        0,
-        Math.max(atPs, scheduler.nowPs()));
   }
 
   private Verdict judge(long untilPs) {
