@@ -45,6 +45,7 @@ record KnownMiss(String runs, int leastBytes, int mostBytes, Reason reason) {
           new KnownMiss("cloudlab-knobs 4/[568]", 0, ANY, Reason.SAME_SETUP),
           new KnownMiss("cloudlab-bw 1/2", 0, 2 * KIB, Reason.POSTING_RATE),
           new KnownMiss("cloudlab-bw 1/3", 0, 8 * KIB, Reason.POSTING_RATE),
+          new KnownMiss("moc-bm-read 104/105", 0, 512, Reason.POSTING_RATE),
           new KnownMiss("moc-bm-write .*", 0, 512, Reason.POSTING_RATE),
           new KnownMiss("moc-oct-ib_write_bw 101/102", 0, 4 * KIB, Reason.POSTING_RATE),
           new KnownMiss("moc-oct-ib_write_bw .*/103", 0, 512, Reason.POSTING_RATE),
@@ -55,7 +56,7 @@ record KnownMiss(String runs, int leastBytes, int mostBytes, Reason reason) {
           new KnownMiss("moc-oct-ib_read_bw 101/10[23]", 8 * KIB, 64 * KIB, Reason.UNSTATED_SOCKET),
           new KnownMiss(
               "moc-oct-ib_read_lat 101/102", 128 * KIB, 256 * KIB, Reason.UNSTATED_SOCKET),
-          new KnownMiss("moc-bm-read .*", 0, KIB, Reason.UNMEASURED_LATENCY),
+          new KnownMiss("moc-bm-read .*/10[67]", 0, KIB, Reason.UNMEASURED_LATENCY),
           new KnownMiss("moc-bm-read 105/10[67]", 2 * KIB, 2 * KIB, Reason.READ_GAP),
           new KnownMiss("moc-bm-write .*10[57].*", KIB, 2 * KIB, Reason.GRADUAL_CORNER),
           new KnownMiss("moc-oct-ib_write_bw .*/103", KIB, KIB, Reason.GRADUAL_CORNER));

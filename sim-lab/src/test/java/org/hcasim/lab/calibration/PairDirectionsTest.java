@@ -47,7 +47,10 @@ class PairDirectionsTest {
     assertThat(unlistedMisses(PairDifference.among(host.runs()), model, true)).isEmpty();
   }
 
-  /** The machine has no latency run, so this takes that of another of its kind. */
+  /**
+   * Runs 106 and 107 read a far GPU. Their machine has no latency run, so this takes that of
+   * another of its kind.
+   */
   @Test
   void smallReadsOfAFarGpuAreSlowerOnceALongRoundTripIsKnown() {
     MeasuredRun latency =
@@ -61,8 +64,10 @@ class PairDirectionsTest {
 
     assertThat(
             ALL.stream()
-                .filter(each -> each.runs().startsWith("moc-bm-read") && each.sizeBytes() == 128))
-        .hasSize(5)
+                .filter(
+                    each ->
+                        each.runs().matches("moc-bm-read .*/10[67]") && each.sizeBytes() == 128))
+        .hasSize(4)
         .allMatch(each -> each.direction(model) == Direction.RIGHT);
   }
 
