@@ -196,7 +196,7 @@ class PerftestCommandsTest {
     assertThat(percent(out, "Bandwidth from 64 KiB", 1)).isLessThan(2);
     assertThat(percent(out, "Latency, calibrated", 0)).isLessThan(8.6);
     assertThat(percent(out, "Message rate, calibrated", 0)).isLessThan(11);
-    assertThat(percent(out, "Other tests", 0)).isLessThan(11.2);
+    assertThat(percent(out, "Other tests", 0)).isLessThan(11);
     String readme = Files.readString(Invocation.CHECKOUT.resolve("README.md"));
     assertThat(percent(readme, "| Bandwidth from", 0)).isEqualTo(percent(out, "Bandwidth from", 1));
     assertThat(percent(readme, "| Latency after", 0)).isEqualTo(percent(out, "Latency, cal", 0));

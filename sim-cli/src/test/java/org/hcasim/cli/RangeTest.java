@@ -55,7 +55,7 @@ class RangeTest {
     String stated = "--set=hosts.*.pcie.max_payload=256";
     double high = run("--range", large, narrow).at("/workloads/w/range/gbps/1").asDouble();
     double held = run("--range", large, narrow, stated).at("/workloads/w/range/gbps/1").asDouble();
-    // With 24 to 32 bytes beside each TLP, 512 bytes carry 4.5 to 5.9% more than 256.
+    // 512 / 536 is 4.5% more than 256 / 280, and the slot also sends fewer ACKs of its own.
     assertThat(high / held).isBetween(1.045, 1.059);
   }
 

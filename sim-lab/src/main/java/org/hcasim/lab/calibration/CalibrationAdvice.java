@@ -39,6 +39,7 @@ record CalibrationAdvice(List<String> warnings, String nextCommand, String nextR
                         parameter.path(), ns, plausible.low(), plausible.high()));
               }
             });
+    StartupFit.warning(fit.hostValues()).ifPresent(warnings::add);
     return withNext(warnings, fit.determined(), after);
   }
 

@@ -219,7 +219,9 @@ final class Calibrator {
   }
 
   private static MeasuredRun withFittedPoints(MeasuredRun run) {
-    int limit = Math.max(MAX_FITTED_BYTES, run.smallest().sizeBytes());
+    // A larger message's latency holds the slow start, which would bend the slot's latency.
+    int most = run.isLatency() ? StartupFit.MIN_BYTES - 1 : MAX_FITTED_BYTES;
+    int limit = Math.max(most, run.smallest().sizeBytes());
     List<MeasuredPoint> points =
         run.points().stream().filter(point -> point.sizeBytes() <= limit).toList();
     // Rates at neighbouring sizes add little information, and each costs thousands of messages.

@@ -2,6 +2,9 @@ package org.hcasim.lab.calibration;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.hcasim.core.Format;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.lab.scenario.Calibration;
 
@@ -11,7 +14,7 @@ final class StartupFit {
   private static final String BYTES = "adapter.startup_bytes";
 
   // Smaller messages hardly show it, and larger ones show the link's rate.
-  private static final int MIN_BYTES = 16 << 10;
+  static final int MIN_BYTES = 16 << 10;
   private static final int MAX_BYTES = 1 << 20;
 
   /** Fewer sizes show the time lost, but not over how many bytes. */
@@ -21,7 +24,20 @@ final class StartupFit {
     new RobustFit.Range(0, 100, 2), new RobustFit.Range(16, 1024, 32)
   };
 
+  /** More than on any published machine. */
+  private static final int MOST_PLAUSIBLE_TRIPS = 40;
+
   private StartupFit() {}
+
+  static Optional<String> warning(Map<String, HostValuesFit.Fitted> fitted) {
+    return Optional.ofNullable(fitted.get(TRIPS))
+        .filter(trips -> Double.parseDouble(trips.value()) > MOST_PLAUSIBLE_TRIPS)
+        .map(
+            trips ->
+                Format.format(
+                    "%s is %s, outside its plausible range of 0 to %d. It probably stands in for a slower link or slot than the setup states.",
+                    TRIPS, trips.value(), MOST_PLAUSIBLE_TRIPS));
+  }
 
   /** Call it once the path's delay is fitted. */
   static void fit(HostValuesFit fit, List<MeasuredRun> measured) {

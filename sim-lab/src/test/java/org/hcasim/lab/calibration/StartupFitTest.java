@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import org.hcasim.lab.calibration.input.Measurements;
 import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.perftest.command.Command;
 import org.junit.jupiter.api.Test;
 
 /** On the published virtual machine, whose large messages start three times as slowly as most. */
@@ -37,6 +38,28 @@ class StartupFitTest {
     Setup stated = new Setup(null, null, null, null, null, List.of("adapter.startup_bytes=64KiB"));
 
     assertThat(MachineFit.of(List.of(sizes(2, 1 << 20).on(stated))).hostValues()).isEmpty();
+  }
+
+  @Test
+  void aSlowStartThatStandsInForASlowerLinkGetsAWarning() {
+    Setup linkUnstated = new Setup("connectx-5", null, null, null, null, List.of());
+    MeasuredRun atHalfRate =
+        new MeasuredRun(
+            "a",
+            "a",
+            linkUnstated,
+            Command.parse("ib_write_lat"),
+            List.of(new MeasuredPoint(2, 1.5), new MeasuredPoint(1 << 20, 190)));
+
+    assertThat(new CalibrationReport(List.of(atHalfRate)).warnings())
+        .anyMatch(warning -> warning.contains("startup_round_trips is 100.0, outside"));
+    assertThat(new CalibrationReport(List.of(sizes(2, 1 << 20))).warnings()).isEmpty();
+  }
+
+  @Test
+  void largeMessagesDoNotBendTheTimesOfSmallOnes() {
+    assertThat(MachineFit.of(List.of(sizes(2, 64 << 10))).timesNs())
+        .isEqualTo(MachineFit.of(List.of(sizes(2))).timesNs());
   }
 
   private double errorAt2MiB(MachineFit fit) {
