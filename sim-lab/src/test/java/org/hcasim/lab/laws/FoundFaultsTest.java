@@ -33,6 +33,7 @@ class FoundFaultsTest {
         "poll-under-way-at-the-time-limit",
         "qp-fails-after-its-last-call",
         "read-after-a-write-that-has-not-landed",
+        "read-counted-at-two-mtus",
         "repeat-during-an-atomic",
         "requests-ahead-of-their-replies",
         "send-queue-granted-above-its-cq",
