@@ -145,6 +145,9 @@ final class MeshSetup {
         new Duplex.Parts(
             own.endpoint, own.meter, local, peer.opened.buffers().forPeer(local), own.check),
         peer.meter.atTarget());
+    if (end.thread.duty == Reactor.Duty.CALLS) {
+      peer.meter.atTarget().markAsReplies();
+    }
     if (peerEnd.counter != null) {
       end.peerCounter = peerEnd.counter;
       end.counterSources =

@@ -9,7 +9,6 @@ import org.hcasim.hca.device.observe.Milestone;
 import org.hcasim.hca.device.observe.RequestObserver;
 import org.hcasim.hca.verbs.Status;
 import org.hcasim.lab.result.FlowsResult.State;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Measures one sending QP: the times at which each message in flight reached each point of its way
@@ -50,9 +49,7 @@ public final class FlowMeter implements RequestObserver {
   /** Takes the payload that the source's QP accepts. */
   private PayloadMeter accepted;
 
-  /** For an rpc: the one of the two that sees the replies, and their payload for each message. */
-  private @Nullable PayloadMeter ofReplies;
-
+  /** For an rpc: the part of each message's payload that comes back. */
   private long replyBytes;
 
   private FlowEnd target;
@@ -109,7 +106,7 @@ public final class FlowMeter implements RequestObserver {
    */
   public void expectReplies(long bytesEach, boolean reliable) {
     replyBytes = bytesEach;
-    ofReplies = reliable ? atSource : atTarget;
+    (reliable ? atSource : atTarget).markAsReplies();
   }
 
   /** Takes the flow's payload that is seen to move at the target's host. */
@@ -280,7 +277,8 @@ public final class FlowMeter implements RequestObserver {
     }
     momentsPs[MOMENTS] = polledPs;
     part.succeeded(this, polledPs);
-    tally.succeeded(slots[slot + BYTES], momentsPs[POST_START], momentsPs[ACKNOWLEDGED], polledPs);
+    tally.succeeded(
+        slots[slot + BYTES], replyBytes, momentsPs[POST_START], momentsPs[ACKNOWLEDGED], polledPs);
     if (polledPs >= part.measuredFromPs) {
       long latencyPs = polledPs - momentsPs[0];
       latencySumPs += (double) latencyPs;
@@ -328,19 +326,20 @@ public final class FlowMeter implements RequestObserver {
 
   void addTo(Tally total) {
     total.include(tally);
-    addPayloadTo(total);
+    addPayloadTo(total, /* repliesApart= */ replyBytes > 0);
   }
 
-  void addPayloadTo(Tally total) {
-    addPayloadTo(total, atSource);
+  /** Replies may be kept apart only if the tally was told of each message's share of them. */
+  void addPayloadTo(Tally total, boolean repliesApart) {
+    add(total, atSource, repliesApart);
     if (atTarget != atSource) {
-      addPayloadTo(total, atTarget);
+      add(total, atTarget, repliesApart);
     }
   }
 
-  private void addPayloadTo(Tally total, PayloadMeter payload) {
-    if (payload == ofReplies) {
-      total.includeReplies(payload, replyBytes);
+  private static void add(Tally total, PayloadMeter payload, boolean repliesApart) {
+    if (repliesApart && payload.seesReplies) {
+      total.includeReplies(payload);
     } else {
       total.include(payload);
     }

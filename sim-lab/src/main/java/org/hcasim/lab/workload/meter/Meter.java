@@ -284,7 +284,7 @@ public final class Meter {
   private Tally tally() {
     if (operations != null) {
       Tally ofOperations = operations.tally();
-      flows.forEach(flow -> flow.addPayloadTo(ofOperations));
+      flows.forEach(flow -> flow.addPayloadTo(ofOperations, /* repliesApart= */ true));
       return ofOperations;
     }
     Tally total = new Tally(measuredFromPs);

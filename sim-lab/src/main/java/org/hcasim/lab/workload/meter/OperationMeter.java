@@ -114,20 +114,27 @@ public final class OperationMeter {
 
     /** An operation with no name has succeeded, at the end of this path. */
     public void end(CriticalPath path, long bytes) {
+      record(path, bytes, 0);
+    }
+
+    private void record(CriticalPath path, long bytes, long replyBytes) {
       long[] momentsPs = part.momentsPs;
       path.writeMoments(momentsPs);
       long endPs = path.endPs();
       part.close(endPs);
       part.lastDuePs = Math.max(part.lastDuePs, momentsPs[0]);
-      tally.succeeded(bytes, momentsPs[1], endPs, endPs);
+      tally.succeeded(bytes, replyBytes, momentsPs[1], endPs, endPs);
       if (endPs >= measuredFromPs) {
         part.latencies.add(momentsPs);
       }
     }
 
-    /** The same for one with a declared name, whose steps took these times. */
-    public void end(String name, CriticalPath path, long bytes, long[] stepsPs) {
-      end(path, bytes);
+    /**
+     * The same for one with a declared name, whose steps took these times. Of its bytes, {@code
+     * replyBytes} arrived at its caller.
+     */
+    public void end(String name, CriticalPath path, long bytes, long replyBytes, long[] stepsPs) {
+      record(path, bytes, replyBytes);
       if (path.endPs() >= measuredFromPs) {
         byName
             .computeIfAbsent(name, same -> new Named(requireNonNull(latencyNsByName.get(name))))

@@ -13,10 +13,16 @@ public final class PayloadMeter implements RequestObserver {
   double earlyBytes;
 
   long lastMovedPs;
+  boolean seesReplies;
 
   PayloadMeter(TimeSeries history, long measuredFromPs) {
     this.history = history;
     this.measuredFromPs = measuredFromPs;
+  }
+
+  /** Before the run: this payload goes back to the caller of an rpc or an operation. */
+  public void markAsReplies() {
+    seesReplies = true;
   }
 
   /** One packet's payload has moved between these two times. */

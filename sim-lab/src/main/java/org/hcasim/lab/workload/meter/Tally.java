@@ -20,8 +20,9 @@ final class Tally {
 
   private long lastMovedPs;
 
-  // The same of an rpc's replies, which are left out of those two. Each message has replyBytes.
+  // The part of the payload that goes back to a caller. The two fields above leave it out.
   private long replyBytes;
+  private long warmupReplyBytes;
   private double repliedEarlyBytes;
   private long lastRepliedPs;
 
@@ -52,6 +53,8 @@ final class Tally {
     bytes += other.bytes;
     warmupMessages += other.warmupMessages;
     warmupBytes += other.warmupBytes;
+    replyBytes += other.replyBytes;
+    warmupReplyBytes += other.warmupReplyBytes;
     acknowledgedEarly += other.acknowledgedEarly;
     lastAcknowledgedPs = Math.max(lastAcknowledgedPs, other.lastAcknowledgedPs);
     firstPostedPs = Math.min(firstPostedPs, other.firstPostedPs);
@@ -63,21 +66,23 @@ final class Tally {
     lastMovedPs = Math.max(lastMovedPs, payload.lastMovedPs);
   }
 
-  /** Takes the payload that goes back to the callers, of which each message has so many bytes. */
-  void includeReplies(PayloadMeter payload, long bytesEach) {
-    replyBytes = bytesEach;
+  void includeReplies(PayloadMeter payload) {
     repliedEarlyBytes += payload.earlyBytes;
     lastRepliedPs = Math.max(lastRepliedPs, payload.lastMovedPs);
   }
 
-  void succeeded(long payloadBytes, long postedPs, long acknowledgedPs, long polledPs) {
+  /** Of the payload, {@code repliedBytes} went back to the caller. */
+  void succeeded(
+      long payloadBytes, long repliedBytes, long postedPs, long acknowledgedPs, long polledPs) {
     if (polledPs < measuredFromPs) {
       warmupMessages++;
       warmupBytes += payloadBytes;
+      warmupReplyBytes += repliedBytes;
       return;
     }
     messages++;
     bytes += payloadBytes;
+    replyBytes += repliedBytes;
     firstPostedPs = Math.min(firstPostedPs, postedPs);
     inFlightPs += (double) (polledPs - postedPs);
     acknowledgedEarly += acknowledgedPs <= measuredFromPs ? 1 : 0;
@@ -99,14 +104,14 @@ final class Tally {
     double byPayloadPs =
         Math.max(
             payloadPs(
-                bytes - messages * replyBytes,
-                warmupBytes - warmupMessages * replyBytes,
+                bytes - replyBytes,
+                warmupBytes - warmupReplyBytes,
                 movedEarlyBytes,
                 Math.min(lastMovedPs, endPs),
                 wholePs),
             payloadPs(
-                messages * replyBytes,
-                warmupMessages * replyBytes,
+                replyBytes,
+                warmupReplyBytes,
                 repliedEarlyBytes,
                 Math.min(lastRepliedPs, endPs),
                 wholePs));

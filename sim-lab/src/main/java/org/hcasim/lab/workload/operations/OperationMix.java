@@ -8,9 +8,11 @@ import java.util.function.LongSupplier;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.DiscreteSampler;
 import org.hcasim.lab.workload.kind.OperationsKind;
+import org.hcasim.lab.workload.script.Cast;
 import org.hcasim.lab.workload.script.Move;
 import org.hcasim.lab.workload.script.Script;
 import org.hcasim.lab.workload.spec.Draws;
+import org.hcasim.lab.workload.spec.Op;
 
 /** Draws each operation of one calling thread, with the size or time of each of its steps. */
 final class OperationMix {
@@ -59,6 +61,18 @@ final class OperationMix {
     long bytes = 0;
     for (Move move : script.moves()) {
       bytes += move.spec().op() == null ? 0 : call.amounts().get(move.step());
+    }
+    return bytes;
+  }
+
+  /** The part of that which arrives at the caller. */
+  static long replyBytes(Invocation call, Script script) {
+    long bytes = 0;
+    for (Move move : script.moves()) {
+      Op op = move.spec().op();
+      if (op != null && (op.isReadOrAtomic() ? move.by() : move.to()) == Cast.CALLER) {
+        bytes += call.amounts().get(move.step());
+      }
     }
     return bytes;
   }

@@ -130,7 +130,12 @@ final class Player {
     if (++known.seenOfRound[round] == script.awaited(round, party)) {
       play(call, round + 1, path, known);
       if (script.endsWith(round, party)) {
-        recorder.end(names.get(call.kind()), path, OperationMix.bytes(call, script), known.stepsPs);
+        recorder.end(
+            names.get(call.kind()),
+            path,
+            OperationMix.bytes(call, script),
+            OperationMix.replyBytes(call, script),
+            known.stepsPs);
         end.finishOne(thread.nowPs());
       }
     }

@@ -89,7 +89,12 @@ public final class JavaProgram implements Workload {
     operations.declare(name);
     operations
         .recorder(host)
-        .end(name, CriticalPath.from(startPs).until(Longs.max(stepEndsPs), Stage.POST), 0, stepsPs);
+        .end(
+            name,
+            CriticalPath.from(startPs).until(Longs.max(stepEndsPs), Stage.POST),
+            0,
+            0,
+            stepsPs);
   }
 
   @Override

@@ -293,6 +293,22 @@ class OperationsTest {
     assertThat(number(result, "latency_ns.max")).isLessThan(1.01 * 2 * ONE_WAY_NS);
   }
 
+  /**
+   * The link back to the caller is the limit: an answer is eight packets of 1024 bytes, each with
+   * 26 of headers, on a link that carries 8 Gb/s of data, less 1% and the ACK of the request.
+   */
+  @Test
+  void requestsThatRunAheadOfTheirAnswersLeaveASteadyRateAsItIs() {
+    Result result =
+        run(
+            "{'op':'send','size':4096}, {'by':'callee','op':'send','size':8192}",
+            "fabric={'layer':'ib','rate':'10Gbps','mtu':1024}",
+            ".depth=16",
+            ".messages_per_qp=64",
+            ".warmup=125us");
+    assertThat(number(result, "mpps")).isCloseTo(1e3 * 0.99 / (8 * 1050), withinPercentage(2));
+  }
+
   private static Result far(String steps, String... settings) {
     return run(
         steps,
