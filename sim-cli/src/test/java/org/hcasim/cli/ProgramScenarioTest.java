@@ -59,7 +59,7 @@ class ProgramScenarioTest {
   @Test
   void adviseTakesAMetricAsItsGoalInEitherDirection() throws IOException {
     Programs.require("ib_write_bw");
-    String perftest = "'ib_write_bw', '-s', '64', '-t', '${depth}', '-n', '20', '-F'";
+    String perftest = "'ib_write_bw', '-s', '64', '-t', '${depth}', '-n', '50', '-F'";
     Path file =
         scenario(
             """
