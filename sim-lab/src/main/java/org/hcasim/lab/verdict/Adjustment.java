@@ -11,6 +11,7 @@ public enum Adjustment {
   UNSHARED_QUEUES("give each thread its own context, QP and CQ"),
   MORE_RECEIVER_THREADS("receive on more threads"),
   SHORT_RNR_WAIT(""),
+  RECEIVES_FOR_WINDOW(""),
   LONGER_LISTS("post several requests in one call"),
   SINGLE_POSTS(""),
   FEWER_SIGNALS("signal fewer requests"),

@@ -15,6 +15,8 @@ final class JointRemedies {
   /** A receiver this busy has little room for a faster sender. */
   private static final double SOON_FULL = 0.75;
 
+  private static final double FILLED_BY_RIVALS = 0.6;
+
   private JointRemedies() {}
 
   /** The remedies of the limit, each with what the resources that are as full or at risk need. */
@@ -25,11 +27,21 @@ final class JointRemedies {
 
   private static boolean comesNext(Evidence limit, Evidence other) {
     if (other.role() == Role.AT_RISK) {
-      return limit.role() != Role.RETRYING && other.resource() != limit.resource();
+      // Faster hardware puts no more in flight, and so touches no more pages.
+      boolean widens = limit.role() != Role.BUSY || limit.resource() == Resource.CPU;
+      return limit.role() != Role.RETRYING
+          && other.resource() != limit.resource()
+          && (widens || other.resource() != Resource.MEMORY);
     }
     if (other.role() == Role.UNFELT) {
       // A faster sender would fill the buffers before it, and then be held back.
       return other.resource() != Resource.RECEIVER && other.share() >= SOON_FULL;
+    }
+    if (limit.resource() == Resource.CONGESTION
+        && other.role() == Role.BUSY
+        && other.resource() == Resource.BUS) {
+      // The senders that compete for the link speed up too, and would then queue at the bus.
+      return other.share() >= FILLED_BY_RIVALS;
     }
     // More offered load cannot pass a resource that is full already.
     return (limit.role() == Role.BUSY || limit.role() == Role.OFFERING)

@@ -77,7 +77,7 @@ public final class Ranking {
     if (busiest.share() * steadyGain >= SATURATED) {
       return busiest;
     }
-    if (retries.share() >= MOSTLY * idle) {
+    if (retries.share() >= Math.max(WASTEFUL, MOSTLY * idle)) {
       return retries;
     }
     if (offering >= MOSTLY) {

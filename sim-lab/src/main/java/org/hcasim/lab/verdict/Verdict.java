@@ -14,8 +14,7 @@ import org.hcasim.lab.verdict.Evidence.Role;
  * @param next what is expected to be the limit once {@code limit} is relieved
  * @param busiestShare the share of the time for which the busiest hardware or thread was busy
  * @param evidence all that was ranked
- * @param doubt why this run cannot tell whether the remedies would gain, as a sentence without its
- *     full stop
+ * @param doubt why this run cannot tell whether the remedies would gain
  */
 public record Verdict(
     Evidence limit,
@@ -23,7 +22,7 @@ public record Verdict(
     Resource next,
     double busiestShare,
     List<Evidence> evidence,
-    Optional<String> doubt) {
+    Optional<Doubt> doubt) {
 
   Verdict(
       Evidence limit,
@@ -40,8 +39,8 @@ public record Verdict(
     return new Verdict(other, retries, busiest, busiestShare, evidence);
   }
 
-  public Verdict doubted(String reason) {
-    return new Verdict(limit, retries, next, busiestShare, evidence, Optional.of(reason));
+  public Verdict doubted(Doubt why) {
+    return new Verdict(limit, retries, next, busiestShare, evidence, Optional.of(why));
   }
 
   /** What should relieve the limit, the surest first; nothing if that is in doubt. */

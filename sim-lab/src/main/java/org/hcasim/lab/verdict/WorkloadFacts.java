@@ -31,6 +31,12 @@ public record WorkloadFacts(
     long medianLatencyPs,
     @Nullable String longestStage) {
 
+  /** The mean time for which a message is in flight, without its wait to be posted. */
+  public long tripPs() {
+    return stagesPs.values().stream().mapToLong(Long::longValue).sum()
+        - stagesPs.getOrDefault("offered_wait", 0L);
+  }
+
   /** The share of the mean latency that is spent in these stages. */
   public double latencyShare(List<String> stages) {
     long wholePs = stagesPs.values().stream().mapToLong(Long::longValue).sum();

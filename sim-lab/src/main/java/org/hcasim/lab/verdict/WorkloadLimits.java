@@ -20,6 +20,9 @@ public interface WorkloadLimits {
   /** How an open loop can offer more; empty for a closed loop. */
   Optional<Remedy> moreLoad();
 
+  /** How to run for longer; empty if the workload's length is not a choice. */
+  Optional<Remedy> longerRun();
+
   /** Empty if the workload has no key for it, or has made the adjustment already. */
   Optional<Remedy> adjust(Adjustment adjustment);
 

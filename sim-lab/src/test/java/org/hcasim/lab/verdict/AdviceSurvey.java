@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -56,7 +57,7 @@ public final class AdviceSurvey {
       return "seed %d%s: %.3f times the rate%s. %s; %s"
           .formatted(
               seed,
-              verdict.doubt().map(doubt -> " (withheld: " + doubt + ")").orElse(""),
+              verdict.doubt().map(doubt -> " (withheld: " + doubt.reason() + ")").orElse(""),
               ratio,
               failure,
               verdict.limit().cause(),
@@ -72,6 +73,8 @@ public final class AdviceSurvey {
 
   private final Map<String, Integer> leftOut = new TreeMap<>();
 
+  private int runLonger;
+
   AdviceSurvey(Path folder) {
     this.folder = folder;
   }
@@ -79,25 +82,25 @@ public final class AdviceSurvey {
   /** Takes how many scenarios with advice are wanted, the first seed, and a folder for losers. */
   public static void main(String[] args) throws IOException {
     AdviceSurvey survey = new AdviceSurvey(Files.createTempDirectory("advice"));
-    survey.run(Integer.parseInt(args[0]), Long.parseLong(args[1]));
-    Path losers = Files.createDirectories(Path.of(args[2]));
-    for (Followed each : Iterables.concat(survey.followed, survey.withheld)) {
-      if (!each.gained()) {
-        System.out.println(each);
-        RandomScenario random = RandomScenario.of(each.seed);
-        Path own = Files.createDirectories(losers.resolve(Long.toString(each.seed)));
-        random.writeFiles(own);
-        Files.writeString(own.resolve("scenario.json"), lengthened(random.json()) + "\n");
-      }
-    }
+    survey.run(Integer.parseInt(args[0]), Long.parseLong(args[1]), Path.of(args[2]));
     System.out.println(survey.summary());
     MoreFiles.deleteRecursively(survey.folder, RecursiveDeleteOption.ALLOW_INSECURE);
     System.exit(survey.holds() ? 0 : 1);
   }
 
-  void run(int count, long firstSeed) {
+  private void run(int count, long firstSeed, Path losers) throws IOException {
     for (long seed = firstSeed; followed.size() < count; seed++) {
-      follow(seed);
+      RandomScenario random = RandomScenario.of(seed);
+      random.writeFiles(folder);
+      ObjectNode scenario = lengthened(random.json());
+      Optional<Followed> tried =
+          follow(seed, ScenarioSource.of(scenario.deepCopy(), "seed " + seed, folder));
+      if (tried.isPresent() && !tried.get().gained()) {
+        System.out.println(tried.get());
+        Path own = Files.createDirectories(losers.resolve(Long.toString(seed)));
+        random.writeFiles(own);
+        Files.writeString(own.resolve("scenario.json"), scenario + "\n");
+      }
     }
   }
 
@@ -107,13 +110,14 @@ public final class AdviceSurvey {
   }
 
   String summary() {
-    return "%d scenarios with advice: %d gained (%.1f%%), %d lost more than 1%%; median gain %.2f times. Left out:%n%s%nValues withheld, and what they would have done:%n%s"
+    return "%d scenarios with advice: %d gained (%.1f%%), %d lost more than 1%%; median gain %.2f times.%n%d were first run longer, as their verdict asked. Left out:%n%s%nValues withheld, and what they would have done:%n%s"
         .formatted(
             followed.size(),
             count(Followed::gained),
             100.0 * count(Followed::gained) / followed.size(),
             count(Followed::lostMuch),
             followed.stream().mapToDouble(Followed::ratio).sorted().toArray()[followed.size() / 2],
+            runLonger,
             leftOut.entrySet().stream()
                 .map(each -> "%6d  %s".formatted(each.getValue(), each.getKey()))
                 .collect(Collectors.joining("\n")),
@@ -124,7 +128,7 @@ public final class AdviceSurvey {
     Map<String, List<Followed>> byReason = new TreeMap<>();
     for (Followed each : withheld) {
       String reason =
-          each.verdict.doubt().orElseThrow().replaceAll("\\d+ messages?", "few messages");
+          each.verdict.doubt().orElseThrow().reason().replaceAll("\\d+ messages?", "few messages");
       byReason.computeIfAbsent(reason, unused -> new ArrayList<>()).add(each);
     }
     return byReason.entrySet().stream()
@@ -159,34 +163,45 @@ public final class AdviceSurvey {
     return scenario;
   }
 
-  private void follow(long seed) {
-    RandomScenario random = RandomScenario.of(seed);
-    random.writeFiles(folder);
-    follow(seed, ScenarioSource.of(lengthened(random.json()), "seed " + seed, folder));
+  /**
+   * Adds the scenario to {@link #followed}, if the verdict on its workload w0 gives values. If the
+   * verdict asks for a longer run, that run is made once, and its verdict is followed.
+   */
+  Optional<Followed> follow(long seed, ScenarioSource source) {
+    return follow(seed, source, true);
   }
 
-  /** Adds the scenario to {@link #followed}, if the verdict on its workload w0 gives values. */
-  void follow(long seed, ScenarioSource source) {
+  private static ScenarioSource changed(ScenarioSource source, Remedy remedy) {
+    for (KeyChange change : remedy.changes()) {
+      source = source.with(change.path(), change.value());
+    }
+    return source;
+  }
+
+  private Optional<Followed> follow(long seed, ScenarioSource source, boolean mayLengthen) {
     Result before = Runner.run(source.check());
     WorkloadResult workload = before.fields().workloads().get("w0");
     if (before.outcome() != Outcome.COMPLETED || workload.messages() == 0) {
       leftOut.merge("No rate to improve", 1, Integer::sum);
-      return;
+      return Optional.empty();
     }
     Verdict verdict = before.verdicts().get("w0");
+    Optional<Remedy> longer =
+        verdict.doubt().flatMap(Doubt::longerRun).filter(each -> !each.changes().isEmpty());
+    if (longer.isPresent() && mayLengthen) {
+      runLonger++;
+      return follow(seed, changed(source, longer.get()), false);
+    }
     List<Remedy> remedies = verdict.remediesOf(verdict.limit());
     if (remedies.isEmpty() || remedies.get(0).changes().isEmpty()) {
       leftOut.merge("No key to advise", 1, Integer::sum);
-      return;
+      return Optional.empty();
     }
     Remedy remedy = remedies.get(0);
     List<Followed> tried = verdict.doubt().isPresent() ? withheld : followed;
     String rate = "workloads.w0." + (workload.bytes() == 0 ? "mpps" : "gbps");
     try {
-      for (KeyChange change : remedy.changes()) {
-        source = source.with(change.path(), change.value());
-      }
-      Result after = Runner.run(source.check());
+      Result after = Runner.run(changed(source, remedy).check());
       tried.add(
           after.outcome() == Outcome.COMPLETED
               ? new Followed(seed, verdict, remedy, after.number(rate) / before.number(rate), "")
@@ -199,5 +214,6 @@ public final class AdviceSurvey {
     } catch (BadInputException refused) {
       tried.add(new Followed(seed, verdict, remedy, 0, " (" + refused.getMessage() + ")"));
     }
+    return Optional.of(Iterables.getLast(tried));
   }
 }

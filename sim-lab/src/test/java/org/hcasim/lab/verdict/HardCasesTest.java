@@ -180,8 +180,26 @@ class HardCasesTest {
     Result few = Runs.run(".depth=1", ".messages_per_qp=5");
     Result lossy = Runs.run(".depth=1", ".messages_per_qp=40", "fabric.loss=0.001");
 
-    assertThat(explanation(few)).contains("too short", "hcasim advise").doesNotContain("raise");
+    assertThat(explanation(few))
+        .contains("too short", "hcasim advise")
+        .endsWith("raise workloads.w.messages_per_qp to 40.")
+        .doesNotContain("w.depth");
     assertThat(explanation(lossy)).contains("which packets are lost").doesNotContain("raise");
+  }
+
+  @Test
+  void aWorkloadOnOtherHostsIsNoReasonToWithholdValues() {
+    String scenario =
+        """
+        {"hosts": {"n": {"count": 4, "adapter": "connectx-5", "pcie": {"lanes": 2}}},
+         "workloads": {"w": {"from": "n[0]", "to": "n[1]", "depth": 16, "messages_per_qp": 200},
+                       "x": {"from": "n[2]", "to": "n[%d]", "messages_per_qp": 200}}}
+        """;
+
+    assertThat(explanation(run(ScenarioSource.parse(scenario.formatted(3)))))
+        .contains("raise hosts.n.pcie.lanes to 4");
+    assertThat(explanation(run(ScenarioSource.parse(scenario.formatted(1)))))
+        .contains("Other workloads may use it too");
   }
 
   private static ScenarioSource hard(String name, String... settings) throws IOException {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -31,5 +32,25 @@ class StoredAdviceTest {
     survey.follow(0, ScenarioSource.read(file));
 
     assertThat(survey.followed).singleElement().matches(AdviceSurvey.Followed::gained);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "neighbour-fills-the-transmit-buffer, Other workloads may use it too",
+    "receiver-drops-what-its-bus-cannot-carry, only because it drops messages",
+    "dcqcn-slows-read-responses, DCQCN already slows"
+  })
+  void adviceThatWouldLoseIsWithheld(String name, String reason) throws URISyntaxException {
+    Path file =
+        Path.of(
+            Resources.getResource(StoredAdviceTest.class, "withheld/" + name + ".json").toURI());
+    AdviceSurvey survey = new AdviceSurvey(file.getParent());
+    survey.follow(0, ScenarioSource.read(file));
+
+    assertThat(survey.withheld)
+        .singleElement()
+        .matches(AdviceSurvey.Followed::lostMuch)
+        .asString()
+        .contains(reason);
   }
 }

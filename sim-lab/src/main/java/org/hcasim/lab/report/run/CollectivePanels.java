@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.hcasim.core.Format;
 import org.hcasim.core.TimeScale;
 import org.hcasim.lab.report.page.BarChart;
+import org.hcasim.lab.report.page.Chart;
 import org.hcasim.lab.report.page.Page;
 import org.hcasim.lab.report.page.Page.Width;
 import org.hcasim.lab.report.page.Scale;
@@ -19,7 +20,7 @@ import org.hcasim.lab.result.WorkloadExtras;
 
 /** The parts of a run's page that show a collective, or a ring all-reduce. */
 final class CollectivePanels {
-  private static final int CHARTED_HOSTS = 12;
+  private static final int MOST_BARS = 12;
 
   private CollectivePanels() {}
 
@@ -86,11 +87,11 @@ final class CollectivePanels {
     TimeScale unit = TimeScale.suiting(slowestFirst.get(0).getValue());
     BarChart chart = new BarChart("Time", unit.symbol());
     slowestFirst.stream()
-        .limit(CHARTED_HOSTS)
+        .limit(MOST_BARS)
         .forEach(host -> chart.bar(host.getKey(), host.getValue() / unit.ns(), false));
     String which =
-        slowestFirst.size() > CHARTED_HOSTS
-            ? "The slowest %s of %s.".formatted(CHARTED_HOSTS, Format.count(slowestFirst.size()))
+        slowestFirst.size() > MOST_BARS
+            ? "The slowest %s of %s.".formatted(MOST_BARS, Format.count(slowestFirst.size()))
             : "The slowest comes first.";
     page.chart(
         Width.HALF,
@@ -104,14 +105,26 @@ final class CollectivePanels {
       return;
     }
     TimeScale unit = TimeScale.suiting(Collections.max(timesNs));
-    List<XyChart.Point> points = new ArrayList<>();
-    timesNs.forEach(ns -> points.add(new XyChart.Point(points.size() + 1, ns / unit.ns())));
     page.chart(
         Width.HALF,
         "Time of each iteration",
         "The mean over the hosts, after the warm-up.",
-        new XyChart(Scale.linear("Iteration", ""), Scale.linear("Time", unit.symbol()))
-            .line("time", points));
+        timesNs.size() > MOST_BARS ? line(timesNs, unit) : bars(timesNs, unit));
+  }
+
+  private static Chart line(List<Double> timesNs, TimeScale unit) {
+    List<XyChart.Point> points = new ArrayList<>();
+    timesNs.forEach(ns -> points.add(new XyChart.Point(points.size() + 1, ns / unit.ns())));
+    return new XyChart(Scale.linear("Iteration", ""), Scale.linear("Time", unit.symbol()))
+        .line("time", points);
+  }
+
+  private static Chart bars(List<Double> timesNs, TimeScale unit) {
+    BarChart chart = new BarChart("Time", unit.symbol());
+    for (int i = 0; i < timesNs.size(); i++) {
+      chart.bar("iteration " + (i + 1), timesNs.get(i) / unit.ns(), false);
+    }
+    return chart;
   }
 
   private static String bandwidth(double gbps) {

@@ -70,6 +70,13 @@ final class CollisionProbe {
     if (mean >= ROOM * sending) {
       return Optional.empty();
     }
+    // Moving half of the packets saves at most half of their wait, which a longer cable can
+    // outweigh.
+    double longerPs =
+        others.stream().mapToLong(Link::roundTripPs).average().orElse(0) - link.roundTripPs();
+    if (longerPs > flow.workload().queueingShare() * flow.workload().tripPs() / 2) {
+      return Optional.empty();
+    }
     String cause =
         "%s %s flows on the link %s, which is sending %s of the time, while the %s that could carry them %s %s: %s"
             .formatted(

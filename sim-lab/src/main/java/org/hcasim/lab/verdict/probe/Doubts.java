@@ -4,19 +4,27 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Unit;
+import org.hcasim.fabric.Fabric;
+import org.hcasim.lab.verdict.Doubt;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Evidence.Role;
+import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
 import org.hcasim.lab.verdict.ScenarioKeys;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.WorkloadFacts;
 
 /** The runs from which the effect of a change cannot be foretold. Their verdict names no values. */
-final class Doubts {
+record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
   /** With fewer, the rate depends more on the first and the last message than on any resource. */
   private static final int FEW_MESSAGES = 30;
 
   private static final int FEW_TRIPS = 3;
+
+  /**
+   * The first trip finds the caches cold, and the last drains the window. A change may halve them.
+   */
+  private static final int FEW_TRIPS_OF_STREAM = 6;
 
   /** From this chance of loss on, a run is likely to lose a packet that only a timeout recovers. */
   private static final double LIKELY_LOSS = 0.001;
@@ -26,18 +34,22 @@ final class Doubts {
 
   private static final double SATURATED = 0.95;
 
-  private Doubts() {}
-
-  static Optional<String> about(Verdict verdict, JudgedFlow flow, long nowPs) {
-    WorkloadFacts workload = flow.workload();
-    Evidence limit = verdict.limit();
-    if (workload.messages() == 0
+  Optional<Doubt> find() {
+    if (flow.workload().messages() == 0
         || verdict.remedies().stream().allMatch(each -> each.changes().isEmpty())) {
       return Optional.empty();
     }
-    if (limit.resource() != Resource.RETRANSMIT
-        && losesPackets(flow.keys())
-        && flow.limits().isAnswered()) {
+    return ofChance()
+        .or(this::ofOtherTraffic)
+        .or(this::ofDiscards)
+        .map(reason -> new Doubt(reason, Optional.empty()))
+        .or(() -> ofLength().map(reason -> new Doubt(reason, flow.limits().longerRun())));
+  }
+
+  private Optional<String> ofChance() {
+    Evidence limit = verdict.limit();
+    ScenarioKeys keys = flow.keys();
+    if (limit.resource() != Resource.RETRANSMIT && losesPackets() && flow.limits().isAnswered()) {
       return Optional.of(
           "Any change would also change which packets are lost, and that may outweigh it");
     }
@@ -45,58 +57,133 @@ final class Doubts {
         verdict.remedies().get(0).changes().stream()
             .anyMatch(each -> each.path().startsWith("faults"));
     boolean struck =
-        flow.keys().items("faults").stream()
-            .anyMatch(fault -> flow.keys().amount(fault + ".at", Unit.TIME) <= nowPs);
+        keys.items("faults").stream()
+            .anyMatch(fault -> keys.amount(fault + ".at", Unit.TIME) <= fabric.engine().nowPs());
     if (struck && !ofFault && limit.role() != Role.RETRYING) {
       return Optional.of("Any change would also change what is under way when the faults strike");
     }
-    boolean alone = flow.keys().count("workloads") <= 1;
-    boolean full = limit.role() == Role.BUSY && limit.share() >= SATURATED;
-    if (workload.messages() < FEW_MESSAGES && limit.role() != Role.RETRYING && !(full && alone)) {
+    if (limit.resource() != Resource.RETRANSMIT && reordersIntoRetries()) {
+      return Optional.of(
+          "Any change would also change which packets overtake others and are sent again");
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> ofOtherTraffic() {
+    Evidence limit = verdict.limit();
+    if (hasDcqcn() && limit.resource() != Resource.CONGESTION && !isAlone()) {
+      return Optional.of(
+          "Any change would also change how DCQCN shares the links with other workloads");
+    }
+    if (hasDcqcn() && limit.role() == Role.STARVED && fabric.counters().ecnMarks() > 0) {
+      return Optional.of(
+          "DCQCN already slows some flows, and more in flight would bring more marks");
+    }
+    boolean ofHost =
+        limit.resource() == Resource.BUS
+            || limit.resource() == Resource.MEMORY
+            || limit.role() == Role.BACKED_UP;
+    if (ofHost && othersUseItsHosts()) {
+      return Optional.of("Other workloads may use it too, and may take all that a change adds");
+    }
+    if (!isAlone()
+        && limit.role() == Role.BUSY
+        && limit.resource() != Resource.CPU
+        && flow.workload().queueingShare() < NOTABLE_QUEUEING) {
+      return Optional.of("Its messages hardly queue, so that load may be another workload's");
+    }
+    return Optional.empty();
+  }
+
+  /** A message that finds no receive does not cross the receiver's bus. */
+  private Optional<String> ofDiscards() {
+    long dropped = flow.target().adapter().view().counters().droppedMessages;
+    double kept = 1 - JudgedFlow.share(dropped, flow.workload().messages());
+    return dropped > 0 && unfeltShare() > SATURATED * kept
+        ? Optional.of(
+            "The receiver keeps up only because it drops messages; with more receives, it would hold the sender back")
+        : Optional.empty();
+  }
+
+  private Optional<String> ofLength() {
+    Evidence limit = verdict.limit();
+    WorkloadFacts workload = flow.workload();
+    if (hasDcqcn() && unfeltShare() >= SATURATED) {
+      return Optional.of(
+          "Switch buffers hold what the receiver cannot take, so the run is too short to show the rate that DCQCN would allow");
+    }
+    if (limit.role() == Role.RETRYING && verdict.busiestShare() < SATURATED) {
+      return Optional.empty();
+    }
+    boolean full = limit.role() == Role.BUSY && limit.share() >= SATURATED && isAlone();
+    if (workload.messages() < FEW_MESSAGES && !full) {
       return Optional.of(
           "With %s measured, the run is too short to show what would help"
               .formatted(Format.count(workload.messages(), "message")));
     }
-    // A run of a set duration ends by draining its window, however long that takes.
-    boolean timed = flow.keys().has(workload.path() + ".duration");
-    boolean hardwareIsFull = full && alone && limit.resource() != Resource.CPU;
-    if (timed
-        && workload.spanPs() < FEW_TRIPS * workload.medianLatencyPs()
+    boolean hardwareIsFull = full && limit.resource() != Resource.CPU;
+    if (hasFewTrips()
         && limit.role() != Role.RETRYING
         && limit.resource() != Resource.BUFFER
         && !hardwareIsFull) {
       return Optional.of(
           "The run lasts only a few times a message's latency, which is too short to show what would help");
     }
-    if (!alone
-        && limit.resource() != Resource.CONGESTION
-        && flow.keys().text("fabric.congestion_control").equals("dcqcn")) {
-      return Optional.of(
-          "Any change would also change how DCQCN shares the links with other workloads");
-    }
-    if (!alone && (limit.resource() == Resource.BUS || limit.resource() == Resource.MEMORY)) {
-      return Optional.of("Other workloads may use it too, and may take all that a change adds");
-    }
-    if (limit.resource() != Resource.RETRANSMIT && reordersIntoRetries(flow)) {
-      return Optional.of(
-          "Any change would also change which packets overtake others and are sent again");
-    }
-    if (!alone
-        && limit.role() == Role.BUSY
-        && limit.resource() != Resource.CPU
-        && workload.queueingShare() < NOTABLE_QUEUEING) {
-      return Optional.of("Its messages hardly queue, so that load may be another workload's");
-    }
     return Optional.empty();
   }
 
-  private static boolean reordersIntoRetries(JudgedFlow flow) {
+  private boolean hasFewTrips() {
+    WorkloadFacts workload = flow.workload();
+    // A run of a set duration ends by draining its window, however long that takes.
+    if (flow.keys().has(workload.path() + ".duration")
+        && workload.spanPs() < FEW_TRIPS * workload.medianLatencyPs()) {
+      return true;
+    }
+    // A trace or a program is as long as it is, so its start and end belong to it.
+    return flow.limits().longerRun().filter(each -> !each.changes().isEmpty()).isPresent()
+        && !flow.limits().flowsWaitForEachOther()
+        && verdict.remedies().get(0).kind() != Remedy.Kind.MEASUREMENT
+        && workload.spanPs() < FEW_TRIPS_OF_STREAM * workload.tripPs();
+  }
+
+  /** The busiest of the receiver's hardware, if the sender has not had to wait for it. */
+  private double unfeltShare() {
+    return verdict.evidence().stream()
+        .filter(each -> each.role() == Role.UNFELT && each.resource() != Resource.RECEIVER)
+        .mapToDouble(Evidence::share)
+        .max()
+        .orElse(0);
+  }
+
+  private boolean isAlone() {
+    return flow.keys().count("workloads") <= 1;
+  }
+
+  private boolean othersUseItsHosts() {
+    return !isAlone()
+        && flows
+            .activeSince(fabric.engine().nowPs() - flow.workload().spanPs())
+            .filter(other -> !other.workload().equals(flow.workload().path()))
+            .flatMap(other -> Stream.of(other.source(), other.target()))
+            .map(qp -> qp.site().host())
+            .anyMatch(
+                host ->
+                    host.equals(flow.source().site().host())
+                        || host.equals(flow.target().site().host()));
+  }
+
+  private boolean hasDcqcn() {
+    return flow.keys().text("fabric.congestion_control").equals("dcqcn");
+  }
+
+  private boolean reordersIntoRetries() {
     return flow.keys().text("fabric.routing").equals("spray")
         && flow.source().qp().retransmittedPackets() + flow.target().qp().retransmittedPackets()
             > 0;
   }
 
-  private static boolean losesPackets(ScenarioKeys keys) {
+  private boolean losesPackets() {
+    ScenarioKeys keys = flow.keys();
     return keys.text("fabric.flow_control").equals("none")
         || Stream.concat(Stream.of("fabric"), keys.items("fabric.links").stream())
             .anyMatch(owner -> keys.number(owner + ".loss", Unit.FRACTION) >= LIKELY_LOSS);

@@ -1,15 +1,20 @@
 package org.hcasim.lab.verdict.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.hcasim.core.Format;
+import org.hcasim.core.param.Unit;
 import org.hcasim.hca.host.route.HostLimit;
+import org.hcasim.hca.host.route.IommuSpec;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
+import org.hcasim.lab.verdict.WorkloadFacts;
 
 /**
  * The parts of a host beyond the adapter's bus. Only those that its DMA has passed are evidence.
@@ -19,6 +24,9 @@ final class HostLimitProbe implements Probe.OfAdapter {
 
   /** Above this share of a limit's busy time, a link that is always wide gains a tenth. */
   private static final double NOTABLY_NARROW = 0.2;
+
+  /** With more in flight, an IOMMU this busy misses more often for each message. */
+  private static final double THRASHING = 0.4;
 
   private final Totals.Series<Adapter> busyPs;
   private final Totals.Series<Adapter> narrowPs;
@@ -45,9 +53,30 @@ final class HostLimitProbe implements Probe.OfAdapter {
           cause += ", with the link between sockets at half width for some or all of it";
           remedies.fullWidth().ifPresent(remedy -> relief.add(0, remedy));
         }
-        evidence.accept(Evidence.busy(resource(limit), end.atHost(), busy, cause, relief));
+        Evidence measured = Evidence.busy(resource(limit), end.atHost(), busy, cause, relief);
+        evidence.accept(measured);
+        if (limit == HostLimit.IOMMU && (busy >= THRASHING || mayOutgrowTlb(flow, end))) {
+          evidence.accept(measured.as(Evidence.Role.AT_RISK));
+        }
       }
     }
+  }
+
+  /**
+   * Each message in flight has a buffer of its own, so a wider window touches more pages. That
+   * matters if they may not fit the TLB, and a walk for each message would then be the limit.
+   */
+  private static boolean mayOutgrowTlb(JudgedFlow flow, JudgedFlow.End end) {
+    WorkloadFacts workload = flow.workload();
+    IommuSpec iommu = requireNonNull(end.site().host().layout().iommu());
+    double messagesPerPs = (double) workload.messages() / Math.max(1, workload.spanPs());
+    double pagesPerMessage =
+        (double) flow.limits().largestPayloadBytes()
+            / flow.keys().amount(end.key("page_size"), Unit.SIZE);
+    double pagesPerPs = WindowProbe.MOST_GROWTH * messagesPerPs * pagesPerMessage;
+    return !flow.keys().has(workload.path() + ".footprint")
+        && pagesPerPs * workload.tripPs() > iommu.tlbEntries()
+        && pagesPerPs * iommu.missPs() / iommu.walkers() > 1;
   }
 
   private static Resource resource(HostLimit limit) {

@@ -174,7 +174,8 @@ final class LinkProbe implements Probe {
     int a = one.port().address();
     int b = other.port().address();
     return Stream.concat(fabric.paths().hops(a, b).stream(), fabric.paths().hops(b, a).stream())
-        .filter(hop -> hop.size() == 1)
+        // Packets that each find their own path use all the links of a hop.
+        .filter(hop -> hop.size() == 1 || fabric.paths().areMany(a, b))
         .flatMap(List::stream)
         .collect(Collectors.toSet());
   }

@@ -14,12 +14,14 @@ import org.hcasim.lab.verdict.Verdict;
  */
 public final class Probes {
   private final Fabric fabric;
+  private final RunFlows flows;
   private final Totals totals;
   private final List<Probe> probes;
   private final WindowProbe window;
 
   public Probes(Fabric fabric, RunFlows flows) {
     this.fabric = fabric;
+    this.flows = flows;
     totals = new Totals(fabric);
     CacheMisses misses = new CacheMisses(totals);
     // Of two resources that are equally busy, the verdict names the earlier one.
@@ -34,6 +36,7 @@ public final class Probes {
             Probe.atBothEnds(new HostLimitProbe(totals), new HostDelayProbe()),
             new WqeFetchProbe(totals),
             new RnrProbe(totals),
+            new RnrRetryProbe(),
             new RetransmitProbe(fabric, totals),
             new ReorderProbe(fabric),
             new StoppedHostProbe(fabric),
@@ -59,8 +62,6 @@ public final class Probes {
     Verdict verdict =
         Ranking.rank(
             evidence.build(), flow.workload().steadyGain(), flow.workload().queueingShare());
-    return Doubts.about(verdict, flow, fabric.engine().nowPs())
-        .map(verdict::doubted)
-        .orElse(verdict);
+    return new Doubts(verdict, flow, fabric, flows).find().map(verdict::doubted).orElse(verdict);
   }
 }

@@ -40,14 +40,16 @@ final class ThreadProbe implements Probe {
     flow.source().threads().forEach(thread -> evidence.accept(sender(flow, thread)));
     flow.target().threads().forEach(thread -> evidence.accept(receiver(flow, thread)));
     if (flow.target().threads().stream().anyMatch(thread -> busy(flow, thread) >= OUTRUN_SHARE)) {
-      evidence.accept(
-          new Evidence(
-              Resource.RETRANSMIT,
-              Evidence.Role.AT_RISK,
-              flow.target().atHost(),
-              0,
-              "A faster sender may outrun the receiver, and then waits after each RNR NAK",
-              Remedy.list(flow.adjust(Adjustment.SHORT_RNR_WAIT))));
+      for (Adjustment guard : List.of(Adjustment.SHORT_RNR_WAIT, Adjustment.RECEIVES_FOR_WINDOW)) {
+        evidence.accept(
+            new Evidence(
+                Resource.RETRANSMIT,
+                Evidence.Role.AT_RISK,
+                flow.target().atHost(),
+                0,
+                "A faster sender may outrun the receiver, and then waits after each RNR NAK",
+                Remedy.list(flow.adjust(guard))));
+      }
     }
   }
 

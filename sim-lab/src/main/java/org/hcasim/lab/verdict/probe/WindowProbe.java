@@ -20,7 +20,7 @@ import org.hcasim.lab.verdict.WorkloadLimits.Limit;
  * flight. It reports last, since the other evidence says how much more the hardware could carry.
  */
 final class WindowProbe {
-  private static final int MOST_GROWTH = 16;
+  static final int MOST_GROWTH = 16;
   private static final double FULL = 0.9;
 
   /** Messages that queue for less of their latency than this leave no window for a higher rate. */

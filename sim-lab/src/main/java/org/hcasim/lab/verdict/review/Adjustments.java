@@ -72,6 +72,7 @@ final class Adjustments {
       // A call's request is answered, so callers cannot outrun their server.
       case SHORT_RNR_WAIT ->
           shortRnrWait().filter(unused -> !plan.isRpc() && plan.traffic().consumesReceives());
+      case RECEIVES_FOR_WINDOW -> receivesForWindow();
       case LONGER_LISTS -> batch("post_list", spec.postList());
       case SINGLE_POSTS -> software(keys().count("post_list", spec.postList(), 1));
       case FEWER_SIGNALS -> batch("signal_every", spec.signalEvery());
@@ -118,6 +119,16 @@ final class Adjustments {
                 .count(key, timer == 0 ? Integer.MAX_VALUE : timer, 1)
                 .count("qp.rnr_retry", spec.qp().rnrRetry(), ENDLESS_RNR_RETRIES))
         .filter(unused -> spec.qp().type().isReliable());
+  }
+
+  private Optional<Remedy> receivesForWindow() {
+    int now = spec.receiver().depth();
+    return software(keys().count("receiver.depth", now, Math.max(now, keys().receives())))
+        .filter(
+            unused ->
+                now < spec.depth()
+                    && plan.traffic().consumesReceives()
+                    && spec.qp().type().isReliable());
   }
 
   private Optional<Remedy> moreThreads() {

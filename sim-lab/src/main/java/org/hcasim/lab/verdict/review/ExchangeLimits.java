@@ -43,6 +43,11 @@ public record ExchangeLimits(Plan plan, String path, KeyedLimits keyed, Optional
   }
 
   @Override
+  public Optional<Remedy> longerRun() {
+    return keyed.longerRun().flatMap(this::allowed);
+  }
+
+  @Override
   public Optional<Remedy> adjust(Adjustment adjustment) {
     return adjustment == Adjustment.FASTER_SERVICE
         ? shorterCompute()

@@ -126,6 +126,11 @@ public final class KeyedLimits implements WorkloadLimits {
   }
 
   @Override
+  public Optional<Remedy> longerRun() {
+    return window.longerRun();
+  }
+
+  @Override
   public Optional<Remedy> adjust(Adjustment adjustment) {
     return adjustments.make(adjustment);
   }

@@ -34,6 +34,11 @@ public class KeylessLimits implements WorkloadLimits {
   }
 
   @Override
+  public Optional<Remedy> longerRun() {
+    return Remedy.inWords(Kind.MEASUREMENT, "let the program run for longer");
+  }
+
+  @Override
   public Optional<Remedy> adjust(Adjustment adjustment) {
     return inWords(adjustment.words);
   }

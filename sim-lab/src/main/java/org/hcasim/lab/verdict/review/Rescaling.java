@@ -111,6 +111,11 @@ final class Rescaling {
     if (maxSendWr != null && depth > spec.depth()) {
       atLeast("qp.max_send_wr", maxSendWr, sendQueueEntries(depth));
     }
+    Integer ofServer = spec.receiver().ownQp().maxSendWr();
+    if (ofServer != null && plan.isRpc()) {
+      // The server needs an entry for each call's transfer, and one for its response.
+      atLeast("receiver.qp.max_send_wr", ofServer, Math.min(DEEPEST, 2L * depth));
+    }
     Integer cqEntries = spec.cq().entries();
     if (cqEntries != null) {
       atLeast("cq.entries", cqEntries, LongMath.ceilingPowerOfTwo(2 * inFlightOfHost()) - 1);

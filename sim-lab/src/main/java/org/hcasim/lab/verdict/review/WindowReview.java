@@ -3,6 +3,7 @@ package org.hcasim.lab.verdict.review;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Optional;
+import java.util.function.Function;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.Remedy;
@@ -72,12 +73,13 @@ record WindowReview(
                   .change("slice", Unit.SIZE, spec.sliceBytes(), Math.max(1, ring.sliceBytes() / 4))
                   .faster()));
     }
-    long most = meter.flows().stream().mapToLong(FlowMeter::opened).max().orElse(0);
+    long most = mostMessages();
     Integer threadDepth = spec.threadDepth();
     long mostOfThread = most * queues.mostQpsOfThread();
     if (finished && most <= depth && (threadDepth == null || mostOfThread <= threadDepth)) {
       return new Limit(
-          "the run is too short to fill its window more than once", Remedy.list(longerRun(most)));
+          "the run is too short to fill its window more than once",
+          Remedy.list(longerRun(keys -> keys.faster(1, Kind.MEASUREMENT))));
     }
     if (threadDepth != null) {
       // Threads that share a QP share its depth too, and each adds its thread_depth.
@@ -129,18 +131,25 @@ record WindowReview(
         : adjustments.qpsFor(spec.threads(), Pair::from);
   }
 
-  private Optional<Remedy> longerRun(long messages) {
+  private long mostMessages() {
+    return meter.flows().stream().mapToLong(FlowMeter::opened).max().orElse(0);
+  }
+
+  Optional<Remedy> longerRun() {
+    return longerRun(keys -> keys.remedy(Kind.MEASUREMENT));
+  }
+
+  private Optional<Remedy> longerRun(Function<Rescaling, Optional<Remedy>> finish) {
     Long durationPs = spec.durationPs();
     if (plan.reads("trace")) {
       return Remedy.inWords(Kind.MEASUREMENT, "replay a longer trace");
     }
     if (durationPs != null) {
-      return keys()
-          .change("duration", Unit.TIME, durationPs, LONGER_RUN * durationPs)
-          .faster(1, Kind.MEASUREMENT);
+      return finish.apply(
+          keys().change("duration", Unit.TIME, durationPs, LONGER_RUN * durationPs));
     }
-    long now = requireNonNullElse(spec.messagesPerQp(), messages);
-    return keys().count("messages_per_qp", now, LONGER_RUN * now).faster(1, Kind.MEASUREMENT);
+    long now = requireNonNullElse(spec.messagesPerQp(), mostMessages());
+    return finish.apply(keys().count("messages_per_qp", now, LONGER_RUN * now));
   }
 
   private Rescaling keys() {

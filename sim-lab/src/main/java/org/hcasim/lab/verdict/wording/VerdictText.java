@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.verdict.Bottleneck;
+import org.hcasim.lab.verdict.Doubt;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
@@ -21,10 +22,7 @@ public final class VerdictText {
     Evidence limit = verdict.limit();
     String explanation =
         explain(limit, verdict.remedies())
-            + verdict
-                .doubt()
-                .map(doubt -> " " + doubt + "; hcasim advise tries the changes.")
-                .orElse("")
+            + verdict.doubt().map(VerdictText::doubt).orElse("")
             + verdict
                 .retries()
                 .map(each -> " " + explain(each, verdict.remediesOf(each)))
@@ -58,6 +56,15 @@ public final class VerdictText {
             main.path(),
             main.value(),
             companions.isEmpty() ? "" : ", with " + companions);
+  }
+
+  private static String doubt(Doubt doubt) {
+    String longer =
+        doubt
+            .longerRun()
+            .map(remedy -> " For a firmer verdict, " + advice(remedy) + ".")
+            .orElse("");
+    return " " + doubt.reason() + "; hcasim advise tries the changes." + longer;
   }
 
   private static String explain(Evidence evidence, List<Remedy> remedies) {
