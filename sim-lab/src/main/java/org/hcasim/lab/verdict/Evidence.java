@@ -32,6 +32,8 @@ public record Evidence(
     STARVED,
     /** It holds nothing up now, but would at a higher rate. Its remedy joins those of the limit. */
     AT_RISK,
+    /** Any change of pace may fail the run. Its remedy joins every other. */
+    FRAGILE,
     /** A stage took this share of the mean latency. It is never the limit of the rate. */
     DELAY,
     /** Nothing was measured. This is the limit if no other evidence is strong enough. */

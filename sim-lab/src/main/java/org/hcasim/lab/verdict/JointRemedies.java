@@ -26,6 +26,9 @@ final class JointRemedies {
   }
 
   private static boolean comesNext(Evidence limit, Evidence other) {
+    if (other.role() == Role.FRAGILE) {
+      return true;
+    }
     if (other.role() == Role.AT_RISK) {
       // Faster hardware puts no more in flight, and so touches no more pages.
       boolean widens = limit.role() != Role.BUSY || limit.resource() == Resource.CPU;

@@ -42,6 +42,9 @@ public interface WorkloadLimits {
   /** The payload of its largest work request. */
   long largestPayloadBytes();
 
+  /** False only if it is known to send none. */
+  boolean sendsAtomics();
+
   /** Whether a message ends only when an ACK or a response has come back. */
   boolean isAnswered();
 

@@ -28,6 +28,9 @@ final class AtomicLockProbe implements Probe.OfAdapter {
 
   @Override
   public void report(JudgedFlow flow, End end, Consumer<Evidence> evidence) {
+    if (!flow.limits().sendsAtomics()) {
+      return;
+    }
     double held = flow.share(heldPs.applyAsLong(end.adapter()));
     String cause =
         "Atomics on one address run one at a time, and hold its lock in %s for %s of the time"

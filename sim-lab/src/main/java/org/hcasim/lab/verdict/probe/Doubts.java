@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Unit;
 import org.hcasim.fabric.Fabric;
+import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.lab.verdict.Doubt;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Evidence.Role;
@@ -41,9 +42,9 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
     }
     return ofChance()
         .or(this::ofOtherTraffic)
-        .or(this::ofDiscards)
         .map(reason -> new Doubt(reason, Optional.empty()))
-        .or(() -> ofLength().map(reason -> new Doubt(reason, flow.limits().longerRun())));
+        .or(() -> ofLength().map(reason -> new Doubt(reason, flow.limits().longerRun())))
+        .or(() -> ofDiscards().map(reason -> new Doubt(reason, Optional.empty())));
   }
 
   private Optional<String> ofChance() {
@@ -95,11 +96,26 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
     return Optional.empty();
   }
 
-  /** A message that finds no receive does not cross the receiver's bus. */
+  /**
+   * A message that finds no receive does not cross the receiver's bus, which a remedy at most
+   * doubles.
+   */
   private Optional<String> ofDiscards() {
-    long dropped = flow.target().adapter().view().counters().droppedMessages;
+    String path = flow.workload().path();
+    if (flow.limits().isAnswered()
+        || !verdict.remedies().get(0).changes(path + ".receiver.depth")) {
+      return Optional.empty();
+    }
+    long dropped =
+        flows
+            .activeSince(0)
+            .filter(each -> each.workload().equals(path))
+            .map(each -> each.target().view())
+            .distinct()
+            .mapToLong(QpView::droppedMessages)
+            .sum();
     double kept = 1 - JudgedFlow.share(dropped, flow.workload().messages());
-    return dropped > 0 && unfeltShare() > SATURATED * kept
+    return dropped > 0 && unfeltShare() > 2 * kept
         ? Optional.of(
             "The receiver keeps up only because it drops messages; with more receives, it would hold the sender back")
         : Optional.empty();

@@ -26,7 +26,7 @@ final class RnrRetryProbe implements Probe {
         evidence.accept(
             new Evidence(
                 Resource.RETRANSMIT,
-                Role.AT_RISK,
+                Role.FRAGILE,
                 flow.target().atHost(),
                 0,
                 workload + " fails if its sender outruns its receiver",

@@ -40,17 +40,19 @@ final class ThreadProbe implements Probe {
     flow.source().threads().forEach(thread -> evidence.accept(sender(flow, thread)));
     flow.target().threads().forEach(thread -> evidence.accept(receiver(flow, thread)));
     if (flow.target().threads().stream().anyMatch(thread -> busy(flow, thread) >= OUTRUN_SHARE)) {
-      for (Adjustment guard : List.of(Adjustment.SHORT_RNR_WAIT, Adjustment.RECEIVES_FOR_WINDOW)) {
-        evidence.accept(
-            new Evidence(
-                Resource.RETRANSMIT,
-                Evidence.Role.AT_RISK,
-                flow.target().atHost(),
-                0,
-                "A faster sender may outrun the receiver, and then waits after each RNR NAK",
-                Remedy.list(flow.adjust(guard))));
-      }
+      evidence.accept(outrun(flow, Adjustment.SHORT_RNR_WAIT));
     }
+    evidence.accept(outrun(flow, Adjustment.RECEIVES_FOR_WINDOW));
+  }
+
+  private static Evidence outrun(JudgedFlow flow, Adjustment guard) {
+    return new Evidence(
+        Resource.RETRANSMIT,
+        Evidence.Role.AT_RISK,
+        flow.target().atHost(),
+        0,
+        "A faster sender may outrun the receiver, and then waits after each RNR NAK",
+        Remedy.list(flow.adjust(guard)));
   }
 
   private Evidence sender(JudgedFlow flow, CpuThread thread) {

@@ -126,7 +126,7 @@ final class Adjustments {
     return software(keys().count("receiver.depth", now, Math.max(now, keys().receives())))
         .filter(
             unused ->
-                now < spec.depth()
+                now < keys().inFlightToOneQueue()
                     && plan.traffic().consumesReceives()
                     && spec.qp().type().isReliable());
   }

@@ -75,6 +75,11 @@ public record ExchangeLimits(Plan plan, String path, KeyedLimits keyed, Optional
   }
 
   @Override
+  public boolean sendsAtomics() {
+    return keyed.sendsAtomics();
+  }
+
+  @Override
   public boolean isAnswered() {
     return keyed.isAnswered();
   }

@@ -11,12 +11,14 @@ import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Remedy.Kind;
+import org.hcasim.lab.verdict.WorkloadFacts;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.WorkloadLimits.Limit;
 import org.hcasim.lab.workload.kind.RingKind;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.ArrivalSpec;
+import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
 import org.hcasim.lab.workload.spec.ReceiverSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -31,13 +33,19 @@ public final class KeyedLimits implements WorkloadLimits {
 
   private static final int LONGEST_TIMEOUT = 31;
 
+  private static final double ROOM_FOR_TWICE_THE_LOAD = 2.5;
+
   private final Plan plan;
+  private final Meter meter;
+  private final long nowPs;
   private final WorkloadSpec spec;
   private final WindowReview window;
   private final Adjustments adjustments;
 
   public KeyedLimits(Plan plan, Meter meter, QueueFacts queues, long nowPs, boolean finished) {
     this.plan = plan;
+    this.meter = meter;
+    this.nowPs = nowPs;
     // A scenario with its defaults written in must get the same advice.
     this.spec = plan.filled();
     this.adjustments = new Adjustments(plan, spec, meter.path(), queues, nowPs - spec.startPs());
@@ -119,10 +127,25 @@ public final class KeyedLimits implements WorkloadLimits {
     Long bitsPerSecond = arrival.bitsPerSecond();
     long now =
         requireNonNullElse(bitsPerSecond, requireNonNullElse(arrival.messagesPerSecond(), 0L));
-    return (bitsPerSecond == null
+    Rescaling doubled =
+        (bitsPerSecond == null
             ? keys().change("arrival.rate", Unit.FREQUENCY, now, 2 * now)
-            : keys().change("arrival.bandwidth", Unit.RATE, now, 2 * now))
-        .faster(2, Kind.MEASUREMENT);
+            : keys().change("arrival.bandwidth", Unit.RATE, now, 2 * now));
+    // Twice the load has twice as much in flight, and a window that is nearly full makes it wait.
+    WorkloadFacts facts = meter.facts(nowPs);
+    double neededPerQp =
+        ROOM_FOR_TWICE_THE_LOAD
+            * facts.messages()
+            * facts.tripPs()
+            / Math.max(1, facts.spanPs())
+            / meter.flows().size();
+    Optional<Remedy> more =
+        doubled
+            .depthAtLeast(neededPerQp > spec.depth() ? 4 * spec.depth() : 0)
+            .faster(2, Kind.MEASUREMENT);
+    return plan.traffic().hasReadsOrAtomics() && neededPerQp > plan.grantedRdAtomic()
+        ? more.map(load -> reads().remedies().stream().limit(1).reduce(load, Remedy::with))
+        : more;
   }
 
   @Override
@@ -159,6 +182,11 @@ public final class KeyedLimits implements WorkloadLimits {
   @Override
   public long largestPayloadBytes() {
     return plan.largestTransferBytes();
+  }
+
+  @Override
+  public boolean sendsAtomics() {
+    return plan.traffic().ops().stream().anyMatch(Op::isAtomic);
   }
 
   @Override

@@ -65,6 +65,11 @@ public class KeylessLimits implements WorkloadLimits {
   }
 
   @Override
+  public boolean sendsAtomics() {
+    return true;
+  }
+
+  @Override
   public boolean isAnswered() {
     return true;
   }

@@ -144,9 +144,13 @@ final class Rescaling {
 
   /** The receives that one queue needs. */
   long receives() {
+    return Math.min(MOST_RECEIVES, RECEIVES_PER_MESSAGE * inFlightToOneQueue());
+  }
+
+  long inFlightToOneQueue() {
     boolean shared = plan.sharesReceives() || spec.qp().type() == QpSpec.Type.UD;
     long senders = shared ? peersOf(Pair::to) * qps : 1;
-    return Math.min(MOST_RECEIVES, RECEIVES_PER_MESSAGE * senders * depth);
+    return senders * depth;
   }
 
   /** The most peers that any one sender, or any one receiver, has. */
