@@ -16,7 +16,7 @@ import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.WorkloadFacts;
 
 /** The runs from which the effect of a change cannot be foretold. Their verdict names no values. */
-record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
+record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, RunFlows flows) {
   /** With fewer, the rate depends more on the first and the last message than on any resource. */
   private static final int FEW_MESSAGES = 30;
 
@@ -32,6 +32,9 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
 
   /** Messages that spend less of their latency than this in queues lose little to other traffic. */
   private static final double NOTABLE_QUEUEING = 0.2;
+
+  /** A remedy can raise the rate four times. */
+  private static final double NO_ROOM_TO_GROW = 0.25;
 
   private static final double SATURATED = 0.95;
 
@@ -79,6 +82,13 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
     if (hasDcqcn() && limit.role() == Role.STARVED && fabric.counters().ecnMarks() > 0) {
       return Optional.of(
           "DCQCN already slows some flows, and more in flight would bring more marks");
+    }
+    if (hasDcqcn()
+        && limit.resource() != Resource.LINK
+        && limit.resource() != Resource.CONGESTION
+        && mayOverloadItsPath()) {
+      return Optional.of(
+          "No answer paces this sender, so a faster one may overload its path and set off DCQCN");
     }
     boolean ofHost =
         limit.resource() == Resource.BUS
@@ -169,6 +179,14 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, RunFlows flows) {
         .mapToDouble(Evidence::share)
         .max()
         .orElse(0);
+  }
+
+  private boolean mayOverloadItsPath() {
+    return !flow.limits().isAnswered()
+        && (unfeltShare() >= NO_ROOM_TO_GROW
+            || new LinkKeys(fabric, flow.keys())
+                .path(flow.source(), flow.target()).stream()
+                    .anyMatch(link -> flow.share(totals.busyPs(link)) >= NO_ROOM_TO_GROW));
   }
 
   private boolean isAlone() {

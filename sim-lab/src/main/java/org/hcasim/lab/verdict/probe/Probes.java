@@ -62,6 +62,9 @@ public final class Probes {
     Verdict verdict =
         Ranking.rank(
             evidence.build(), flow.workload().steadyGain(), flow.workload().queueingShare());
-    return new Doubts(verdict, flow, fabric, flows).find().map(verdict::doubted).orElse(verdict);
+    return new Doubts(verdict, flow, fabric, totals, flows)
+        .find()
+        .map(verdict::doubted)
+        .orElse(verdict);
   }
 }
