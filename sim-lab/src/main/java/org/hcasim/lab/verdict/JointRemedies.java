@@ -21,8 +21,22 @@ final class JointRemedies {
 
   /** The remedies of the limit, each with what the resources that are as full or at risk need. */
   static List<Remedy> of(Evidence limit, List<Evidence> evidence) {
-    List<Evidence> next = evidence.stream().filter(each -> comesNext(limit, each)).toList();
+    // The senders that share a relieved link or receiver speed up too, and would queue at a bus.
+    boolean freesRivals =
+        limit.resource() == Resource.CONGESTION
+            || evidence.stream()
+                .anyMatch(each -> each.role() == Role.UNFELT && comesNext(limit, each));
+    List<Evidence> next =
+        evidence.stream()
+            .filter(each -> comesNext(limit, each) || (freesRivals && isBusyBus(each)))
+            .toList();
     return limit.remedies().stream().map(remedy -> extend(remedy, next)).distinct().toList();
+  }
+
+  private static boolean isBusyBus(Evidence evidence) {
+    return evidence.role() == Role.BUSY
+        && evidence.resource() == Resource.BUS
+        && evidence.share() >= FILLED_BY_RIVALS;
   }
 
   private static boolean comesNext(Evidence limit, Evidence other) {
@@ -39,12 +53,6 @@ final class JointRemedies {
     if (other.role() == Role.UNFELT) {
       // A faster sender would fill the buffers before it, and then be held back.
       return other.resource() != Resource.RECEIVER && other.share() >= SOON_FULL;
-    }
-    if (limit.resource() == Resource.CONGESTION
-        && other.role() == Role.BUSY
-        && other.resource() == Resource.BUS) {
-      // The senders that compete for the link speed up too, and would then queue at the bus.
-      return other.share() >= FILLED_BY_RIVALS;
     }
     // More offered load cannot pass a resource that is full already.
     return (limit.role() == Role.BUSY || limit.role() == Role.OFFERING)

@@ -202,6 +202,15 @@ class HardCasesTest {
         .contains("Other workloads may use it too");
   }
 
+  /** The sender puts 18 Gb/s into a receiver whose memory takes 5. */
+  @Test
+  void aRateThatOnlyBuffersSustainAsksForALongerRun() throws IOException {
+    Doubt doubt = verdict(run(hard("receiver-outrun-under-dcqcn"))).doubt().orElseThrow();
+
+    assertThat(doubt.reason()).contains("Switch buffers hold");
+    assertThat(doubt.longerRun().orElseThrow().changes("workloads.w0.duration")).isTrue();
+  }
+
   private static ScenarioSource hard(String name, String... settings) throws IOException {
     return ScenarioSource.parse(
             Resources.toString(
