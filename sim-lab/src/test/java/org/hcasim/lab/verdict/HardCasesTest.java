@@ -211,6 +211,15 @@ class HardCasesTest {
     assertThat(doubt.longerRun().orElseThrow().changes("workloads.w0.duration")).isTrue();
   }
 
+  @Test
+  void aLongerRunIsNotPromisedToGainOnOneBurst() {
+    Result burst = Runs.run(".depth=64", ".messages_per_qp=40", "fabric.link_delay=50us");
+
+    assertThat(verdict(burst).remedies()).isEmpty();
+    assertThat(explanation(burst))
+        .contains("One burst", "raise workloads.w.messages_per_qp to 320");
+  }
+
   private static ScenarioSource hard(String name, String... settings) throws IOException {
     return ScenarioSource.parse(
             Resources.toString(

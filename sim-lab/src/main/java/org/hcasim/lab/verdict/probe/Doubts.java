@@ -138,6 +138,11 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, Ru
       return Optional.of(
           "Switch buffers hold what the receiver cannot take, so the run is too short to show the rate that DCQCN would allow");
     }
+    Remedy first = verdict.remedies().get(0);
+    if (first.changes(workload.path() + ".messages_per_qp")
+        || first.changes(workload.path() + ".duration")) {
+      return Optional.of("One burst can be faster or slower than the rate that lasts");
+    }
     if (limit.role() == Role.RETRYING && verdict.busiestShare() < SATURATED) {
       return Optional.empty();
     }
