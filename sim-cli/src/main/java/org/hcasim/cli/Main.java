@@ -7,6 +7,25 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.hcasim.cli.catalog.AdaptersCommand;
+import org.hcasim.cli.catalog.CompletionCommand;
+import org.hcasim.cli.catalog.ExamplesCommand;
+import org.hcasim.cli.catalog.SchemaCommand;
+import org.hcasim.cli.inspect.DecodeCommand;
+import org.hcasim.cli.inspect.ImportCommand;
+import org.hcasim.cli.inspect.InspectCommand;
+import org.hcasim.cli.run.RunCommand;
+import org.hcasim.cli.setup.CalibrateCommand;
+import org.hcasim.cli.setup.ExecCommand;
+import org.hcasim.cli.setup.NcclCommand;
+import org.hcasim.cli.setup.PerftestCommand;
+import org.hcasim.cli.setup.ValidateCommand;
+import org.hcasim.cli.study.AdviseCommand;
+import org.hcasim.cli.study.CheckCommand;
+import org.hcasim.cli.study.CompareCommand;
+import org.hcasim.cli.study.SweepCommand;
+import org.hcasim.cli.study.SweepTaskCommand;
+import org.hcasim.cli.study.TuneCommand;
 import picocli.CommandLine;
 
 /**

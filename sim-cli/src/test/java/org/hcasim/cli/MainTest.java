@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Set;
+import org.hcasim.cli.study.SweepTaskCommand;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

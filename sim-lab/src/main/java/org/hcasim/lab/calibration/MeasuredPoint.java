@@ -16,6 +16,9 @@ public record MeasuredPoint(int sizeBytes, double value, @Nullable Tail tail) {
     }
   }
 
+  /** From this size, the link and the slot set the rate, and the CPU does not. */
+  public static final int LARGE_BYTES = 64 << 10;
+
   /** Below this, the message rate has more significant digits than Gb/s with two decimals. */
   private static final double COARSE_GBPS = 10;
 

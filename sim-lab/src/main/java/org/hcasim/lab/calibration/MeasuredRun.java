@@ -24,8 +24,17 @@ import org.hcasim.lab.workload.spec.MemoryKind;
 public record MeasuredRun(
     String id, String source, Setup setup, Command command, List<MeasuredPoint> points) {
 
-  boolean isLatency() {
+  public boolean isLatency() {
     return command.program().measuresLatency();
+  }
+
+  /** Whether it sends one message at a time, as a bandwidth test of depth 1 also does. */
+  public boolean showsLatency() {
+    return isLatency() || command.count(Flag.TX_DEPTH, 2, 1, Integer.MAX_VALUE) == 1;
+  }
+
+  public boolean isInLocalMemory() {
+    return setup.buffers().memoriesFor(command).stream().allMatch(MemoryKind.LOCAL::equals);
   }
 
   /** This run, with the setup options that the user gave overriding its own. */
@@ -40,11 +49,11 @@ public record MeasuredRun(
     return new MeasuredRun(id, source, merged, command, points);
   }
 
-  MeasuredRun calibrated(Calibration calibration) {
+  public MeasuredRun calibrated(Calibration calibration) {
     return new MeasuredRun(id, source, setup.calibrated(calibration), command, points);
   }
 
-  MeasuredRun with(List<MeasuredPoint> kept) {
+  public MeasuredRun with(List<MeasuredPoint> kept) {
     return new MeasuredRun(id, source, setup, command, kept);
   }
 
@@ -53,21 +62,21 @@ public record MeasuredRun(
   }
 
   /** The test as the model would run it. */
-  Perftest test() {
+  public Perftest test() {
     return withIdInErrors(() -> new Perftest(setup, command, false));
   }
 
   /** The invocation that measured this size. */
-  Perftest testOf(int sizeBytes) {
+  public Perftest testOf(int sizeBytes) {
     return command.has(Flag.ALL) ? test() : test().withSize(sizeBytes);
   }
 
-  boolean usesGpu() {
+  public boolean usesGpu() {
     return setup.buffers().memoriesFor(command).contains(MemoryKind.GPU);
   }
 
   /** The model's value for each point. */
-  List<Prediction> predict() {
+  public List<Prediction> predict() {
     Perftest test = test();
     return withIdInErrors(() -> points.stream().map(point -> predict(test, point)).toList());
   }

@@ -4,14 +4,14 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 
 /** Rounds a figure to four significant digits for a table, and to six for JSON. */
-final class SignificantDigits {
+public final class SignificantDigits {
   private SignificantDigits() {}
 
-  static String four(double value) {
+  public static String four(double value) {
     return new BigDecimal(value, new MathContext(4)).toPlainString();
   }
 
-  static BigDecimal six(double value) {
+  public static BigDecimal six(double value) {
     return new BigDecimal(value, new MathContext(6));
   }
 }

@@ -1,4 +1,4 @@
-/** Fits a machine's parameters to measured perftest runs, and reports the model's error on them. */
+/** Measured runs of perftest, and what the model predicts for them. */
 @Internal
 @NullMarked
 package org.hcasim.lab.calibration;

@@ -12,14 +12,14 @@ import org.hcasim.hca.inspect.Annotation.Field;
 import org.hcasim.lab.output.Columns;
 
 /** A descriptor as text: each field's offset, bytes, name and value. */
-final class AnnotatedHex {
+public final class AnnotatedHex {
   private static final int ROW_BYTES = 16;
   private static final int WIDTH = 100;
 
   private AnnotatedHex() {}
 
   /** Bytes that no field names are shown too, unless they are zero. */
-  static String fields(Annotation annotation) {
+  public static String fields(Annotation annotation) {
     List<Field> fields = new ArrayList<>(annotation.fields());
     fields.sort(Comparator.comparingInt(Field::offset));
     boolean hasSegments = fields.stream().map(Field::segment).distinct().count() > 1;
@@ -48,14 +48,14 @@ final class AnnotatedHex {
     return table.toString();
   }
 
-  static String remarks(Annotation annotation, String indent) {
+  public static String remarks(Annotation annotation, String indent) {
     StringBuilder text = new StringBuilder();
     annotation.notes().forEach(note -> text.append(paragraph(note, indent)));
     annotation.problems().forEach(odd -> text.append(paragraph("Warning: " + odd + ".", indent)));
     return text.toString();
   }
 
-  static String paragraph(String sentences, String indent) {
+  public static String paragraph(String sentences, String indent) {
     return Format.wrap(indent, CharMatcher.is(' ').trimAndCollapseFrom(sentences, ' '), WIDTH)
         + "\n";
   }

@@ -1,7 +1,4 @@
-/**
- * The inspect and decode commands: what a driver grants and writes, and what a pasted descriptor
- * means.
- */
+/** {@code inspect}: its scripts, and their results as text. */
 @Internal
 @NullMarked
 package org.hcasim.lab.inspect;

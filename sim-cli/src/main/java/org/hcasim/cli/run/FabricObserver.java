@@ -1,0 +1,56 @@
+package org.hcasim.cli.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Objects;
+import java.util.Optional;
+import org.hcasim.fabric.Fabric;
+import org.hcasim.fabric.watch.FabricLoad;
+import org.hcasim.hca.node.Host;
+import org.hcasim.lab.capture.Capture;
+import org.hcasim.lab.capture.CaptureRequest;
+import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.output.StreamedFile;
+import org.hcasim.lab.workload.Workloads;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code run} takes from the fabric besides the result: a capture, and the links' loads. */
+final class FabricObserver {
+  private final @Nullable CaptureRequest request;
+  private final StreamedFile file;
+  private @Nullable Fabric fabric;
+  private @Nullable Capture capture;
+
+  FabricObserver(@Nullable CaptureRequest request, StreamedFile file) {
+    this.request = request;
+    this.file = file;
+  }
+
+  void start(Cluster cluster, Workloads workloads) {
+    fabric = cluster.fabric();
+    if (request != null) {
+      capture = CaptureOptions.start(request, fabric, firstSender(cluster, workloads).name(), file);
+    }
+  }
+
+  /** The first host in any workload's {@code from}, or else the scenario's first host. */
+  private static Host firstSender(Cluster cluster, Workloads workloads) {
+    return workloads.specs().values().stream()
+        .map(WorkloadSpec::from)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(cluster::hosts)
+        .orElseGet(cluster::hosts)
+        .get(0);
+  }
+
+  /** Ends the capture, if there is one, and says what it holds. */
+  Optional<String> finishCapture() {
+    return Optional.ofNullable(capture).map(Capture::finish);
+  }
+
+  FabricLoad load() {
+    return requireNonNull(fabric).load();
+  }
+}

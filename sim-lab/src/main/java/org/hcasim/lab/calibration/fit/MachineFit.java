@@ -1,0 +1,102 @@
+package org.hcasim.lab.calibration.fit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Params;
+import org.hcasim.hca.host.JitterSpec;
+import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.calibration.MeasuredPoint;
+import org.hcasim.lab.calibration.MeasuredRun;
+import org.hcasim.lab.scenario.Calibration;
+
+/**
+ * Fits a whole machine: its ceilings, its times in local memory, its distances to other memory, and
+ * its jitter.
+ */
+record MachineFit(
+    Hardware start,
+    Map<MachineParameter, Double> timesNs,
+    Set<MachineParameter> determined,
+    Map<String, HostValuesFit.Fitted> hostValues,
+    Calibration calibration) {
+
+  private record Times(Map<MachineParameter, Double> ns, Set<MachineParameter> determined) {}
+
+  static MachineFit of(List<MeasuredRun> runs) {
+    Calibrator unfitted = new Calibrator(runs);
+    HostValuesFit fit = new HostValuesFit(unfitted.calibration(Map.of(), List.of()));
+    CeilingFit.fit(fit, runs);
+    Times times = fitTimes(fit, runs, 0);
+    StartupFit.fit(fit, runs);
+    Map<MachineParameter, Double> timesNs = times.ns();
+    boolean jitterIsSet =
+        runs.get(0).setup().assignments().stream().anyMatch(set -> set.contains("jitter"));
+    if (!jitterIsSet) {
+      Calibration withoutJitter = fit.calibration();
+      double raised = JitterFit.fit(fit, runs);
+      if (raised > RobustFit.NOISE / 4) {
+        timesNs = refitUnderJitter(fit, runs, timesNs, withoutJitter, raised);
+      }
+    }
+    DistanceFit.fit(fit, runs);
+    WideningFit.fit(fit, runs);
+    return new MachineFit(
+        unfitted.hardware, timesNs, times.determined(), fit.fitted(), fit.calibration());
+  }
+
+  /** Noise only adds time, so the host without it is quicker than the measured median. */
+  private static Map<MachineParameter, Double> refitUnderJitter(
+      HostValuesFit fit,
+      List<MeasuredRun> runs,
+      Map<MachineParameter, Double> timesNs,
+      Calibration withoutJitter,
+      double raised) {
+    JitterSpec jitter = requireNonNull(fit.calibration().jitter());
+    MeasuredRun first = runs.stream().filter(MeasuredRun::isLatency).findFirst().orElseThrow();
+    fit.continueFrom(withoutJitter);
+    Map<MachineParameter, Double> refitted = new EnumMap<>(timesNs);
+    refitted.putAll(fitTimes(fit, runs, first.smallest().value() * raised / (1 + raised)).ns());
+    fit.keep(jitter);
+    return refitted;
+  }
+
+  private static Times fitTimes(HostValuesFit fit, List<MeasuredRun> runs, double noiseUs) {
+    // Latencies in other memory hold distances that are fitted later.
+    boolean hasLocalLatency =
+        runs.stream().anyMatch(run -> run.isLatency() && run.isInLocalMemory());
+    Calibrator calibrator =
+        new Calibrator(
+            runs.stream()
+                .filter(run -> !hasLocalLatency || !run.isLatency() || run.isInLocalMemory())
+                .map(
+                    run ->
+                        (run.isLatency() ? quickerBy(run, noiseUs) : run)
+                            .calibrated(fit.calibration()))
+                .toList());
+    Map<MachineParameter, Double> timesNs = calibrator.fit();
+    fit.continueFrom(calibrator.calibration(timesNs, List.of()));
+    return new Times(timesNs, calibrator.determined());
+  }
+
+  private static MeasuredRun quickerBy(MeasuredRun run, double us) {
+    return run.with(
+        run.points().stream()
+            .map(
+                point ->
+                    new MeasuredPoint(
+                        point.sizeBytes(), Math.max(point.value() / 2, point.value() - us)))
+            .toList());
+  }
+
+  Calibration withNotes(List<String> notes) {
+    ObjectNode json = Params.keysToJson(calibration);
+    notes.forEach(json.putArray("notes")::add);
+    return Params.bind(Calibration.class, Input.of(json, "calibration"));
+  }
+}
