@@ -119,7 +119,7 @@ class AdviseCommandTest {
 
   /** A ring of 16 takes 30 steps for a small all-reduce, and a tree about 8. */
   @Test
-  void aCollectiveIsJudgedByItsBusBandwidthAndTriesOtherAlgorithms() throws IOException {
+  void aCollectiveTriesOtherAlgorithmsOnlyForAGoalOfTheWholeCollective() throws IOException {
     Path file =
         Files.writeString(
             temp.resolve("s.json"),
@@ -129,11 +129,16 @@ class AdviseCommandTest {
                                  "messages_per_qp": 1, "collective": {"algorithm": "ring"}}}}
             """);
 
+    String goal = "workloads.w.collective.busbw_gbps";
+    Path out = temp.resolve("out");
+
     JsonNode json =
-        Invocation.of("advise", file, "--json", "--max-runs=6", "--out", temp.resolve("out"))
+        Invocation.of("advise", file, "--json", "--goal", goal, "--max-runs=6", "--out", out)
             .json();
 
-    assertThat(json.get("goal").asText()).isEqualTo("workloads.w.collective.busbw_gbps");
+    assertThat(Invocation.of("advise", file, "--max-runs=6", "--out", out).out())
+        .contains("w.gbps", goal)
+        .doesNotContain("collective.algorithm");
     assertThat(json.at("/changes/0/set/workloads.w.collective.algorithm").asText())
         .isEqualTo("tree");
   }

@@ -129,6 +129,11 @@ public final class AdviceReport {
           "More of %s is taken to be better; if less is, give it as --minimize."
               .formatted(goal.label()));
     }
+    if (advice.aim().missesCollective(base.ran())) {
+      details.add(
+          "To try NCCL's other algorithms and protocols too, give workloads.%s.collective.busbw_gbps as --goal."
+              .formatted(advice.aim().workload()));
+    }
     long ofProgram =
         advice.steps().stream().takeWhile(step -> step.remedy().kind() == Kind.SOFTWARE).count();
     if (ofProgram > 1 && ofProgram < advice.steps().size()) {

@@ -28,19 +28,12 @@ public record Aim(Metric metric, String workload, boolean isLowered) {
   /** A smaller difference can come from the run's start and end alone. */
   public static final double LEAST_GAIN = 0.01;
 
-  /**
-   * The first workload's throughput, or its message rate if its messages are empty. A collective's
-   * throughput would rise with an algorithm that only sends more, so it has its bus bandwidth.
-   */
+  /** The first workload's throughput, or its message rate if its messages are empty. */
   static Aim byDefault(Result base) {
     Map.Entry<String, WorkloadResult> first =
         base.fields().workloads().entrySet().iterator().next();
     boolean empty = first.getValue().bytes() == 0 && first.getValue().messages() > 0;
-    String field =
-        first.getValue().extras().collective() != null
-            ? "collective.busbw_gbps"
-            : empty ? "mpps" : "gbps";
-    return new Aim(Metric.of(first.getKey(), field), first.getKey(), false);
+    return new Aim(Metric.of(first.getKey(), empty ? "mpps" : "gbps"), first.getKey(), false);
   }
 
   /**
@@ -77,6 +70,14 @@ public record Aim(Metric metric, String workload, boolean isLowered) {
   /** Whether it is one of a real program's {@code metrics}, whose meaning only the user knows. */
   public boolean isPrinted() {
     return isPrinted(metric.path());
+  }
+
+  /** Whether it is of a collective's single messages, which another algorithm would only change. */
+  public boolean missesCollective(Result result) {
+    WorkloadResult measured = result.fields().workloads().get(workload);
+    return measured != null
+        && measured.extras().collective() != null
+        && !KeyPath.covers("workloads.*.collective", metric.path());
   }
 
   private static boolean isPrinted(String path) {

@@ -33,7 +33,10 @@ final class Candidates {
             .sorted(Comparator.comparingDouble(Evidence::share).reversed())
             .toList();
     List<Remedy> remedies = new ArrayList<>(verdict.remediesOf(verdict.limit()));
-    remedies.addAll(NcclChoices.of(result, aim.workload()));
+    // An algorithm that merely sends more bytes would count as a gain in gbps.
+    if (!aim.missesCollective(result)) {
+      remedies.addAll(NcclChoices.of(result, aim.workload()));
+    }
     // The first remedy of each resource comes before the second of any.
     int most = others.stream().mapToInt(each -> each.remedies().size()).max().orElse(0);
     for (int rank = 0; rank < most; rank++) {
