@@ -13,21 +13,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 class WorkloadArchitectureTest {
   private static final String WORKLOAD = "org.hcasim.lab.workload.";
   private static final String PARTS =
-      "endpoint spec trace kind plan verify send receive registration setup stream ring replay rpc script goal exchange operations schedule nccl collective";
+      "endpoint spec kind plan verify send receive registration setup stream ring rpc trace trace.file exchange operations operations.script goal goal.file collective collective.nccl";
 
   @ParameterizedTest
   @CsvSource({
     "endpoint, ''",
     "spec, ''",
-    "trace, spec",
-    "script, spec",
-    "goal, spec",
-    "nccl, spec",
-    "kind, spec trace script goal nccl",
-    "collective, spec nccl kind plan exchange",
+    "trace.file, spec",
+    "operations.script, spec",
+    "goal.file, spec",
+    "collective.nccl, spec",
+    "kind, spec trace.file operations.script goal.file collective.nccl",
+    "collective, spec collective.nccl kind plan exchange",
     "exchange, endpoint spec kind plan verify setup",
-    "operations, spec script kind plan stream exchange",
-    "schedule, spec goal kind plan exchange",
+    "operations, spec operations.script kind plan stream exchange",
+    "goal, spec goal.file kind plan exchange",
     "plan, endpoint spec kind",
     "verify, endpoint spec kind plan",
     "send, endpoint spec plan verify",
@@ -36,7 +36,7 @@ class WorkloadArchitectureTest {
     "setup, endpoint spec kind plan verify send receive registration",
     "stream, spec kind plan send setup",
     "ring, spec kind plan send receive setup stream",
-    "replay, spec trace kind plan send receive setup",
+    "trace, spec trace.file kind plan send receive setup",
     "rpc, endpoint spec kind plan verify send receive setup"
   })
   void aPackageUsesOnlyThePartsListed(String name, String allowed) {

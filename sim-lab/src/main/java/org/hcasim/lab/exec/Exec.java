@@ -19,7 +19,7 @@ import org.hcasim.lab.run.RunOptions;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
-import org.hcasim.lab.workload.real.Variables;
+import org.hcasim.lab.workload.program.real.Variables;
 import org.jspecify.annotations.Nullable;
 
 /** A client, and perhaps its server, on the two hosts of a {@link Setup}. */

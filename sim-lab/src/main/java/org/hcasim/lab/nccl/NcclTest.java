@@ -22,9 +22,9 @@ import org.hcasim.lab.run.ScenarioReview;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.hcasim.lab.workload.collective.CollectiveFindings;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Communicator;
 import org.hcasim.lab.workload.kind.CollectiveKind;
-import org.hcasim.lab.workload.nccl.Chunking;
-import org.hcasim.lab.workload.nccl.Communicator;
 import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 

@@ -8,7 +8,7 @@ import java.util.List;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.stat.Rounding;
-import org.hcasim.lab.workload.nccl.Communicator;
+import org.hcasim.lab.workload.collective.nccl.Communicator;
 
 /** What a test prints: nccl-tests' table, or a line of JSON. */
 public record TestOutput(NcclTest test) {

@@ -2,7 +2,7 @@ package org.hcasim.lab.nccl;
 
 import java.util.Set;
 import org.hcasim.core.param.Names;
-import org.hcasim.lab.workload.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
 
 /**
  * The time of one size.

@@ -10,7 +10,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.PortName;
 import org.hcasim.lab.result.Expectation;
-import org.hcasim.lab.workload.real.ProgramPlan;
+import org.hcasim.lab.workload.program.real.ProgramPlan;
 
 /**
  * A checked scenario with every default filled in. It is immutable, and may be run many times.

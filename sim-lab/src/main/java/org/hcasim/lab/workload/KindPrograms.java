@@ -4,6 +4,7 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.workload.collective.CollectiveProgram;
 import org.hcasim.lab.workload.exchange.ExchangeProgram;
 import org.hcasim.lab.workload.exchange.Mesh;
+import org.hcasim.lab.workload.goal.GoalProgram;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.kind.GoalKind;
 import org.hcasim.lab.workload.kind.OperationsKind;
@@ -16,13 +17,12 @@ import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.operations.OperationsProgram;
 import org.hcasim.lab.workload.plan.FlowLayout;
 import org.hcasim.lab.workload.plan.Plan;
-import org.hcasim.lab.workload.replay.TraceSource;
 import org.hcasim.lab.workload.ring.RingSource;
 import org.hcasim.lab.workload.rpc.RpcProtocol;
-import org.hcasim.lab.workload.schedule.GoalProgram;
 import org.hcasim.lab.workload.setup.MessageSource;
 import org.hcasim.lab.workload.setup.Protocol;
 import org.hcasim.lab.workload.stream.StreamSource;
+import org.hcasim.lab.workload.trace.TraceSource;
 import org.hcasim.lab.workload.verify.Verification;
 
 /** The classes that run each {@link WorkloadKind}. */

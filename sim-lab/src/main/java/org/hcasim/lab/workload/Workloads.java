@@ -37,8 +37,8 @@ import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.program.JavaProgram;
 import org.hcasim.lab.workload.program.MeteredQueues;
-import org.hcasim.lab.workload.real.ProgramPlan;
-import org.hcasim.lab.workload.real.RealPrograms;
+import org.hcasim.lab.workload.program.real.ProgramPlan;
+import org.hcasim.lab.workload.program.real.RealPrograms;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 

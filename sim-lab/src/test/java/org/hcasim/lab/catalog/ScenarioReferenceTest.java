@@ -23,10 +23,10 @@ import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.lab.scenario.HostFault;
 import org.hcasim.lab.scenario.ScenarioLimits;
 import org.hcasim.lab.scenario.ScenarioSpec;
-import org.hcasim.lab.workload.goal.GoalReader;
+import org.hcasim.lab.workload.goal.file.GoalReader;
 import org.hcasim.lab.workload.kind.OperationsKind;
 import org.hcasim.lab.workload.kind.Participants;
-import org.hcasim.lab.workload.script.Script;
+import org.hcasim.lab.workload.operations.script.Script;
 import org.hcasim.lab.workload.spec.OperationSpec;
 import org.junit.jupiter.api.Test;
 

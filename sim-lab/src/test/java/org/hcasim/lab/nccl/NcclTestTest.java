@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.util.List;
 import org.hcasim.core.BadInputException;
 import org.hcasim.lab.perftest.Setup;
-import org.hcasim.lab.workload.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.spec.CollectiveSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -8,10 +8,10 @@ import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.workload.kind.ExchangeKind;
 import org.hcasim.lab.workload.kind.OperationsKind;
+import org.hcasim.lab.workload.operations.script.Cast;
+import org.hcasim.lab.workload.operations.script.Move;
+import org.hcasim.lab.workload.operations.script.Script;
 import org.hcasim.lab.workload.plan.Plan;
-import org.hcasim.lab.workload.script.Cast;
-import org.hcasim.lab.workload.script.Move;
-import org.hcasim.lab.workload.script.Script;
 import org.hcasim.lab.workload.spec.WorkTime;
 
 /**

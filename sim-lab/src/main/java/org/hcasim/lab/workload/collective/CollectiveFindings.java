@@ -6,7 +6,7 @@ import org.hcasim.core.Finding;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.lab.verdict.wording.ExchangeFindings;
-import org.hcasim.lab.workload.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.spec.CollectiveSpec;
 import org.hcasim.lab.workload.spec.CollectiveSpec.WireProtocol;
 

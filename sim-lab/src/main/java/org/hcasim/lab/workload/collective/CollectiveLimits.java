@@ -7,9 +7,9 @@ import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.WorkloadLimits;
-import org.hcasim.lab.workload.nccl.Chunking;
-import org.hcasim.lab.workload.nccl.Communicator;
-import org.hcasim.lab.workload.nccl.Wiring;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Communicator;
+import org.hcasim.lab.workload.collective.nccl.Wiring;
 import org.hcasim.lab.workload.spec.CollectiveSpec;
 import org.hcasim.lab.workload.spec.CollectiveSpec.WireProtocol;
 

@@ -17,11 +17,11 @@ import org.hcasim.lab.result.CollectiveResult;
 import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.wording.ExchangeFindings;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Wiring;
 import org.hcasim.lab.workload.exchange.ExchangeProgram;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.kind.CollectiveKind;
-import org.hcasim.lab.workload.nccl.Chunking;
-import org.hcasim.lab.workload.nccl.Wiring;
 
 /** Connects the ranks of a collective, and reports on them. */
 public final class CollectiveProgram implements ExchangeProgram {

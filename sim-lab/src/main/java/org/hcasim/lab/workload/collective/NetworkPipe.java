@@ -2,11 +2,11 @@ package org.hcasim.lab.workload.collective;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.hcasim.lab.workload.collective.nccl.Wiring;
 import org.hcasim.lab.workload.exchange.Duplex;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.Reactor;
 import org.hcasim.lab.workload.kind.CollectiveKind;
-import org.hcasim.lab.workload.nccl.Wiring;
 
 /** A connection between two nodes, whose ends share only packets. */
 final class NetworkPipe extends Pipe {

@@ -3,8 +3,8 @@ package org.hcasim.lab.workload.collective;
 import java.util.List;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
-import org.hcasim.lab.workload.nccl.Chunking;
-import org.hcasim.lab.workload.nccl.Wiring;
+import org.hcasim.lab.workload.collective.nccl.Chunking;
+import org.hcasim.lab.workload.collective.nccl.Wiring;
 import org.hcasim.lab.workload.spec.CollectiveSpec.WireProtocol;
 
 /**

@@ -1,4 +1,4 @@
-/** Reads schedules in GOAL, the format of LogGOPSim and ATLAHS. */
+/** Runs a GOAL schedule. */
 @Internal
 @NullMarked
 package org.hcasim.lab.workload.goal;

@@ -12,9 +12,9 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
-import org.hcasim.lab.workload.trace.TraceFile;
-import org.hcasim.lab.workload.trace.TraceReader;
-import org.hcasim.lab.workload.trace.TraceRow;
+import org.hcasim.lab.workload.trace.file.TraceFile;
+import org.hcasim.lab.workload.trace.file.TraceReader;
+import org.hcasim.lab.workload.trace.file.TraceRow;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -8,9 +8,9 @@ import java.util.function.LongSupplier;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.DiscreteSampler;
 import org.hcasim.lab.workload.kind.OperationsKind;
-import org.hcasim.lab.workload.script.Cast;
-import org.hcasim.lab.workload.script.Move;
-import org.hcasim.lab.workload.script.Script;
+import org.hcasim.lab.workload.operations.script.Cast;
+import org.hcasim.lab.workload.operations.script.Move;
+import org.hcasim.lab.workload.operations.script.Script;
 import org.hcasim.lab.workload.spec.Draws;
 import org.hcasim.lab.workload.spec.Op;
 

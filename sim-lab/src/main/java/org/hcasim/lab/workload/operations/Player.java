@@ -14,9 +14,9 @@ import org.hcasim.lab.workload.exchange.Reactor;
 import org.hcasim.lab.workload.meter.CriticalPath;
 import org.hcasim.lab.workload.meter.OperationMeter;
 import org.hcasim.lab.workload.meter.WorkloadEnd;
-import org.hcasim.lab.workload.script.Cast;
-import org.hcasim.lab.workload.script.Move;
-import org.hcasim.lab.workload.script.Script;
+import org.hcasim.lab.workload.operations.script.Cast;
+import org.hcasim.lab.workload.operations.script.Move;
+import org.hcasim.lab.workload.operations.script.Script;
 import org.hcasim.lab.workload.spec.Op;
 
 /** One party's part in the operations of one connection between a caller and its callee. */

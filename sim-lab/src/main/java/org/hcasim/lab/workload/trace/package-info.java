@@ -1,4 +1,4 @@
-/** Reads a CSV trace of messages, a row at a time. */
+/** Runs the messages of a trace file. */
 @Internal
 @NullMarked
 package org.hcasim.lab.workload.trace;

@@ -1,7 +1,0 @@
-/** Runs the messages of a trace file. */
-@Internal
-@NullMarked
-package org.hcasim.lab.workload.replay;
-
-import org.hcasim.core.Internal;
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/** Runs a GOAL schedule. */
-@Internal
-@NullMarked
-package org.hcasim.lab.workload.schedule;
-
-import org.hcasim.core.Internal;
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package org.hcasim.lab.workload.trace;
-
-import org.hcasim.hca.node.Host;
-import org.hcasim.lab.workload.spec.Op;
-
-/** One message of a trace, whose time counts from the workload's start. */
-public record TraceRow(long timePs, Host from, Host to, Op op, long bytes) {}
