@@ -4,7 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.hcasim.cli.ArchitectureTest.PRODUCT;
 
 import java.util.Arrays;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.send.Requester;
 import org.hcasim.hca.device.transport.Transports;
 import org.hcasim.hca.verbs.QpState;
@@ -84,7 +84,7 @@ class DeviceArchitectureTest {
         .that()
         .resideOutsideOfPackages(DEVICE + ".control", DEVICE + ".transport")
         .should()
-        .callMethod(Qp.class, "setState", QpState.class)
+        .callMethod(QpCore.class, "setState", QpState.class)
         .check(PRODUCT);
   }
 

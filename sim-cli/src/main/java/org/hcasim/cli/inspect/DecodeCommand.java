@@ -5,7 +5,7 @@ import org.hcasim.cli.common.InputText;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.JsonText;
-import org.hcasim.hca.inspect.ScriptValues;
+import org.hcasim.hca.inspect.script.ScriptValues;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.lab.decode.DecodedLog;

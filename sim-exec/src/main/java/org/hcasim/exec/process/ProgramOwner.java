@@ -1,7 +1,7 @@
 package org.hcasim.exec.process;
 
 import org.hcasim.hca.host.AddressSpace;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 import org.hcasim.hca.verbs.Context;

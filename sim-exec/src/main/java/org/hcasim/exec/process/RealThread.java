@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import org.hcasim.core.Time;
 import org.hcasim.exec.channel.Channel;
 import org.hcasim.exec.channel.SilenceException;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.verbs.Cpu;
 import org.hcasim.hca.verbs.Task;
 import org.jspecify.annotations.Nullable;

@@ -5,20 +5,20 @@ import java.util.BitSet;
 import java.util.function.Supplier;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Packet;
-import org.hcasim.fabric.routing.Mesh.Trunk;
+import org.hcasim.fabric.routing.SwitchMesh.Trunk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The forwarding tables that a subnet manager gives the switches of a {@link Mesh}: one link for
- * each destination. They are computed when a packet first needs them.
+ * The forwarding tables that a subnet manager gives the switches of a {@link SwitchMesh}: one link
+ * for each destination. They are computed when a packet first needs them.
  */
 final class BalancedTables {
-  private final Mesh mesh;
+  private final SwitchMesh mesh;
   private final BitSet withdrawnCables;
   private final Supplier<RouteBalancer> healthy;
   private Supplier<RouteBalancer> current;
 
-  BalancedTables(Mesh mesh, BitSet withdrawnCables) {
+  BalancedTables(SwitchMesh mesh, BitSet withdrawnCables) {
     this.mesh = mesh;
     this.withdrawnCables = withdrawnCables;
     healthy = Suppliers.memoize(() -> new RouteBalancer(mesh, new BitSet(), null));

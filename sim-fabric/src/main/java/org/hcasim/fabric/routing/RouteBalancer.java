@@ -6,8 +6,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hcasim.fabric.routing.Mesh.Search;
-import org.hcasim.fabric.routing.Mesh.Trunk;
+import org.hcasim.fabric.routing.SwitchMesh.Search;
+import org.hcasim.fabric.routing.SwitchMesh.Trunk;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * tiers of a tree would choose alike, and each upper switch would use one uplink.
  */
 final class RouteBalancer {
-  private final Mesh mesh;
+  private final SwitchMesh mesh;
 
   /** By trunk: the destinations that use it. */
   private final int[] load;
@@ -33,7 +33,7 @@ final class RouteBalancer {
   private final Map<List<Trunk>, Trunk[]> distinctRows = new HashMap<>();
 
   /** After a failure, the routes of {@code healthy} stay wherever they are still shortest. */
-  RouteBalancer(Mesh mesh, BitSet withdrawnCables, @Nullable RouteBalancer healthy) {
+  RouteBalancer(SwitchMesh mesh, BitSet withdrawnCables, @Nullable RouteBalancer healthy) {
     this.mesh = mesh;
     load = healthy == null ? new int[mesh.trunkCount()] : healthy.load.clone();
     rows = new Trunk[mesh.switchCount()][][];

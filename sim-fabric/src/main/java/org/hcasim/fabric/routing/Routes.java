@@ -34,7 +34,7 @@ public final class Routes {
     choosesPerPacket = kind.choosesPerPacket();
     ListMultimap<Integer, Link> linksFrom = ArrayListMultimap.create();
     links.forEach(link -> linksFrom.put(link.from().vertex().id(), link));
-    Mesh mesh = new Mesh(graph, links);
+    SwitchMesh mesh = new SwitchMesh(graph, links);
     shortestPaths = new ShortestPaths(mesh, withdrawnCables);
     balancedTables = new BalancedTables(mesh, withdrawnCables);
     routers = new Router[graph.vertices().size()];

@@ -8,15 +8,15 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Packet;
-import org.hcasim.fabric.routing.Mesh.Trunk;
+import org.hcasim.fabric.routing.SwitchMesh.Trunk;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The paths of fewest hops in a {@link Mesh}, for a policy to choose from. There is a table for
- * each destination switch, computed when a packet first heads there.
+ * The paths of fewest hops in a {@link SwitchMesh}, for a policy to choose from. There is a table
+ * for each destination switch, computed when a packet first heads there.
  */
 final class ShortestPaths {
-  private final Mesh mesh;
+  private final SwitchMesh mesh;
   private final BitSet withdrawnCables;
 
   /** By destination switch and then by switch: the links that lead one hop nearer. */
@@ -25,7 +25,7 @@ final class ShortestPaths {
   /** Equal sets of links are stored once. */
   private final Map<List<Link>, Link[]> distinctSets = new HashMap<>();
 
-  ShortestPaths(Mesh mesh, BitSet withdrawnCables) {
+  ShortestPaths(SwitchMesh mesh, BitSet withdrawnCables) {
     this.mesh = mesh;
     this.withdrawnCables = withdrawnCables;
     tables = new AtomicReferenceArray<>(mesh.switchCount());

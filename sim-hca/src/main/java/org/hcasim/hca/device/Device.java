@@ -40,9 +40,9 @@ import org.hcasim.hca.device.send.WqeCache;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.device.spec.AdapterTiming;
 import org.hcasim.hca.device.transport.Transports;
-import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.HostMemory;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.verbs.AsyncEvent;
 
 /**

@@ -20,7 +20,7 @@ import org.hcasim.hca.device.key.KeyTable;
 import org.hcasim.hca.device.key.KeyView;
 import org.hcasim.hca.device.memory.MemoryCaches;
 import org.hcasim.hca.device.receive.ReceivePrefetcher;
-import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.bus.MmioPage;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.AsyncEvent;
 import org.hcasim.hca.verbs.Errno;
@@ -176,7 +176,7 @@ record DeviceFirmware(
 
   @Override
   public QpState queryQp(int qpn) {
-    return queues.qps().get(qpn).qp().state();
+    return queues.qps().get(qpn).core().state();
   }
 
   @Override
@@ -188,7 +188,7 @@ record DeviceFirmware(
 
   @Override
   public void observePosted(int qpn, int requests, long doorbellArrivalPs) {
-    queues.qps().get(qpn).qp().monitor().posted(requests, doorbellArrivalPs);
+    queues.qps().get(qpn).core().monitor().posted(requests, doorbellArrivalPs);
   }
 
   private Port port(int index) {

@@ -12,8 +12,8 @@ import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.device.pipeline.Pipeline;
 import org.hcasim.hca.device.port.AdapterPort;
 import org.hcasim.hca.device.qp.FailureLog;
-import org.hcasim.hca.host.Bus;
-import org.hcasim.hca.host.BusUse;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.bus.BusUse;
 
 /** What an observer sees of one adapter. */
 record DeviceStatus(
@@ -69,7 +69,7 @@ record DeviceStatus(
 
   @Override
   public QpView qp(int qpn) {
-    return queues.qps().get(qpn).qp().monitor();
+    return queues.qps().get(qpn).core().monitor();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package org.hcasim.hca.driver;
 
-import org.hcasim.hca.host.SpinLock;
-import org.hcasim.hca.host.Waiters;
+import org.hcasim.hca.host.cpu.SpinLock;
+import org.hcasim.hca.host.cpu.Waiters;
 import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.WorkCompletion;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package org.hcasim.hca.driver;
 import java.util.List;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.QpMove;
-import org.hcasim.hca.host.SpinLock;
+import org.hcasim.hca.host.cpu.SpinLock;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.QpAttributes;
 import org.hcasim.hca.verbs.QpMask;

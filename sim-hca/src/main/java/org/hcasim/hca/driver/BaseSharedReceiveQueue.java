@@ -1,7 +1,7 @@
 package org.hcasim.hca.driver;
 
 import java.util.List;
-import org.hcasim.hca.host.SpinLock;
+import org.hcasim.hca.host.cpu.SpinLock;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.ReceiveRequest;
 import org.hcasim.hca.verbs.SharedReceiveQueue;

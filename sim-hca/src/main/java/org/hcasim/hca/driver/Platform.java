@@ -3,7 +3,7 @@ package org.hcasim.hca.driver;
 import org.hcasim.hca.device.format.Firmware;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.host.HostMemory;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 
 /**
  * Everything that a driver can use: the host's memory and CPU, and the adapter's firmware.

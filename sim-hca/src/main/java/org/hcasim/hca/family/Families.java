@@ -6,7 +6,7 @@ import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.family.bnxtre.BnxtFamily;
 import org.hcasim.hca.family.bnxtre.inspect.BnxtInspector;
 import org.hcasim.hca.family.mlx5.Mlx5Family;
-import org.hcasim.hca.family.mlx5.Mlx5Inspector;
+import org.hcasim.hca.family.mlx5.inspect.Mlx5Inspector;
 import org.hcasim.hca.family.mthca.ArbelFamily;
 import org.hcasim.hca.family.mthca.TavorFamily;
 import org.hcasim.hca.inspect.Inspector;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HostMemory implements Memory {
   /** Queues are aligned to this, so that a write to one never wakes the pollers of another. */
-  static final int QUEUE_ALIGNMENT = 1 << PageTable.WATCH_SHIFT;
+  public static final int QUEUE_ALIGNMENT = 1 << PageTable.WATCH_SHIFT;
 
   private static final int CACHE_LINE_BYTES = 64;
 

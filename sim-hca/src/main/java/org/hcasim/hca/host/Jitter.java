@@ -33,7 +33,7 @@ public final class Jitter {
   }
 
   /** How much later a thread sees what happened at {@code nowPs}. */
-  long noisePs(long nowPs) {
+  public long noisePs(long nowPs) {
     long drawnPs = exponentialPs(new SplitMix64(noiseSeed + nowPs), spec.noisePs());
     heldPs += drawnPs;
     return drawnPs;

@@ -1,4 +1,4 @@
-/** A host: sparse memory, CPU threads, and the bus to an adapter. */
+/** A host's sparse memory, and its jitter. Its CPU and its buses are in the packages below. */
 @Internal
 @NullMarked
 package org.hcasim.hca.host;

@@ -19,9 +19,9 @@ import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.host.AddressSpace;
-import org.hcasim.hca.host.CpuSpec;
 import org.hcasim.hca.host.HostMemory;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.CpuSpec;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.QpAttributes;
 import org.hcasim.hca.verbs.QpCaps;
@@ -63,7 +63,7 @@ public final class Bench<O extends Record> {
   }
 
   /** {@code script} supplies the keys that only this family reads. */
-  Bench(BenchSetup<O> subject, Input script) {
+  public Bench(BenchSetup<O> subject, Input script) {
     this.subject = subject;
     memory = new HostMemory(subject.pageBytes());
     memory.allocateQueue(1, QUEUE_BASE);
@@ -152,7 +152,7 @@ public final class Bench<O extends Record> {
     return sends;
   }
 
-  Deque<ReceiveWqe> outstandingReceives() {
+  public Deque<ReceiveWqe> outstandingReceives() {
     return receives;
   }
 

@@ -22,7 +22,7 @@ import org.hcasim.hca.device.key.KeyTable;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.host.HostMemory;
-import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.bus.MmioPage;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.QpState;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.host.AddressSpace;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.hca.host.route.AdapterRoutes;
 import org.hcasim.hca.verbs.Context;
 

@@ -2,8 +2,8 @@ package org.hcasim.hca.node;
 
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
-import org.hcasim.hca.host.Processor;
-import org.hcasim.hca.host.Waiters;
+import org.hcasim.hca.host.cpu.Processor;
+import org.hcasim.hca.host.cpu.Waiters;
 import org.hcasim.hca.verbs.AsyncEvent;
 import org.jspecify.annotations.Nullable;
 

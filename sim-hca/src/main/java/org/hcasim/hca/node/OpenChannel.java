@@ -1,8 +1,8 @@
 package org.hcasim.hca.node;
 
 import java.util.ArrayDeque;
-import org.hcasim.hca.host.Processor;
-import org.hcasim.hca.host.Waiters;
+import org.hcasim.hca.host.cpu.Processor;
+import org.hcasim.hca.host.cpu.Waiters;
 import org.hcasim.hca.verbs.CompletionChannel;
 import org.hcasim.hca.verbs.CompletionQueue;
 import org.jspecify.annotations.Nullable;

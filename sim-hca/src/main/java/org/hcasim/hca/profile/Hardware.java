@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.hcasim.core.param.Params;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.driver.Family;
-import org.hcasim.hca.host.CpuSpec;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
+import org.hcasim.hca.host.cpu.CpuSpec;
 import org.hcasim.hca.node.AdapterModel;
 
 /**

@@ -7,8 +7,8 @@ import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Params;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.driver.Family;
-import org.hcasim.hca.host.CpuSpec;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
+import org.hcasim.hca.host.cpu.CpuSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,6 +7,8 @@ import java.util.function.IntToLongFunction;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.Params;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

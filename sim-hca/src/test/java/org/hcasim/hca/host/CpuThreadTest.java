@@ -8,6 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.param.Params;
+import org.hcasim.hca.host.cpu.CpuSpec;
+import org.hcasim.hca.host.cpu.CpuThread;
+import org.hcasim.hca.host.cpu.Processor;
+import org.hcasim.hca.host.cpu.SpinLock;
 import org.hcasim.hca.verbs.Task;
 import org.junit.jupiter.api.Test;
 

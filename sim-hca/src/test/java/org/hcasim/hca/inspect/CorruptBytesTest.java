@@ -12,7 +12,7 @@ import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.family.Families;
-import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.bus.MmioPage;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpAttributes;

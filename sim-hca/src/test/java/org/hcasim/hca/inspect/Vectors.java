@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.JsonText;
+import org.hcasim.hca.inspect.script.ScriptResult;
+import org.hcasim.hca.inspect.script.ScriptRunner;
 import org.junit.jupiter.api.Named;
 
 /** Holds the result of a script against what the real driver was recorded to do. */

@@ -15,7 +15,7 @@ import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.hca.profile.Basis;
 import org.hcasim.hca.profile.Hardware;
 import org.hcasim.hca.profile.HostValues;

@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
-import org.hcasim.hca.inspect.ScriptResult;
-import org.hcasim.hca.inspect.ScriptRunner;
-import org.hcasim.hca.inspect.ScriptValues;
+import org.hcasim.hca.inspect.script.ScriptResult;
+import org.hcasim.hca.inspect.script.ScriptRunner;
+import org.hcasim.hca.inspect.script.ScriptValues;
 
 /**
  * The script, without steps, that {@code inspect}'s flags describe. It is built one key at a time.

@@ -15,10 +15,10 @@ import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.inspect.MmioStore;
 import org.hcasim.hca.inspect.QueueBuffer;
 import org.hcasim.hca.inspect.QueueKind;
-import org.hcasim.hca.inspect.ResultJson;
 import org.hcasim.hca.inspect.RingLocation;
-import org.hcasim.hca.inspect.ScriptResult;
-import org.hcasim.hca.inspect.StepResult;
+import org.hcasim.hca.inspect.script.ResultJson;
+import org.hcasim.hca.inspect.script.ScriptResult;
+import org.hcasim.hca.inspect.script.StepResult;
 import org.hcasim.lab.output.Columns;
 
 /** A script's result for a reader: what was granted, where the rings lie, and each step's bytes. */

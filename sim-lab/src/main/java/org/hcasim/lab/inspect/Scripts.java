@@ -8,7 +8,7 @@ import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.family.Families;
-import org.hcasim.hca.inspect.ScriptRunner;
+import org.hcasim.hca.inspect.script.ScriptRunner;
 import org.hcasim.hca.profile.Hardware;
 import org.hcasim.hca.profile.Profiles;
 

@@ -15,7 +15,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.FabricSpec;
 import org.hcasim.hca.device.observe.AdapterWork;
-import org.hcasim.hca.host.CpuSpec;
+import org.hcasim.hca.host.cpu.CpuSpec;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.scenario.HostGroup;

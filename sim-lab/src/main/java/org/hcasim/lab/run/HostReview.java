@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.Finding;
 import org.hcasim.core.param.Names;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.hca.host.route.GpuPath;
 import org.hcasim.hca.host.route.GpuPathSpec;
 import org.hcasim.hca.host.route.GpuSpec;

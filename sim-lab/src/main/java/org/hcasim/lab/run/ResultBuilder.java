@@ -20,7 +20,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.stat.Counters;
 import org.hcasim.fabric.report.WatchedLink;
 import org.hcasim.hca.device.observe.AdapterCounters;
-import org.hcasim.hca.host.BusUse;
+import org.hcasim.hca.host.bus.BusUse;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;

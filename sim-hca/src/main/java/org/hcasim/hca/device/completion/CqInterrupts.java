@@ -4,7 +4,7 @@ import java.util.function.LongConsumer;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Timer;
 import org.hcasim.hca.device.observe.AdapterCounters;
-import org.hcasim.hca.host.Bus;
+import org.hcasim.hca.host.bus.Bus;
 
 /** Decides when one CQ interrupts the host: arming, then moderation by count and period. */
 public final class CqInterrupts {

@@ -11,8 +11,8 @@ import org.hcasim.hca.device.observe.AdapterCounters;
 import org.hcasim.hca.device.pipeline.RingReads;
 import org.hcasim.hca.device.qp.FailureLog;
 import org.hcasim.hca.device.spec.AdapterTiming;
-import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.host.bus.Bus;
 import org.hcasim.hca.verbs.Status;
 
 /** Writes one CQ's entries to host memory, in order. */

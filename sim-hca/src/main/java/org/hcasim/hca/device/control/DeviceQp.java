@@ -12,7 +12,7 @@ import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.AdapterPort;
 import org.hcasim.hca.device.port.PacketSink;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.qp.QpMonitor;
 import org.hcasim.hca.device.receive.ClaimedReceive;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One QP in the adapter. It assembles the stages, and tells each about changes of state. */
 public final class DeviceQp implements PacketSink, QpErrors {
-  private final Qp qp;
+  private final QpCore qp;
   private final QpPipeline pipeline;
   private final QpPort port;
   private final QpCompletions completions;
@@ -56,7 +56,7 @@ public final class DeviceQp implements PacketSink, QpErrors {
     pipeline = parts.pipeline().addQp();
     int unit = pipeline.unitIndex();
     qp =
-        new Qp(
+        new QpCore(
             context,
             transport.service(),
             adapterPort.fabricPort(),
@@ -74,7 +74,7 @@ public final class DeviceQp implements PacketSink, QpErrors {
     transports = parts.transports();
   }
 
-  public Qp qp() {
+  public QpCore core() {
     return qp;
   }
 

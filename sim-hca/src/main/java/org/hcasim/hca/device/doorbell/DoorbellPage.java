@@ -2,10 +2,10 @@ package org.hcasim.hca.device.doorbell;
 
 import org.hcasim.core.Pool;
 import org.hcasim.core.Scheduler;
-import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.Bytes;
-import org.hcasim.hca.host.MmioPage;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.bus.MmioPage;
+import org.hcasim.hca.host.cpu.Processor;
 
 /** Carries a driver's MMIO stores over the bus. */
 public final class DoorbellPage implements MmioPage {

@@ -132,6 +132,6 @@ public final class DoorbellRouter implements DoorbellTarget {
 
   private @Nullable QpContext rungQp(int qpn) {
     DeviceQp qp = queues.qps().find(qpn);
-    return qp == null || qp.ignoresStore(arrivingStore) ? null : qp.qp().context();
+    return qp == null || qp.ignoresStore(arrivingStore) ? null : qp.core().context();
   }
 }

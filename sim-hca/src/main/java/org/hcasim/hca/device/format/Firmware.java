@@ -4,7 +4,7 @@ import java.util.function.IntConsumer;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.key.KeyTable;
 import org.hcasim.hca.device.key.KeyView;
-import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.bus.MmioPage;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.QpState;
 

@@ -63,7 +63,7 @@ public class SendWqe {
   /** Whether a datagram's address has a global route; see {@link #addRoute}. */
   public boolean global;
 
-  private @Nullable Route route;
+  private @Nullable GrhFields route;
 
   public final SgList sges = new SgList();
 
@@ -102,15 +102,15 @@ public class SendWqe {
   }
 
   /** Makes the datagram global, and returns its route for the caller to fill. */
-  public Route addRoute() {
+  public GrhFields addRoute() {
     global = true;
     return route();
   }
 
   /** Meaningful only if the datagram is {@link #global}. */
-  public Route route() {
+  public GrhFields route() {
     if (route == null) {
-      route = new Route();
+      route = new GrhFields();
     }
     return route;
   }

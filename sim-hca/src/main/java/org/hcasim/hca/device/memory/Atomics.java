@@ -8,9 +8,9 @@ import org.hcasim.hca.device.key.DmaTarget;
 import org.hcasim.hca.device.key.KeyView;
 import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.wire.RdmaPacket;
-import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.host.bus.Bus;
 import org.hcasim.hca.verbs.Opcode;
 import org.jspecify.annotations.Nullable;
 

@@ -9,8 +9,8 @@ import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.spec.AdapterTiming;
 import org.hcasim.hca.device.wire.RdmaPacket;
-import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.HostMemory;
+import org.hcasim.hca.host.bus.Bus;
 import org.hcasim.hca.verbs.SgList;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package org.hcasim.hca.device.observe;
 
 import java.util.List;
 import org.hcasim.core.Finding;
-import org.hcasim.hca.host.BusUse;
+import org.hcasim.hca.host.bus.BusUse;
 
 /** One adapter's condition so far. */
 public interface AdapterView {

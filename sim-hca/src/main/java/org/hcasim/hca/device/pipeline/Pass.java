@@ -1,8 +1,8 @@
 package org.hcasim.hca.device.pipeline;
 
 import org.hcasim.core.Scheduler;
-import org.hcasim.hca.host.Bus;
-import org.hcasim.hca.host.DmaPath;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.bus.DmaPath;
 
 /**
  * Adds up the time of one trip of a packet or WQE through the pipeline. An adapter reuses one

@@ -3,7 +3,7 @@ package org.hcasim.hca.device.pipeline;
 import org.hcasim.core.Scheduler;
 import org.hcasim.hca.device.format.RingCost;
 import org.hcasim.hca.device.observe.AdapterCounters;
-import org.hcasim.hca.host.Bus;
+import org.hcasim.hca.host.bus.Bus;
 
 /** Times the bus reads that a family's reader or writer declares. An adapter reuses one object. */
 public final class RingReads implements RingCost {

@@ -11,7 +11,7 @@ import org.hcasim.hca.device.observe.AdapterCounters;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.device.spec.AdapterTiming;
 import org.hcasim.hca.device.wire.RdmaPacket;
-import org.hcasim.hca.host.Bus;
+import org.hcasim.hca.host.bus.Bus;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,14 +4,14 @@ import org.hcasim.fabric.congestion.RateLimiter;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.format.StaticRate;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.wire.BthOperation;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.jspecify.annotations.Nullable;
 
 /** One QP's use of its port: its lane, its rate limits, and the CNPs that it sends and gets. */
 public final class QpPort {
-  final Qp qp;
+  final QpCore qp;
   final AdapterPort adapterPort;
   private final Port fabricPort;
   private final PacketPool packets;
@@ -20,7 +20,7 @@ public final class QpPort {
   @Nullable StaticRatePacer pacer;
   private @Nullable CnpSender cnps;
 
-  public QpPort(Qp qp, AdapterPort adapterPort) {
+  public QpPort(QpCore qp, AdapterPort adapterPort) {
     this.qp = qp;
     this.adapterPort = adapterPort;
     this.fabricPort = adapterPort.fabricPort();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class QpMonitor implements QpView {
   private static final int WAITS = Wait.values().length;
 
-  private final Qp qp;
+  private final QpCore qp;
   private final int processingUnit;
   private final AdapterCounters counters;
   private final FailureLog failures;
@@ -34,7 +34,7 @@ public final class QpMonitor implements QpView {
   /** By request number: when the doorbell of each request that is not decoded yet arrives. */
   private final LongRing doorbellsPs = new LongRing(4);
 
-  public QpMonitor(Qp qp, int processingUnit, AdapterCounters counters, FailureLog failures) {
+  public QpMonitor(QpCore qp, int processingUnit, AdapterCounters counters, FailureLog failures) {
     this.qp = qp;
     this.processingUnit = processingUnit;
     this.counters = counters;

@@ -6,7 +6,7 @@ import org.hcasim.hca.device.completion.QpCompletions;
 import org.hcasim.hca.device.format.Completion;
 import org.hcasim.hca.device.key.KeyTable;
 import org.hcasim.hca.device.pipeline.Pass;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.wire.Grh;
 import org.hcasim.hca.device.wire.RdmaPacket;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The receive WQE that one QP is filling: claimed from its queue or an SRQ, filled, completed. */
 public final class ClaimedReceive {
   private final ReceiveParts parts;
-  private final Qp qp;
+  private final QpCore qp;
   private final QpCompletions completions;
   private final QpErrors errors;
 
@@ -33,7 +33,7 @@ public final class ClaimedReceive {
 
   public ClaimedReceive(
       ReceiveParts parts,
-      Qp qp,
+      QpCore qp,
       QpCompletions completions,
       QpErrors errors,
       @Nullable ReceivePrefetcher queue) {

@@ -3,7 +3,7 @@ package org.hcasim.hca.device.receive;
 import java.util.HashMap;
 import java.util.Map;
 import org.hcasim.hca.device.format.ReceiveQueueReader;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 
 /**
  * Flushes the receives that are posted to a QP in the error state, if its family announces them by

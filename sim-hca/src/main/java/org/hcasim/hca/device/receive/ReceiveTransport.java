@@ -5,7 +5,7 @@ import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.wire.RdmaPacket;
 
@@ -17,7 +17,7 @@ public interface ReceiveTransport {
   /** What the transport of one QP is handed. */
   record Parts(
       ReceiveParts adapter,
-      Qp qp,
+      QpCore qp,
       QpPipeline pipeline,
       QpPort port,
       ClaimedReceive receive,

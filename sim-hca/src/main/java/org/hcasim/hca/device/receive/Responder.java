@@ -7,7 +7,7 @@ import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.spec.AdapterTiming;
 import org.hcasim.hca.device.wire.RdmaPacket;
@@ -21,7 +21,7 @@ import org.hcasim.hca.verbs.Opcode;
  */
 public final class Responder {
   private final ReceiveParts parts;
-  private final Qp qp;
+  private final QpCore qp;
   private final QpPipeline pipeline;
   private final QpPort port;
   private final ClaimedReceive receive;
@@ -40,7 +40,7 @@ public final class Responder {
 
   public Responder(
       ReceiveParts parts,
-      Qp qp,
+      QpCore qp,
       QpPipeline pipeline,
       QpPort port,
       ClaimedReceive receive,

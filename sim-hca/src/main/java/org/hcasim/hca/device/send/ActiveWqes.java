@@ -4,7 +4,7 @@ import org.hcasim.hca.device.completion.QpCompletions;
 import org.hcasim.hca.device.format.Completion;
 import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.device.observe.Milestone;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.Status;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * the packet to send next.
  */
 public final class ActiveWqes {
-  private final Qp qp;
+  private final QpCore qp;
   private final WqeCache cache;
   private final QpCompletions completions;
   private @Nullable ActiveWqe oldest;
@@ -27,7 +27,7 @@ public final class ActiveWqes {
   private long latestDonePs;
   private boolean draining;
 
-  ActiveWqes(Qp qp, WqeCache cache, QpCompletions completions) {
+  ActiveWqes(QpCore qp, WqeCache cache, QpCompletions completions) {
     this.qp = qp;
     this.cache = cache;
     this.completions = completions;

@@ -6,7 +6,7 @@ import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.port.PacketSource;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpMonitor;
 import org.hcasim.hca.device.spec.AdapterTiming;
 import org.hcasim.hca.device.wire.RdmaPacket;
@@ -16,14 +16,14 @@ import org.hcasim.hca.host.Bytes;
 /** Cuts one QP's started WQEs into packets, reads their payload, and hands them to the port. */
 final class Packetizer {
   private final SendParts parts;
-  private final Qp qp;
+  private final QpCore qp;
   private final QpPipeline pipeline;
   private final QpPort port;
   private final ActiveWqes wqes;
   private final SlowStart slowStart;
   private long lastReadyPs;
 
-  Packetizer(SendParts parts, Qp qp, QpPipeline pipeline, QpPort port, ActiveWqes wqes) {
+  Packetizer(SendParts parts, QpCore qp, QpPipeline pipeline, QpPort port, ActiveWqes wqes) {
     this.parts = parts;
     this.qp = qp;
     this.pipeline = pipeline;

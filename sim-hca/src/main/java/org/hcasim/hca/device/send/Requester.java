@@ -16,7 +16,7 @@ import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.port.PacketSource;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.QpState;
@@ -30,7 +30,7 @@ import org.hcasim.hca.verbs.Status;
  */
 public final class Requester extends PacketSource implements SendTransport.Timers {
   private final SendParts parts;
-  private final Qp qp;
+  private final QpCore qp;
   private final QpPipeline pipeline;
   private final ActiveWqes wqes;
   private final WqeFetcher fetcher;
@@ -41,7 +41,7 @@ public final class Requester extends PacketSource implements SendTransport.Timer
 
   public Requester(
       SendParts parts,
-      Qp qp,
+      QpCore qp,
       QpPipeline pipeline,
       QpPort port,
       QpCompletions completions,

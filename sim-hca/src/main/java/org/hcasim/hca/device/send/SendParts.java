@@ -8,7 +8,7 @@ import org.hcasim.hca.device.observe.AdapterWork;
 import org.hcasim.hca.device.pipeline.RingReads;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.device.spec.AdapterTiming;
-import org.hcasim.hca.host.Bus;
+import org.hcasim.hca.host.bus.Bus;
 
 /** What the send sides of all QPs of an adapter use. */
 public record SendParts(

@@ -8,7 +8,7 @@ import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.Opcode;
@@ -23,7 +23,7 @@ public interface SendTransport {
   /** What the transport of one QP is handed. */
   record Parts(
       SendParts adapter,
-      Qp qp,
+      QpCore qp,
       QpPipeline pipeline,
       QpPort port,
       ActiveWqes wqes,

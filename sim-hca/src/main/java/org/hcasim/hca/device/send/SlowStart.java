@@ -5,7 +5,7 @@ import org.hcasim.fabric.node.Port;
 import org.hcasim.hca.device.observe.AdapterWork;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.device.spec.AdapterTiming;
-import org.hcasim.hca.host.Bus;
+import org.hcasim.hca.host.bus.Bus;
 
 /**
  * The gaps between the first packets of a QP that had nothing outstanding, fitted to measurements.

@@ -1,7 +1,7 @@
 package org.hcasim.hca.device.send;
 
 import org.hcasim.hca.device.key.KeyTable;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.wire.Psn;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.Access;
@@ -15,7 +15,7 @@ final class WqeCheck {
   private WqeCheck() {}
 
   /** Sets the WQE's length and number of PSNs and, if it is not valid, its fault. */
-  static void check(ActiveWqe wqe, Qp qp, SendTransport transport, KeyTable keys) {
+  static void check(ActiveWqe wqe, QpCore qp, SendTransport transport, KeyTable keys) {
     Opcode opcode = wqe.opcode;
     boolean readOrAtomic = opcode.isReadOrAtomic();
     wqe.lengthBytes = wqe.inlineBytes + wqe.sges.totalBytes();

@@ -4,7 +4,7 @@ import org.hcasim.core.Event;
 import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.device.pipeline.RingReads;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.wire.Psn;
 import org.hcasim.hca.verbs.QpState;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one QP's send WQEs from the ring, a batch at a time. It is the event of that read. */
 public final class WqeFetcher extends Event implements SendQueueReader.Sink {
   private final SendParts parts;
-  private final Qp qp;
+  private final QpCore qp;
   private final ActiveWqes wqes;
   private final Requester requester;
   private final @Nullable SendQueueReader reader;
@@ -20,7 +20,7 @@ public final class WqeFetcher extends Event implements SendQueueReader.Sink {
   private boolean abandoned;
   private @Nullable ActiveWqe firstDecoded;
 
-  WqeFetcher(SendParts parts, Qp qp, ActiveWqes wqes, Requester requester) {
+  WqeFetcher(SendParts parts, QpCore qp, ActiveWqes wqes, Requester requester) {
     this.parts = parts;
     this.qp = qp;
     this.wqes = wqes;

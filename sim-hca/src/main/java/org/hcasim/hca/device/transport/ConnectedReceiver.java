@@ -4,7 +4,7 @@ import org.hcasim.hca.device.format.Completion;
 import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.key.KeyView;
 import org.hcasim.hca.device.pipeline.Pass;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.receive.ArrivedRequest;
 import org.hcasim.hca.device.receive.ClaimedReceive;
 import org.hcasim.hca.device.receive.ReceiveParts;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class ConnectedReceiver implements ReceiveTransport {
   final ReceiveParts adapter;
-  final Qp qp;
+  final QpCore qp;
   final ClaimedReceive receive;
   int expectedPsn;
   private int remoteAccess;

@@ -3,7 +3,7 @@ package org.hcasim.hca.device.transport;
 import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.port.QpPort;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.send.ActiveWqe;
 import org.hcasim.hca.device.send.ActiveWqes;
 import org.hcasim.hca.device.send.SendTransport;
@@ -18,7 +18,7 @@ import org.hcasim.hca.verbs.Status;
  * counted in 64 bits here, and cut to 24 on the wire.
  */
 abstract class OrderedSender implements SendTransport {
-  final Qp qp;
+  final QpCore qp;
   final QpPort port;
   final ActiveWqes wqes;
 

@@ -7,7 +7,7 @@ import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.pipeline.QpPipeline;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.port.PacketSource;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.receive.ArrivedRequest;
 import org.hcasim.hca.device.receive.ReceiveParts;
 import org.hcasim.hca.device.receive.ReceiveTransport;
@@ -27,7 +27,7 @@ final class RcResponseQueue extends PacketSource {
 
   final ResponderResources resources = new ResponderResources();
   private final ReceiveParts adapter;
-  private final Qp qp;
+  private final QpCore qp;
   private final QpPipeline pipeline;
   private final Pool<QueuedResponse> pool;
   private final ArrayDeque<QueuedResponse> queued = new ArrayDeque<>(0);

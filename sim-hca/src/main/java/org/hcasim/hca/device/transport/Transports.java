@@ -45,7 +45,7 @@ public record Transports(RdAtomicEncoding encoding, Pool<QueuedResponse> respons
   }
 
   private SendTransport rcSender(SendTransport.Parts parts) {
-    return new RcSender(parts, encoding);
+    return new GoBackNSender(parts, encoding);
   }
 
   private ReceiveTransport rcReceiver(ReceiveTransport.Parts parts) {

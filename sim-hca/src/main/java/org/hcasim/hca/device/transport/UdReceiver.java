@@ -3,7 +3,7 @@ package org.hcasim.hca.device.transport;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.Completion;
 import org.hcasim.hca.device.pipeline.Pass;
-import org.hcasim.hca.device.qp.Qp;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.receive.ArrivedRequest;
 import org.hcasim.hca.device.receive.ClaimedReceive;
 import org.hcasim.hca.device.receive.ReceiveTransport;
@@ -12,7 +12,7 @@ import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.Status;
 
 /** The receiver of UD. Each packet is a message, placed after 40 bytes of room for its GRH. */
-record UdReceiver(Qp qp, ClaimedReceive receive, Layer layer) implements ReceiveTransport {
+record UdReceiver(QpCore qp, ClaimedReceive receive, Layer layer) implements ReceiveTransport {
   UdReceiver(Parts parts) {
     this(parts.qp(), parts.receive(), parts.port().adapterPort().fabricPort().layer());
   }

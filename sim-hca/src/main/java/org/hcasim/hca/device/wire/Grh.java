@@ -1,7 +1,7 @@
 package org.hcasim.hca.device.wire;
 
 import org.hcasim.fabric.spec.Layer;
-import org.hcasim.hca.device.format.Route;
+import org.hcasim.hca.device.format.GrhFields;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Gid;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ public final class Grh {
    * On InfiniBand the route adds a GRH. On RoCE it fills the IP header that every packet has: the
    * top three bits of a traffic class are the priority, and a flow label picks the path.
    */
-  public static void add(RdmaPacket packet, Route route, Layer layer) {
+  public static void add(RdmaPacket packet, GrhFields route, Layer layer) {
     packet.rare().addRoute().copyFrom(route);
     if (layer == Layer.IB) {
       packet.extensionBytes += BYTES;
@@ -43,7 +43,7 @@ public final class Grh {
    * written if the datagram has neither data nor a route.
    */
   public static byte @Nullable [] bytesOf(RdmaPacket datagram, Layer layer) {
-    Route route = datagram.rare().route;
+    GrhFields route = datagram.rare().route;
     if (datagram.data() == null && route == null) {
       return null;
     }
@@ -56,7 +56,7 @@ public final class Grh {
 
   /** The GRH of a packet that has no route of its own, on a fabric where all packets have one. */
   public static byte[] withinSubnet(RdmaPacket packet, int transportBytes) {
-    Route route = new Route();
+    GrhFields route = new GrhFields();
     route.hopLimit = 1;
     Gid destination = Gid.linkLocal(packet.destination + 1);
     route.gidPrefix = destination.prefix();
@@ -65,7 +65,7 @@ public final class Grh {
   }
 
   /** A port's GID ends in its LID. */
-  private static byte[] grh(RdmaPacket datagram, Route route, int transportBytes) {
+  private static byte[] grh(RdmaPacket datagram, GrhFields route, int transportBytes) {
     byte[] grh = new byte[BYTES];
     Bytes.putInt(grh, 0, 6 << 28 | route.trafficClass << 20 | route.flowLabel);
     Bytes.putShort(grh, 4, transportBytes);
@@ -80,7 +80,8 @@ public final class Grh {
   }
 
   /** The IPv4 header takes the last 20 of the 40 bytes. */
-  private static byte[] ipHeader(RdmaPacket datagram, @Nullable Route route, int transportBytes) {
+  private static byte[] ipHeader(
+      RdmaPacket datagram, @Nullable GrhFields route, int transportBytes) {
     byte[] grh = new byte[BYTES];
     grh[20] = 0x45;
     grh[21] = (byte) (route == null ? 0 : route.trafficClass);

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.hca.device.format.Completion;
-import org.hcasim.hca.device.format.Route;
+import org.hcasim.hca.device.format.GrhFields;
 import org.hcasim.hca.verbs.Opcode;
 import org.jspecify.annotations.Nullable;
 
@@ -56,12 +56,12 @@ public abstract class RdmaPacket extends ObservedPacket {
     public @Nullable Sack sack;
 
     /** The GRH or IP header of a datagram with a global route. */
-    @Nullable Route route;
+    @Nullable GrhFields route;
 
-    private final Route spareRoute = new Route();
+    private final GrhFields spareRoute = new GrhFields();
     private byte[] payload = new byte[0];
 
-    Route addRoute() {
+    GrhFields addRoute() {
       route = spareRoute;
       return spareRoute;
     }

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.hcasim.hca.host.Bus;
-import org.hcasim.hca.host.DmaPath;
-import org.hcasim.hca.host.PcieSpec;
 import org.hcasim.hca.host.Placement;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.bus.DmaPath;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ public final class AdapterRoutes implements DmaPath {
    * For each {@link Placement#range}, the route of reads and then that of writes, made on first
    * use.
    */
-  private @Nullable Route[] routes = new Route[0];
+  private @Nullable DmaRoute[] routes = new DmaRoute[0];
 
   /** The ceilings that this adapter's DMA has passed. */
   private final List<Ceiling> passed = new ArrayList<>();
@@ -65,7 +65,7 @@ public final class AdapterRoutes implements DmaPath {
 
   @Override
   public void read(long address, int bytes, Timing timing) {
-    Route route = route(address, /* write= */ false);
+    DmaRoute route = route(address, /* write= */ false);
     long nowPs = host.scheduler.nowPs();
     donePs = bus.readPayload(bytes, route.furtherPs());
     idlePs = bus.idleReadPs(bytes) + route.furtherPs();
@@ -81,7 +81,7 @@ public final class AdapterRoutes implements DmaPath {
 
   @Override
   public long write(long address, int bytes, Timing timing) {
-    Route route = route(address, /* write= */ true);
+    DmaRoute route = route(address, /* write= */ true);
     long nowPs = host.scheduler.nowPs();
     donePs = bus.writePayload(bytes);
     idlePs = bus.writeDurationPs(bytes);
@@ -96,7 +96,7 @@ public final class AdapterRoutes implements DmaPath {
 
   @Override
   public long furtherRoundTripPs(long address) {
-    Route route = route(address, /* write= */ true);
+    DmaRoute route = route(address, /* write= */ true);
     long nowPs = host.scheduler.nowPs();
     donePs = nowPs;
     idlePs = 0;
@@ -156,13 +156,13 @@ public final class AdapterRoutes implements DmaPath {
     bus.routeThrough(this);
   }
 
-  private Route route(long address, boolean write) {
+  private DmaRoute route(long address, boolean write) {
     int range = Placement.rangeOf(address);
     int at = 2 * range + (write ? 1 : 0);
     if (at >= routes.length) {
       routes = Arrays.copyOf(routes, at + 1);
     }
-    Route route = routes[at];
+    DmaRoute route = routes[at];
     if (route == null) {
       route = host.route(this, new Placement(range));
       routes[at] = route;
@@ -183,7 +183,7 @@ public final class AdapterRoutes implements DmaPath {
   }
 
   /** Adds a stall of the CPU's side, and the IOMMU's walks, to the timing. */
-  private void translate(Route route, long nowPs, long address, int bytes) {
+  private void translate(DmaRoute route, long nowPs, long address, int bytes) {
     if (!route.crossesCpu()) {
       return;
     }

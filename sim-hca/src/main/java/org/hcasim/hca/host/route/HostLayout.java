@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.hcasim.hca.host.UpstreamSpec;
+import org.hcasim.hca.host.bus.UpstreamSpec;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.hcasim.core.Scheduler;
-import org.hcasim.hca.host.Bus;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.host.Jitter;
-import org.hcasim.hca.host.PcieSpec;
 import org.hcasim.hca.host.Placement;
+import org.hcasim.hca.host.bus.Bus;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a host that its adapters share, and the routes through them. */
@@ -101,11 +101,11 @@ public final class Interconnect {
     return nextAddresses.containsKey(Placement.FAR);
   }
 
-  Route route(AdapterRoutes from, Placement placement) {
+  DmaRoute route(AdapterRoutes from, Placement placement) {
     long crossingPs = 2 * layout.socketLink().latencyOrEstimatePs();
     if (!placement.isGpu() || placement.gpuIndex() >= layout.gpuCount()) {
       boolean far = placement.equals(Placement.FAR);
-      return new Route(
+      return new DmaRoute(
           true,
           far ? crossingPs : 0,
           pageShift,
@@ -124,7 +124,7 @@ public final class Interconnect {
                     ceiling(
                         HostLimit.GPU_WRITES, spec.writeBitsPerSecond(), far ? writeWidth : null),
                     Ceiling.ofNullable(HostLimit.GPU_TWO_WAY, spec.twoWayBitsPerSecond())));
-    return new Route(
+    return new DmaRoute(
         path.crossesCpu(),
         requireNonNull(spec.latencyPs()) + (far ? crossingPs : 0),
         pageShift(placement),

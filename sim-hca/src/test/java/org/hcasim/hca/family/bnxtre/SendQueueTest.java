@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Random;
 import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.driver.DriverKind;
-import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.bus.MmioPage;
 import org.hcasim.hca.inspect.BusReadCounter;
 import org.hcasim.hca.inspect.QueueKind;
 import org.hcasim.hca.verbs.Errno;

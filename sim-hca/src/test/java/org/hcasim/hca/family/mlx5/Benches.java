@@ -9,6 +9,7 @@ import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.TwoHosts;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.family.mlx5.driver.Mlx5Options;
+import org.hcasim.hca.family.mlx5.inspect.Mlx5Inspector;
 import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.inspect.BenchDevice;
 import org.hcasim.hca.inspect.BenchSetup;

@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.Random;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
-import org.hcasim.hca.family.mlx5.annotate.Mlx5Annotator;
+import org.hcasim.hca.family.mlx5.inspect.Mlx5Inspector;
 import org.hcasim.hca.inspect.Annotation;
 import org.hcasim.hca.inspect.Annotator;
-import org.hcasim.hca.inspect.ScriptResult;
 import org.hcasim.hca.inspect.Vectors;
+import org.hcasim.hca.inspect.script.ScriptResult;
 import org.hcasim.hca.verbs.QpType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class Mlx5InspectorTest {
-  private final Annotator annotator = new Mlx5Annotator();
+  private final Annotator annotator = new Mlx5Inspector().annotator();
 
   @ParameterizedTest
   @ValueSource(strings = {"", "z64 "})

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.hcasim.core.param.Input;
+import org.hcasim.hca.family.mlx5.inspect.Mlx5Inspector;
 import org.hcasim.hca.inspect.Vectors;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;

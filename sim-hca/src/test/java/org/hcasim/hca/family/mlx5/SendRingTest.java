@@ -13,6 +13,7 @@ import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.device.format.SendWqe;
 import org.hcasim.hca.family.mlx5.driver.Mlx5Options;
+import org.hcasim.hca.family.mlx5.inspect.Mlx5Inspector;
 import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.inspect.BenchSetup;
 import org.hcasim.hca.inspect.MmioStore;

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.hcasim.hca.TwoHosts;
 import org.hcasim.hca.device.observe.AdapterView;
 import org.hcasim.hca.driver.DriverKind;
-import org.hcasim.hca.host.BusUse;
+import org.hcasim.hca.host.bus.BusUse;
 import org.hcasim.hca.verbs.Access;
 import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.KeyOperation;

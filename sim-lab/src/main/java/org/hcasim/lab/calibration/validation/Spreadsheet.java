@@ -5,7 +5,7 @@ import java.util.List;
 import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.fabric.spec.LinkRates;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.perftest.Perftest;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.verbs.Task;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Settings;

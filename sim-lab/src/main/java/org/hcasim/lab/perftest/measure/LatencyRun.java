@@ -4,7 +4,7 @@ import com.google.common.primitives.ImmutableLongArray;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.hcasim.core.Time;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.lab.perftest.command.Program.Verb;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.perftest.loop.LatencyLoop;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
-import org.hcasim.hca.host.PcieSpec;
+import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.hca.host.route.GpuPathSpec;
 import org.hcasim.hca.host.route.HostLayout;
 import org.hcasim.hca.host.route.HostLimit;

@@ -5,7 +5,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import org.hcasim.hca.device.observe.QpView;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.lab.cluster.Site;
 import org.hcasim.lab.verdict.Adjustment;

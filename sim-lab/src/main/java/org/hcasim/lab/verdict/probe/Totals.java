@@ -14,8 +14,8 @@ import org.hcasim.fabric.report.LinkLoad;
 import org.hcasim.hca.device.observe.AdapterView;
 import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.device.observe.Wait;
-import org.hcasim.hca.host.CpuActivity;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuActivity;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.node.Adapter;
 
 /**

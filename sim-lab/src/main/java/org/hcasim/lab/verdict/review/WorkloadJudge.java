@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.cluster.Site;
 import org.hcasim.lab.verdict.Bottleneck;

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.device.observe.Wait;
-import org.hcasim.hca.host.CpuActivity;
+import org.hcasim.hca.host.cpu.CpuActivity;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.WorkloadLimits;

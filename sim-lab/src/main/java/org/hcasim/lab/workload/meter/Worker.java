@@ -1,9 +1,9 @@
 package org.hcasim.lab.workload.meter;
 
 import org.hcasim.core.Time;
-import org.hcasim.hca.host.CpuThread;
-import org.hcasim.hca.host.Processor;
-import org.hcasim.hca.host.Wakeable;
+import org.hcasim.hca.host.cpu.CpuThread;
+import org.hcasim.hca.host.cpu.Processor;
+import org.hcasim.hca.host.cpu.Wakeable;
 import org.hcasim.hca.verbs.Cpu;
 import org.hcasim.hca.verbs.Task;
 

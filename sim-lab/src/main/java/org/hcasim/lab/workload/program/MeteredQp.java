@@ -1,7 +1,7 @@
 package org.hcasim.lab.workload.program;
 
 import org.hcasim.core.LongRing;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.verbs.DatEndpoint;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.QpAttributes;

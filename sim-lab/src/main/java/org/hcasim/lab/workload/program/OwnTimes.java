@@ -3,8 +3,8 @@ package org.hcasim.lab.workload.program;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.hcasim.hca.host.CpuActivity;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuActivity;
+import org.hcasim.hca.host.cpu.CpuThread;
 
 /**
  * The time for which each posting thread could not take up another request: it slept, looped on the

@@ -3,7 +3,7 @@ package org.hcasim.lab.workload.program;
 import static java.util.Objects.requireNonNull;
 
 import org.hcasim.core.Timer;
-import org.hcasim.hca.host.CpuThread;
+import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.review.RealProgramReview;
 import org.hcasim.lab.verdict.review.WorkloadJudge;

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import org.hcasim.core.LongRing;
 import org.hcasim.core.Time;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.node.Host;
 import org.hcasim.hca.verbs.Cpu;
 import org.hcasim.hca.verbs.ReceiveRequest;

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.host.Placement;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 import org.hcasim.hca.verbs.Access;

@@ -6,7 +6,7 @@ import org.hcasim.hca.family.bnxtre.layout.BnxtOptions;
 import org.hcasim.hca.family.bnxtre.layout.BnxtWqe;
 import org.hcasim.hca.family.bnxtre.layout.RingIndex;
 import org.hcasim.hca.family.bnxtre.layout.SendRingLayout;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.verbs.CompletionOpcode;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.Opcode;

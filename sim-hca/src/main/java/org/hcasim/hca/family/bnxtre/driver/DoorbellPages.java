@@ -3,8 +3,8 @@ package org.hcasim.hca.family.bnxtre.driver;
 import java.util.BitSet;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.family.bnxtre.layout.BnxtDoorbell;
-import org.hcasim.hca.host.MmioPage;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.bus.MmioPage;
+import org.hcasim.hca.host.cpu.Processor;
 import org.jspecify.annotations.Nullable;
 
 /** A process's doorbell page, and the write-combining page of its push buffers if it has one. */

@@ -2,9 +2,9 @@ package org.hcasim.hca.family.mlx5.driver;
 
 import org.hcasim.hca.family.mlx5.layout.Control;
 import org.hcasim.hca.family.mlx5.layout.RingBuffer;
-import org.hcasim.hca.host.MmioPage;
-import org.hcasim.hca.host.Processor;
-import org.hcasim.hca.host.SpinLock;
+import org.hcasim.hca.host.bus.MmioPage;
+import org.hcasim.hca.host.cpu.Processor;
+import org.hcasim.hca.host.cpu.SpinLock;
 import org.jspecify.annotations.Nullable;
 
 /**

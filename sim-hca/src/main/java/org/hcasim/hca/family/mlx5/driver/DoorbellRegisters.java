@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.family.mlx5.layout.Mlx5Doorbell;
-import org.hcasim.hca.host.MmioPage;
+import org.hcasim.hca.host.bus.MmioPage;
 
 /**
  * Assigns a process's doorbell registers to its QPs. The first QPs get one each, and later QPs get

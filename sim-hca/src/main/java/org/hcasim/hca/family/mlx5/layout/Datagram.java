@@ -1,6 +1,6 @@
 package org.hcasim.hca.family.mlx5.layout;
 
-import org.hcasim.hca.device.format.Route;
+import org.hcasim.hca.device.format.GrhFields;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.AddressAttributes;
 
@@ -80,7 +80,7 @@ public final class Datagram {
         : (Bytes.getInt(wqe, at + FLOW) & HAS_GRH) != 0;
   }
 
-  public static void readRoute(byte[] wqe, int at, Route into) {
+  public static void readRoute(byte[] wqe, int at, GrhFields into) {
     into.trafficClass = Bytes.getByte(wqe, at + TRAFFIC_CLASS);
     into.hopLimit = Bytes.getByte(wqe, at + HOP_LIMIT);
     into.flowLabel = Bytes.getInt(wqe, at + FLOW) & 0xf_ffff;

@@ -8,8 +8,8 @@ import org.hcasim.hca.family.mthca.layout.Limits;
 import org.hcasim.hca.family.mthca.layout.MthcaCommands;
 import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.host.HostMemory;
-import org.hcasim.hca.host.MmioPage;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.bus.MmioPage;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.verbs.QpType;
 
 /**

@@ -4,7 +4,7 @@ import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.family.mthca.layout.MthcaWqe;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.host.HostMemory;
-import org.hcasim.hca.host.Processor;
+import org.hcasim.hca.host.cpu.Processor;
 import org.hcasim.hca.verbs.SgList;
 
 /**

@@ -1,6 +1,6 @@
 package org.hcasim.hca.family.mthca.layout;
 
-import org.hcasim.hca.device.format.Route;
+import org.hcasim.hca.device.format.GrhFields;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.AddressAttributes;
 
@@ -69,7 +69,7 @@ public final class AddressVector {
     return (bytes[at + PATH_BITS] & GLOBAL) != 0;
   }
 
-  public static void readRoute(byte[] bytes, int at, Route into) {
+  public static void readRoute(byte[] bytes, int at, GrhFields into) {
     int levelClassLabel = Bytes.getInt(bytes, at + LEVEL_CLASS_LABEL);
     into.trafficClass = levelClassLabel >>> 20 & 0xff;
     into.flowLabel = levelClassLabel & 0xf_ffff;

@@ -1,9 +1,0 @@
-package org.hcasim.hca.host;
-
-import org.jspecify.annotations.Nullable;
-
-/** A driver's lock on a queue or a doorbell register; see {@link Processor#lock}. */
-public final class SpinLock {
-  @Nullable CpuThread lastHolder;
-  long freePs;
-}

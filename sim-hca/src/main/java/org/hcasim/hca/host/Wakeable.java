@@ -1,6 +1,0 @@
-package org.hcasim.hca.host;
-
-/** A {@code Cpu} that the simulator has made, and which another thread can therefore wake. */
-public interface Wakeable {
-  CpuThread thread();
-}
