@@ -1,5 +1,7 @@
 package org.hcasim.core;
 
+import java.util.function.Supplier;
+
 /**
  * Input that cannot be used. The message is for the user: it says where, what is wrong, and how to
  * mend it.
@@ -13,5 +15,14 @@ public class BadInputException extends RuntimeException {
 
   public BadInputException(String message, Throwable cause) {
     super(message, cause);
+  }
+
+  /** Takes a step, and puts a place, such as an option, before the message of its error. */
+  public static <T> T at(String place, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (BadInputException e) {
+      throw new BadInputException(place + ": " + e.getMessage(), e);
+    }
   }
 }

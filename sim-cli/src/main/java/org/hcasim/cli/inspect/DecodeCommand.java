@@ -1,7 +1,6 @@
 package org.hcasim.cli.inspect;
 
 import java.nio.file.Path;
-import org.hcasim.cli.common.InputText;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.JsonText;
@@ -13,6 +12,7 @@ import org.hcasim.lab.decode.Decoder;
 import org.hcasim.lab.decode.Descriptor;
 import org.hcasim.lab.decode.LogDecoder;
 import org.hcasim.lab.output.ExitStatus;
+import org.hcasim.lab.paste.InputText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

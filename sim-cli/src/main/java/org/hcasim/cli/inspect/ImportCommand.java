@@ -2,11 +2,11 @@ package org.hcasim.cli.inspect;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.hcasim.cli.common.InputText;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.lab.importer.Importer;
 import org.hcasim.lab.importer.Importer.ImportedScenario;
 import org.hcasim.lab.output.ExitStatus;
+import org.hcasim.lab.paste.InputText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

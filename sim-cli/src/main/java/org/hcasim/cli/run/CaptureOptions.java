@@ -1,13 +1,10 @@
 package org.hcasim.cli.run;
 
-import static org.hcasim.cli.run.OptionErrors.at;
+import static org.hcasim.core.BadInputException.at;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hcasim.fabric.Fabric;
-import org.hcasim.lab.capture.Capture;
 import org.hcasim.lab.capture.CaptureRequest;
-import org.hcasim.lab.output.StreamedFile;
 import org.hcasim.lab.trace.TraceWindow;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -50,10 +47,5 @@ final class CaptureOptions {
         size == null
             ? CaptureRequest.DEFAULT_LIMIT_BYTES
             : at("--pcap-limit", () -> CaptureRequest.parseLimit(size)));
-  }
-
-  static Capture start(
-      CaptureRequest request, Fabric fabric, String firstSender, StreamedFile file) {
-    return at("--pcap-link", () -> new Capture(request, fabric, firstSender, file::append));
   }
 }

@@ -12,6 +12,7 @@ import org.hcasim.cli.common.ScenarioArguments;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.capture.CaptureRequest;
+import org.hcasim.lab.capture.FabricObserver;
 import org.hcasim.lab.output.OutputFiles;
 import org.hcasim.lab.output.OutputFiles.Content;
 import org.hcasim.lab.output.OutputFolder;
@@ -112,7 +113,7 @@ public final class RunCommand extends Subcommand {
       }
       files.put(Entry.RESULT, Content.of(result.text()));
       print(result, judgement);
-      folder.write(files, packets, err()::println);
+      folder.write(files, packets, this::notice);
       printed.write(result.printed());
       if (!json) {
         out().println("\nWritten to " + folder);

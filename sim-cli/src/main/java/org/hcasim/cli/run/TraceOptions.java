@@ -1,6 +1,6 @@
 package org.hcasim.cli.run;
 
-import static org.hcasim.cli.run.OptionErrors.at;
+import static org.hcasim.core.BadInputException.at;
 
 import org.hcasim.lab.trace.ChromeTrace;
 import org.hcasim.lab.trace.TraceWindow;

@@ -2,7 +2,6 @@ package org.hcasim.cli.setup;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.BadInputException;
@@ -33,7 +32,8 @@ public final class CalibrateCommand extends Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "MEASURED",
-      description = "Files of perftest's output as it printed it, or of runs in JSON Lines.")
+      description =
+          "Files of perftest's output as it printed it, or of runs in JSON Lines; - is standard input.")
   List<Path> files;
 
   @Option(
@@ -67,11 +67,7 @@ public final class CalibrateCommand extends Subcommand {
         new CalibrationReport(Measurements.read(files, setup.read(), this::notice));
     OutputFiles.write(outFile, FileKind.CALIBRATION, report.fileText());
     String usage = "Use it as: --calibration " + outFile + " " + report.setupFlags();
-    output.ifPresent(
-        folder ->
-            folder.write(
-                Map.of(OutputFolder.Entry.PAGE, OutputFiles.Content.of(report.html(usage))),
-                err()::println));
+    output.ifPresent(folder -> folder.writePage(report.html(usage), this::notice));
     if (json) {
       out().print(JsonText.pretty(report.json()));
     } else {

@@ -107,7 +107,7 @@ public final class ExecCommand extends Subcommand {
           Map.of(
               Entry.RESULT, Content.of(result.text()),
               Entry.PAGE, Content.of(RunPage.html(result, judgement))),
-          err()::println);
+          this::notice);
       printed.write(result.printed());
       err().println("\nWritten to " + folder);
     }

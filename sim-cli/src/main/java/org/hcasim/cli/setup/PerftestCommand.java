@@ -1,22 +1,19 @@
 package org.hcasim.cli.setup;
 
-import com.google.common.collect.Iterables;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.hcasim.cli.common.Subcommand;
-import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonText;
-import org.hcasim.core.param.Names;
 import org.hcasim.lab.output.ExitStatus;
 import org.hcasim.lab.output.FileKind;
 import org.hcasim.lab.output.OutputFiles;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.HelpText;
+import org.hcasim.lab.perftest.command.Launchers;
 import org.hcasim.lab.perftest.measure.PerftestRow;
 import org.hcasim.lab.perftest.output.NearestScenario;
 import org.hcasim.lab.perftest.output.Printout;
@@ -39,8 +36,6 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init")
 public final class PerftestCommand extends Subcommand {
-  /** Programs that only set the user, the priority or the cores of a test. */
-  private static final Set<String> LAUNCHERS = Set.of("sudo", "numactl", "taskset", "nice", "chrt");
 
   @Mixin SetupArguments setup;
 
@@ -75,7 +70,7 @@ public final class PerftestCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Command command = command();
+    Command command = Launchers.commandIn(words, this::notice);
     String usage = HelpText.answer(command);
     if (usage != null) {
       out().print(usage);
@@ -115,25 +110,5 @@ public final class PerftestCommand extends Subcommand {
     List<String> missed = printout.missedLimits(rows);
     missed.forEach(err()::println);
     return missed.isEmpty() ? ExitStatus.DONE : ExitStatus.MISSED;
-  }
-
-  private Command command() {
-    List<String> line = words.size() == 1 ? List.of(words.get(0).strip().split("\\s+")) : words;
-    int program = Iterables.indexOf(line, word -> word.matches("(.*/)?ib_[a-z]+_(bw|lat)"));
-    if (program <= 0 || !LAUNCHERS.contains(line.get(0))) {
-      return Command.parse(line);
-    }
-    List<String> launcher = line.subList(0, program);
-    for (String word : launcher) {
-      if (word.matches("\\w+=.*")) {
-        throw new BadInputException(
-            Names.quote(word)
-                + ": the environment is not read; a driver's options are keys, as in --set adapter.blueflame=false");
-      }
-    }
-    notice(
-        Names.quote(String.join(" ", launcher))
-            + " is left aside; hosts have no NUMA, and each thread has a core");
-    return Command.parse(line.subList(program, line.size()));
   }
 }

@@ -3,23 +3,16 @@ package org.hcasim.cli.setup;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.param.JsonText;
-import org.hcasim.lab.calibration.MeasuredRun;
-import org.hcasim.lab.calibration.input.Measurements;
-import org.hcasim.lab.calibration.validation.LeftOut;
-import org.hcasim.lab.calibration.validation.Validation;
-import org.hcasim.lab.calibration.validation.ValidationReport;
-import org.hcasim.lab.nccl.MeasuredTable;
-import org.hcasim.lab.nccl.TableValidation;
+import org.hcasim.lab.calibration.validation.Validator;
 import org.hcasim.lab.output.ExitStatus;
 import org.hcasim.lab.output.OutputFiles;
-import org.hcasim.lab.output.OutputFiles.Content;
 import org.hcasim.lab.output.OutputFolder;
 import org.hcasim.lab.output.OutputFolder.Entry;
+import org.hcasim.lab.paste.InputText;
 import org.hcasim.lab.perftest.Setup;
-import org.hcasim.lab.spread.Machines;
+import org.hcasim.lab.report.page.Report;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +30,7 @@ public final class ValidateCommand extends Subcommand {
   @Parameters(
       paramLabel = "MEASURED",
       description =
-          "The output of perftest or nccl-tests, or runs in JSON Lines. Default: the published runs that ship with hcasim.")
+          "The output of perftest or nccl-tests, or runs in JSON Lines; - is standard input. Default: the published runs that ship with hcasim.")
   List<Path> files = new ArrayList<>();
 
   @Option(
@@ -52,30 +45,13 @@ public final class ValidateCommand extends Subcommand {
   @Override
   public Integer call() {
     Setup stated = setup.read();
-    List<MeasuredTable> tables = TableValidation.read(files, nodes.read());
-    if (!tables.isEmpty()) {
-      OutputFolder output = new OutputFolder(folder, List.of());
-      TableValidation report = new TableValidation(tables, stated, nodes.read(), this::notice);
-      return show(output, json ? JsonText.pretty(report.json()) : report.text(), report.html());
-    }
-    List<MeasuredRun> runs =
-        files.isEmpty()
-            ? Measurements.published().stream().map(run -> run.on(stated)).toList()
-            : Measurements.read(files, stated, this::notice);
     OutputFolder output = new OutputFolder(folder, List.of());
-    ValidationReport report =
-        files.isEmpty() && stated.equals(Setup.UNSTATED)
-            ? ValidationReport.of(LeftOut.of(runs, Machines.published()))
-            : new ValidationReport(Validation.of(runs), files.isEmpty());
-    return show(output, json ? JsonText.pretty(report.json()) : report.text(), report.html());
-  }
-
-  private int show(OutputFolder output, String text, String html) {
-    out().print(text);
+    List<InputText> measured = files.stream().map(InputText::read).toList();
+    Report report = Validator.validate(measured, stated, nodes.read(), this::notice);
+    out().print(json ? JsonText.pretty(report.json()) : report.text());
     out().flush();
-    Path page = folder.resolve("report.html");
-    output.write(Map.of(Entry.PAGE, Content.of(html)), err()::println);
-    (json ? err() : out()).println("The plot is in " + page);
+    output.writePage(report.html(), this::notice);
+    (json ? err() : out()).println("The plot is in " + output.pathOf(Entry.PAGE));
     return ExitStatus.DONE;
   }
 }

@@ -94,7 +94,7 @@ public final class AdviseCommand extends Subcommand {
     String text = JsonText.pretty(advice.toJson());
     folder.write(
         Map.of(Entry.ADVICE, Content.of(text), Entry.PAGE, Content.of(report.html())),
-        err()::println);
+        this::notice);
     out().print(json ? text : report.text() + "\nWritten to " + folder + "\n");
     boolean stillFails = !advice.base().problem().isEmpty() && advice.changes().isEmpty();
     return stillFails ? ExitStatus.SYSTEM_FAILED : ExitStatus.DONE;

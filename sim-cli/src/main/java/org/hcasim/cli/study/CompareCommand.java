@@ -4,24 +4,18 @@ import com.google.common.collect.ImmutableList;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import org.hcasim.cli.common.JobsOption;
 import org.hcasim.cli.common.ProgramsOption;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.lab.output.ExitStatus;
 import org.hcasim.lab.output.OutputFiles;
-import org.hcasim.lab.output.OutputFiles.Content;
 import org.hcasim.lab.output.OutputFolder;
-import org.hcasim.lab.output.OutputFolder.Entry;
 import org.hcasim.lab.report.compare.ComparisonReport;
 import org.hcasim.lab.report.compare.SpreadAnswer;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.study.SharedHeap;
-import org.hcasim.lab.study.SpreadRuns;
-import org.hcasim.lab.study.Workers;
 import org.hcasim.lab.study.compare.Comparison;
 import org.hcasim.lab.study.compare.Side;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +34,7 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings("NullAway.Init")
 public final class CompareCommand extends Subcommand {
+  @Mixin JobsOption jobs;
   @Mixin ProgramsOption programs;
 
   @Parameters(
@@ -95,37 +90,20 @@ public final class CompareCommand extends Subcommand {
             Side.read(a, inBoth, heap, programs.allowed),
             Side.read(second, inB, heap, programs.allowed));
     OutputFolder named = outFolder == null ? null : folder(outFolder);
-    List<Result> results = Workers.onAllCores().map(sides, side -> side.result().get());
+    List<Result> results = jobs.workers().map(sides, side -> side.result().get());
     Comparison comparison = new Comparison(results.get(0), results.get(1));
     ComparisonReport report =
         new ComparisonReport(
             comparison,
             label(a, inBoth),
             b == null ? label("A", changes) : label(b, inB),
-            overSpread(sides, comparison, heap));
+            noRange ? List.of() : SpreadAnswer.of(sides, comparison, heap, jobs.workers()));
     OutputFolder folder =
         named != null ? named : folder(OutputFiles.defaultFolder(comparison.name() + "-compare"));
-    folder.write(Map.of(Entry.PAGE, Content.of(report.html())), err()::println);
+    folder.writePage(report.html(), this::notice);
     out().print(json ? JsonText.pretty(report.json()) : report.text() + "\n");
     (json ? err() : out()).println("Written to " + folder);
     return ExitStatus.DONE;
-  }
-
-  private List<String> overSpread(List<Side> sides, Comparison comparison, SharedHeap heap) {
-    Scenario first = sides.get(0).scenario();
-    Scenario second = sides.get(1).scenario();
-    if (noRange || !comparison.bothCompleted() || comparison.inputs().isEmpty()) {
-      return List.of();
-    } else if (first == null || second == null || first.hasPrograms() || second.hasPrograms()) {
-      return List.of(
-          "Other machines were not tried: that takes two scenarios without real programs.");
-    }
-    List<Supplier<SpreadRuns>> runs =
-        List.of(
-            () -> SpreadRuns.of(first, comparison.a(), heap::run),
-            () -> SpreadRuns.of(second, comparison.b(), heap::run));
-    List<SpreadRuns> both = Workers.onAllCores().map(runs, Supplier::get);
-    return SpreadAnswer.of(both.get(0), both.get(1));
   }
 
   private OutputFolder folder(Path path) {

@@ -126,7 +126,7 @@ public final class SweepCommand extends Subcommand {
       files.put(Entry.SWEEP_MEANS, results::writeMeans);
     }
     files.put(Entry.PAGE, Content.of(report.html()));
-    output.write(files, err()::println);
+    output.write(files, this::notice);
     out().print(json ? JsonText.pretty(report.json()) : "\n" + report.text() + "\n");
     status.println("Written to " + folder);
     boolean unfinished =

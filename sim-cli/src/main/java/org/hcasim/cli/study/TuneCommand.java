@@ -109,7 +109,7 @@ public final class TuneCommand extends Subcommand {
             Content.of(text),
             Entry.PAGE,
             Content.of(report.html())),
-        err()::println);
+        this::notice);
     boolean found = tuning.ranking().best().isPresent();
     out().print(json ? text : report.text() + "\nWritten to " + folder + "\n");
     if (json && !found) {

@@ -22,12 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonText {
   private static final JsonFactory FACTORY = new JsonFactory();
+  private static final Separators SEPARATORS =
+      Separators.createDefaultInstance()
+          .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+          .withObjectEmptySeparator("")
+          .withArrayEmptySeparator("");
   private static final DefaultPrettyPrinter INDENTED =
-      new DefaultPrettyPrinter(
-              Separators.createDefaultInstance()
-                  .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                  .withObjectEmptySeparator("")
-                  .withArrayEmptySeparator(""))
+      new DefaultPrettyPrinter(SEPARATORS)
           .withObjectIndenter(new DefaultIndenter("  ", "\n"))
           .withArrayIndenter(new DefaultIndenter("  ", "\n"));
 
@@ -41,6 +42,16 @@ public final class JsonText {
   /** On one line. */
   public static String compact(JsonNode json) {
     return write(json, null);
+  }
+
+  /** On one line, with a space after each colon and comma. */
+  public static String spaced(JsonNode json) {
+    Separators spaces =
+        SEPARATORS
+            .withObjectEntrySpacing(Separators.Spacing.AFTER)
+            .withArrayValueSpacing(Separators.Spacing.AFTER);
+    return write(
+        json, new DefaultPrettyPrinter(spaces).withObjectIndenter(null).withArrayIndenter(null));
   }
 
   /** As {@link #compact}, but a string has no quotes. */

@@ -1,10 +1,13 @@
 package org.hcasim.core.param;
 
 import com.google.common.io.CharStreams;
+import com.google.common.io.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.io.input.XmlStreamReader;
@@ -45,6 +48,15 @@ public final class TextInput {
       return CharStreams.toString(reader(new ByteArrayInputStream(bytes)));
     } catch (IOException e) {
       throw unreadable(source, e);
+    }
+  }
+
+  /** A file that ships in the jar, beside a class. */
+  public static String bundled(Class<?> neighbour, String name) {
+    try {
+      return Resources.toString(Resources.getResource(neighbour, name), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -1,14 +1,18 @@
 package org.hcasim.lab.calibration;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.IntPredicate;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
+import org.hcasim.fabric.spec.LinkRates;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.Flag;
+import org.hcasim.lab.perftest.command.Program.Verb;
 import org.hcasim.lab.perftest.measure.BandwidthRow;
 import org.hcasim.lab.perftest.measure.LatencyRow;
 import org.hcasim.lab.perftest.measure.PerftestRow;
@@ -23,6 +27,13 @@ import org.hcasim.lab.workload.spec.MemoryKind;
  */
 public record MeasuredRun(
     String id, String source, Setup setup, Command command, List<MeasuredPoint> points) {
+  private static final int MAX_CPU_BOUND_BYTES = 1024;
+  private static final double MAX_CPU_BOUND_LINK_SHARE = 0.7;
+
+  /** The directions in which a bandwidth test sends. Its figure is their sum. */
+  public int directions() {
+    return command.has(Flag.BIDIRECTIONAL) ? 2 : 1;
+  }
 
   public boolean isLatency() {
     return command.program().measuresLatency();
@@ -57,13 +68,17 @@ public record MeasuredRun(
     return new MeasuredRun(id, source, setup, command, kept);
   }
 
+  public MeasuredRun withSizes(IntPredicate keptBytes) {
+    return with(points.stream().filter(point -> keptBytes.test(point.sizeBytes())).toList());
+  }
+
   public MeasuredPoint smallest() {
     return points.stream().min(Comparator.comparingInt(MeasuredPoint::sizeBytes)).orElseThrow();
   }
 
   /** The test as the model would run it. */
   public Perftest test() {
-    return withIdInErrors(() -> new Perftest(setup, command, false));
+    return BadInputException.at(Names.printable(id), () -> new Perftest(setup, command, false));
   }
 
   /** The invocation that measured this size. */
@@ -78,7 +93,8 @@ public record MeasuredRun(
   /** The model's value for each point. */
   public List<Prediction> predict() {
     Perftest test = test();
-    return withIdInErrors(() -> points.stream().map(point -> predict(test, point)).toList());
+    return BadInputException.at(
+        Names.printable(id), () -> points.stream().map(point -> predict(test, point)).toList());
   }
 
   /** Without {@code -a} each size was an invocation of its own. */
@@ -87,15 +103,33 @@ public record MeasuredRun(
     return new Prediction(this, point, valueOf(invoked.run(point.sizeBytes())));
   }
 
-  private <T> T withIdInErrors(Supplier<T> action) {
-    try {
-      return action.get();
-    } catch (BadInputException e) {
-      throw new BadInputException(Names.printable(id) + ": " + e.getMessage(), e);
-    }
-  }
-
   private static double valueOf(PerftestRow row) {
     return row instanceof LatencyRow latency ? latency.typicalUs() : ((BandwidthRow) row).gbps();
+  }
+
+  /**
+   * The points that only the CPU is likely to limit. A slow CPU could explain any other rate too,
+   * and would be the wrong explanation.
+   */
+  public MeasuredRun withCpuBoundPoints() {
+    if (isLatency()
+        || command.program().verb() == Verb.ATOMIC
+        || command.has(Flag.RATE_LIMIT)
+        || command.count(Flag.TX_DEPTH, 128, 1, Integer.MAX_VALUE) < 16
+        || isFew(command.count(Flag.OUTS, 0, 0, Integer.MAX_VALUE))) {
+      return with(List.of());
+    }
+    Setup.Link link = requireNonNull(test().setup().link());
+    double linkGbps = LinkRates.dataRate(link.layer(), requireNonNull(link.bitsPerSecond())) / 1e9;
+    return with(
+        points.stream()
+            .filter(point -> point.sizeBytes() <= MAX_CPU_BOUND_BYTES)
+            .filter(point -> point.value() / directions() < MAX_CPU_BOUND_LINK_SHARE * linkGbps)
+            .toList());
+  }
+
+  /** {@code -o 0} asks for the adapter's limit. */
+  private static boolean isFew(int outstandingReads) {
+    return outstandingReads > 0 && outstandingReads < 16;
   }
 }

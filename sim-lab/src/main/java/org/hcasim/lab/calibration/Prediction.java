@@ -2,6 +2,7 @@ package org.hcasim.lab.calibration;
 
 import com.google.common.math.Quantiles;
 import java.util.List;
+import org.hcasim.lab.scenario.Calibration;
 
 /** A measured point and the model's value for it, in the same unit. */
 public record Prediction(MeasuredRun run, MeasuredPoint point, double value) {
@@ -24,6 +25,15 @@ public record Prediction(MeasuredRun run, MeasuredPoint point, double value) {
 
   public static List<Prediction> of(List<MeasuredRun> runs) {
     return runs.stream().flatMap(run -> run.predict().stream()).toList();
+  }
+
+  public static List<Prediction> of(List<MeasuredRun> runs, Calibration calibration) {
+    return of(runs.stream().map(run -> run.calibrated(calibration)).toList());
+  }
+
+  /** The residuals that a fit minimises. */
+  public static double[] logRatios(List<MeasuredRun> runs, Calibration calibration) {
+    return of(runs, calibration).stream().mapToDouble(Prediction::logRatio).toArray();
   }
 
   public static double meanError(List<Prediction> predictions) {

@@ -21,7 +21,7 @@ import org.hcasim.hca.device.frame.FrameFormat;
  * action writes those of all links, by time and then by link. So the file does not depend on the
  * partitions, and little of it is ever in memory.
  */
-public final class Capture {
+final class Capture {
   private static final int MOST_LINKS = 64;
   private static final long WRITE_PERIOD_PS = 10 * Time.US;
 
@@ -47,7 +47,7 @@ public final class Capture {
    * @param firstSender the host whose cables are captured if the request names no link
    * @throws BadInputException if a name fits no link, or the names fit too many
    */
-  public Capture(CaptureRequest request, Fabric fabric, String firstSender, Consumer<byte[]> out) {
+  Capture(CaptureRequest request, Fabric fabric, String firstSender, Consumer<byte[]> out) {
     this.request = request;
     this.fabric = fabric;
     this.out = out;
@@ -64,7 +64,7 @@ public final class Capture {
   }
 
   /** Writes the last frames, once the run has ended, and says what the file holds. */
-  public String finish() {
+  String finish() {
     writeBefore(Time.NEVER);
     String links =
         taps.size() > 2

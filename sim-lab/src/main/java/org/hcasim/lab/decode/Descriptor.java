@@ -38,7 +38,7 @@ public record Descriptor(String family, Kind kind, int line, Annotation annotati
         : value.toString();
   }
 
-  public ObjectNode json() {
+  ObjectNode json() {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("family", family).put("kind", Names.of(kind));
     if (kind == Kind.CQE) {

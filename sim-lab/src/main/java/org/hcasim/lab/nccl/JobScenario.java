@@ -1,5 +1,6 @@
 package org.hcasim.lab.nccl;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -10,17 +11,17 @@ import java.util.Map;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
-import org.hcasim.core.param.Params;
-import org.hcasim.core.param.Unit;
 import org.hcasim.hca.host.route.GpuPath;
 import org.hcasim.lab.perftest.Buffers;
 import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
 
 /** The scenario of a test: hosts named {@code node}, on one switch unless a key says otherwise. */
 final class JobScenario {
   static final String WORKLOAD = "nccl";
-  static final String WORKLOAD_PATH = "workloads." + WORKLOAD + ".";
+  static final String WORKLOAD_PATH = "workloads." + WORKLOAD;
   static final String GROUP = "node";
   private static final List<String> WORKLOAD_KEYS = List.of("collective", "qps", "qp");
   private static final List<String> TOP_KEYS = List.of("fabric", "hosts", "seed", "faults");
@@ -56,14 +57,7 @@ final class JobScenario {
         .put("count", gpus)
         .put("path", Names.of(path))
         .put("nvlink_rate", nodes.nvlinkRate());
-    if (setup.calibration() != null) {
-      host.set("calibration", Params.toJson(setup.calibration()));
-    }
-    if (setup.slot() != null) {
-      host.putObject("pcie")
-          .put("gen", setup.slot().generation())
-          .put("lanes", setup.slot().lanes());
-    }
+    setup.describeCalibrationAndSlot(host);
     describeFabric(json.putObject("fabric"), setup);
     ObjectNode workload =
         json.putObject("workloads")
@@ -78,9 +72,13 @@ final class JobScenario {
         .put("gpu_direct", environment.allowsGpuDirect(path));
     ScenarioSource source = new ScenarioSource(Input.of(json, "setup"), Path.of(""), WORKLOAD);
     for (Map.Entry<String, Input> key : environment.keys.entrySet()) {
-      source = source.with(WORKLOAD_PATH + key.getKey(), key.getValue());
+      source = source.with(WORKLOAD_PATH + "." + key.getKey(), key.getValue());
     }
     return source.withAll(setup.assignments().stream().map(JobScenario::placed).toList());
+  }
+
+  static WorkloadSpec workloadOf(Scenario scenario) {
+    return requireNonNull(scenario.spec().workloads().get(WORKLOAD));
   }
 
   static GpuPath path(Setup setup) {
@@ -101,13 +99,7 @@ final class JobScenario {
   }
 
   private static void describeFabric(ObjectNode fabric, Setup setup) {
-    Setup.Link link = setup.link();
-    if (link != null) {
-      fabric.put("layer", Names.of(link.layer()));
-      if (link.bitsPerSecond() != null) {
-        fabric.put("rate", Unit.RATE.format(link.bitsPerSecond()));
-      }
-    }
+    setup.describeLink(fabric);
     if (requireNonNullElse(setup.hops(), 1) != 1) {
       throw new BadInputException(
           "--hops: the nodes hang on one switch; for another fabric give keys, as in --set fabric.topology=rail");
@@ -123,7 +115,7 @@ final class JobScenario {
               + String.join(", ", WORKLOAD_KEYS));
     }
     return (WORKLOAD_KEYS.contains(first)
-            ? WORKLOAD_PATH
+            ? WORKLOAD_PATH + "."
             : TOP_KEYS.contains(first) ? "" : "hosts." + GROUP + ".")
         + assignment;
   }

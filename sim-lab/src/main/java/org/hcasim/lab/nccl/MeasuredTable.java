@@ -1,6 +1,8 @@
 package org.hcasim.lab.nccl;
 
 import java.util.List;
+import org.hcasim.core.BadInputException;
+import org.hcasim.core.param.Names;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.workload.spec.CollectiveSpec.Operation;
 
@@ -18,11 +20,27 @@ public record MeasuredTable(
     Nodes nodes,
     String use,
     List<Point> points) {
+  static final int FORMAT = 1;
+  private static final int MAX_POINTS = 4096;
+
+  public MeasuredTable {
+    if (points.isEmpty()
+        || points.size() > MAX_POINTS
+        || points.stream().anyMatch(each -> each.bytes() > TestLine.MAX_BYTES)) {
+      throw new BadInputException(
+          Names.printable(id)
+              + ": a run has from 1 to "
+              + MAX_POINTS
+              + " rows, of at most 1024G each");
+    }
+    points = List.copyOf(points);
+  }
+
   /** The out-of-place time of one size. */
   public record Point(long bytes, double timeUs) {}
 
   /** The same test in hcasim, where what the user states overrides what the run says. */
-  public NcclTest test(Setup statedSetup, Nodes statedNodes) {
+  NcclTest test(Setup statedSetup, Nodes statedNodes) {
     return new NcclTest(
         statedSetup.over(setup),
         statedNodes.over(nodes),

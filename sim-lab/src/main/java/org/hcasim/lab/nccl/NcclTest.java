@@ -1,7 +1,5 @@
 package org.hcasim.lab.nccl;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -55,12 +53,12 @@ public final class NcclTest {
     if (channels != usual.channels()) {
       source =
           source.with(
-              JobScenario.WORKLOAD_PATH + "collective.channels", Integer.toString(channels));
+              JobScenario.WORKLOAD_PATH + ".collective.channels", Integer.toString(channels));
     }
     if (line.grouped() > 1) {
       source =
           source.with(
-              JobScenario.WORKLOAD_PATH + "collective.costs.launch",
+              JobScenario.WORKLOAD_PATH + ".collective.costs.launch",
               Unit.TIME.format(usual.spec().costs().launchPs() / line.grouped()));
     }
     this.scenario = source.check();
@@ -77,9 +75,9 @@ public final class NcclTest {
     ScenarioReview.of(scenario, 0).forEach(finding -> notices.add(finding.text()));
     // A key that the largest size does not read is read by none.
     new CollectiveFindings(
-            "workloads." + JobScenario.WORKLOAD,
+            JobScenario.WORKLOAD_PATH,
             chunking(TestLine.MAX_BYTES),
-            workload(scenario).qps(),
+            JobScenario.workloadOf(scenario).qps(),
             layer)
         .list(0)
         .forEach(finding -> notices.add(finding.text()));
@@ -102,7 +100,7 @@ public final class NcclTest {
     return scenario
         .source()
         .input()
-        .at("workloads." + JobScenario.WORKLOAD)
+        .at(JobScenario.WORKLOAD_PATH)
         .placing(() -> stopwatch.time(bytes, chunking(bytes)));
   }
 
@@ -156,16 +154,12 @@ public final class NcclTest {
     return Chunking.of(job, bytes, environment.excluded);
   }
 
-  private static WorkloadSpec workload(Scenario scenario) {
-    return requireNonNull(scenario.spec().workloads().get(JobScenario.WORKLOAD));
-  }
-
   private static Communicator communicator(Scenario scenario, List<Host> hosts) {
-    WorkloadSpec spec = workload(scenario);
+    WorkloadSpec spec = JobScenario.workloadOf(scenario);
     return scenario
         .source()
         .input()
-        .at("workloads." + JobScenario.WORKLOAD)
+        .at(JobScenario.WORKLOAD_PATH)
         .placing(() -> CollectiveKind.communicator(spec, hosts));
   }
 }

@@ -26,14 +26,18 @@ public record Nodes(
     List<String> variables) {
   public static final Nodes UNSTATED = new Nodes(null, null, null, null, List.of());
 
+  static final int MAX_NODES = 4096;
+  static final int MAX_GPUS = 64;
+  static final int MAX_NICS = 16;
+
   public Nodes {
-    check("--nodes", count, 4096);
-    check("--gpus", gpus, 64);
-    check("--nics", nics, 16);
+    check("--nodes", count, MAX_NODES);
+    check("--gpus", gpus, MAX_GPUS);
+    check("--nics", nics, MAX_NICS);
   }
 
   /** These, with each null taken from {@code below}. */
-  public Nodes over(Nodes below) {
+  Nodes over(Nodes below) {
     return new Nodes(
         count == null ? below.count : count,
         gpus == null ? below.gpus : gpus,

@@ -1,7 +1,5 @@
 package org.hcasim.lab.nccl;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import java.math.RoundingMode;
@@ -201,7 +199,7 @@ final class Stopwatch {
   }
 
   private WorkloadSpec spec() {
-    return requireNonNull(scenario.spec().workloads().get(JobScenario.WORKLOAD));
+    return JobScenario.workloadOf(scenario);
   }
 
   private static Chunking only(Chunking chunking, Chunking.Phase phase, long chunks) {

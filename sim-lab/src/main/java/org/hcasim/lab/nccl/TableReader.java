@@ -1,7 +1,6 @@
 package org.hcasim.lab.nccl;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,12 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
-import org.hcasim.core.Format;
-import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Names;
-import org.hcasim.core.param.Params;
-import org.hcasim.core.param.Unit;
 import org.hcasim.lab.paste.PastedLine;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.workload.spec.CollectiveSpec.Operation;
@@ -27,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads measured runs of nccl-tests: its output as it was pasted, or JSON Lines. */
 public final class TableReader {
-  static final int FORMAT = 1;
+
   private static final String NUMBER = "(\\d{1,15}(?:\\.\\d{1,9})?(?:e[+-]?\\d\\d?)?)";
 
   /**
@@ -46,7 +41,6 @@ public final class TableReader {
   private static final Pattern VARIABLE =
       Pattern.compile("\\b(NCCL_\\w{1,60})(?:=| set by environment to )\"?([\\w^,]+)");
   private static final int MAX_LINE = 4096;
-  private static final int MAX_POINTS = 4096;
 
   private final String source;
   private final Nodes stated;
@@ -71,7 +65,7 @@ public final class TableReader {
   /** {@code stated} fills in what a pasted table does not say. */
   public static List<MeasuredTable> read(String text, String source, Nodes stated) {
     if (text.stripLeading().startsWith("{")) {
-      return JsonReader.readAll(text, source).stream().map(TableReader::fromJson).toList();
+      return JsonReader.readAll(text, source).stream().map(JsonTableReader::read).toList();
     }
     TableReader reader = new TableReader(source, stated);
     lines(text).forEach(reader::take);
@@ -145,7 +139,7 @@ public final class TableReader {
             Setup.UNSTATED,
             nodes,
             "network",
-            checked(points, id)));
+            points));
     points.clear();
   }
 
@@ -192,86 +186,5 @@ public final class TableReader {
               + "; put the test's name on a line above it");
     }
     return possible.get(0);
-  }
-
-  private static MeasuredTable fromJson(Input run) {
-    Params.checkFormat(run, FORMAT);
-    run.withKnownKeys(
-        List.of(
-            "format",
-            "id",
-            "source",
-            "collective",
-            "nodes",
-            "gpus_per_node",
-            "nics_per_node",
-            "adapter",
-            "layer",
-            "rate_gbps",
-            "gpu",
-            "env",
-            "assumed",
-            "use",
-            "note",
-            "rows"));
-    Input env = requireNonNullElse(run.get("env"), run.emptyObject());
-    List<MeasuredTable.Point> points = new ArrayList<>();
-    for (Input row : run.require("rows").items()) {
-      double timeUs = row.require("time_us").amount(Unit.NONE).doubleValue();
-      if (!(timeUs > 0 && Double.isFinite(timeUs))) {
-        throw row.require("time_us").expected("a time above 0");
-      }
-      points.add(
-          new MeasuredTable.Point(
-              Params.wholeAmount(row.require("bytes"), Unit.SIZE, 0, TestLine.MAX_BYTES), timeUs));
-    }
-    String layer = text(run, "layer");
-    Input rate = run.get("rate_gbps");
-    Setup.Link link =
-        layer == null
-            ? null
-            : Setup.Link.parse(
-                layer + (rate == null ? "" : ":" + Format.plain(rate.amount(Unit.NONE))));
-    String id = requireNonNullElse(text(run, "id"), "run");
-    return new MeasuredTable(
-        id,
-        requireNonNullElse(text(run, "source"), ""),
-        Params.bind(Operation.class, run.require("collective")),
-        new Setup(text(run, "adapter"), link, null, null, null, List.of()),
-        new Nodes(
-            count(run, "nodes", 4096),
-            count(run, "gpus_per_node", 64),
-            count(run, "nics_per_node", 16),
-            text(run, "gpu"),
-            env.members().entrySet().stream()
-                .map(each -> each.getKey() + "=" + each.getValue().toJson().asText())
-                .toList()),
-        requireNonNullElse(text(run, "use"), "network"),
-        checked(points, id));
-  }
-
-  private static List<MeasuredTable.Point> checked(List<MeasuredTable.Point> points, String id) {
-    if (points.isEmpty()
-        || points.size() > MAX_POINTS
-        || points.stream().anyMatch(each -> each.bytes() > TestLine.MAX_BYTES)) {
-      throw new BadInputException(
-          Names.printable(id)
-              + ": a run has from 1 to "
-              + MAX_POINTS
-              + " rows, of at most 1024G each");
-    }
-    return List.copyOf(points);
-  }
-
-  private static @Nullable String text(Input run, String key) {
-    Input value = run.get(key);
-    return value == null || value.isNull() ? null : value.text();
-  }
-
-  private static @Nullable Integer count(Input run, String key, int most) {
-    Input value = run.get(key);
-    return value == null || value.isNull()
-        ? null
-        : (int) Params.wholeAmount(value, Unit.NONE, 1, most);
   }
 }

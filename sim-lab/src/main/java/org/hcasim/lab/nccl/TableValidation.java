@@ -6,27 +6,24 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.math.Quantiles;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.hcasim.core.BadInputException;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
-import org.hcasim.core.param.TextInput;
 import org.hcasim.core.stat.Rounding;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.report.page.Answer;
 import org.hcasim.lab.report.page.Page;
+import org.hcasim.lab.report.page.Report;
 import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.report.page.XyChart;
 
 /** Measured runs of nccl-tests beside hcasim's, and whether their bandwidth is normal. */
-public final class TableValidation {
+public final class TableValidation implements Report {
   /** From here up the network sets the time. */
   static final long LARGE_BYTES = 256 << 20;
 
@@ -78,30 +75,7 @@ public final class TableValidation {
     }
   }
 
-  /** The runs in these files; empty if they are perftest's. */
-  public static List<MeasuredTable> read(List<Path> files, Nodes stated) {
-    List<MeasuredTable> tables = new ArrayList<>();
-    List<Path> others = new ArrayList<>();
-    for (Path file : files) {
-      // A pipe can be read only once, and is left to perftest's reader unless --nodes is given.
-      String text = Files.isRegularFile(file) || stated.count() != null ? TextInput.read(file) : "";
-      if (TableReader.recognises(text)) {
-        tables.addAll(TableReader.read(text, file.toString(), stated));
-      } else {
-        others.add(file);
-      }
-    }
-    if (tables.isEmpty() && !stated.equals(Nodes.UNSTATED)) {
-      throw new BadInputException(
-          "--nodes, --gpus, --nics, --gpu and --env describe a run of nccl-tests, and no file holds its table");
-    } else if (!tables.isEmpty() && !others.isEmpty()) {
-      throw new BadInputException(
-          others.get(0)
-              + " holds no table of nccl-tests, as other files do; validate it by itself");
-    }
-    return tables;
-  }
-
+  @Override
   public String text() {
     return runs.stream()
         .map(
@@ -113,8 +87,9 @@ public final class TableValidation {
         .collect(Collectors.joining("\n"));
   }
 
+  @Override
   public JsonNode json() {
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", TableReader.FORMAT);
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", 1);
     ArrayNode all = json.putArray("runs");
     for (Run run : runs) {
       ArrayNode rows =
@@ -137,6 +112,7 @@ public final class TableValidation {
     return json;
   }
 
+  @Override
   public String html() {
     Page page =
         new Page(
@@ -202,7 +178,7 @@ public final class TableValidation {
           Format.signedPercent(point.error()),
           Format.format("%.2f", point.measuredBusbwGbs()),
           Format.format("%.2f", predicted.busbwGbs()),
-          predicted.algorithm() + ", " + Names.of(predicted.chunking().protocol()),
+          predicted.algorithmAndProtocol(),
           predicted.shortcuts().isEmpty() ? "" : "yes");
     }
     return table;

@@ -88,7 +88,7 @@ public final class TestLine {
     }
   }
 
-  public final Operation op;
+  final Operation op;
 
   /** The words before the program that set a variable. */
   final List<String> variables = new ArrayList<>();

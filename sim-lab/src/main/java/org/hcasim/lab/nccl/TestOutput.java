@@ -57,7 +57,7 @@ public record TestOutput(NcclTest test) {
         .append("\n#\n");
     String last = "";
     for (Timing row : rows) {
-      String choice = row.algorithm() + ", " + Names.of(row.chunking().protocol());
+      String choice = row.algorithmAndProtocol();
       if (!choice.equals(last)) {
         text.append("# From ").append(row.bytes()).append(" B: ").append(choice).append('\n');
       }
@@ -82,7 +82,7 @@ public record TestOutput(NcclTest test) {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
-            .put("format", TableReader.FORMAT)
+            .put("format", MeasuredTable.FORMAT)
             .put("id", TestLine.program(test.line.op))
             .put("source", "simulated by hcasim")
             .put("collective", Names.of(test.line.op))

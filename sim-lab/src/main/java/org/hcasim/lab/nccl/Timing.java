@@ -26,15 +26,20 @@ public record Timing(long bytes, double timeUs, Chunking chunking, Set<Shortcut>
   }
 
   /** In GB/s, as nccl-tests prints it. */
-  public double algbwGbs() {
+  double algbwGbs() {
     return bytes / timeUs / 1e3;
   }
 
-  public double busbwGbs() {
+  double busbwGbs() {
     return algbwGbs() * chunking.job().spec().op().busFactor(chunking.job().ranks());
   }
 
   String algorithm() {
     return chunking.algorithm() == null ? "direct" : Names.of(chunking.algorithm());
+  }
+
+  /** Such as {@code ring, simple}. */
+  String algorithmAndProtocol() {
+    return algorithm() + ", " + Names.of(chunking.protocol());
   }
 }

@@ -83,6 +83,17 @@ public final class OutputFolder {
     }
   }
 
+  /** For a folder that holds nothing else. */
+  public void writePage(String html, Consumer<String> notices) {
+    write(Map.of(Entry.PAGE, Content.of(html)), notices);
+  }
+
+  /** Whether a file has the name and the content of one that commands write into their folders. */
+  public static boolean isEntry(Path file) {
+    return Stream.of(Entry.values())
+        .anyMatch(entry -> file.endsWith(entry.fileName) && entry.kind.describes(file));
+  }
+
   /** The capture, which is written during the run if it was announced. */
   public StreamedFile streamCapture() {
     return new StreamedFile(pathOf(Entry.CAPTURE));
@@ -111,15 +122,14 @@ public final class OutputFolder {
     }
     OutputFiles.write(
         drafts, files, Stream.concat(stale.stream(), Drafts.abandonedIn(folder).stream()).toList());
-    stale.forEach(
-        file -> notices.accept("hcasim: deleted " + file + ", which an earlier run wrote."));
+    stale.forEach(file -> notices.accept("deleted " + file + ", which an earlier run wrote."));
   }
 
   private boolean holds(Entry entry) {
     return entry.kind.describes(pathOf(entry));
   }
 
-  private Path pathOf(Entry entry) {
+  public Path pathOf(Entry entry) {
     return folder.resolve(entry.fileName);
   }
 

@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Where the two processes keep their payload, as far as the setup says. */
 public record Buffers(End client, End server) {
-  public static final Buffers UNSTATED = new Buffers(new End(null, null), new End(null, null));
+  static final Buffers UNSTATED = new Buffers(new End(null, null), new End(null, null));
 
   /** Without a memory, the command's flags decide between local memory and a GPU's. */
   public record End(@Nullable MemoryKind memory, @Nullable GpuPath gpuPath) {
-    public MemoryKind memoryFor(Command command) {
+    MemoryKind memoryFor(Command command) {
       return requireNonNullElse(memory, command.usesGpu() ? MemoryKind.GPU : MemoryKind.LOCAL);
     }
 

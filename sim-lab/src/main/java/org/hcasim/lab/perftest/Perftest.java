@@ -112,7 +112,7 @@ public final class Perftest {
   }
 
   /** The client's group for 0, and the server's for 1. */
-  public HostGroup host(int end) {
+  private HostGroup host(int end) {
     return requireNonNull(scenario.hosts().get(Testbed.HOSTS.get(end)));
   }
 

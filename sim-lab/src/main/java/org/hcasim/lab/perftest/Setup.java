@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Input;
@@ -149,6 +150,17 @@ public record Setup(
         buffers.over(below.buffers));
   }
 
+  /** With one more {@code PATH=VALUE}, which outranks the others. */
+  public Setup setting(String assignment) {
+    List<String> all = Stream.concat(assignments.stream(), Stream.of(assignment)).toList();
+    return new Setup(adapter, link, slot, hops, calibration, all, buffers);
+  }
+
+  /** Whether an assignment names this key, or a key that holds this text. */
+  public boolean sets(String key) {
+    return assignments.stream().anyMatch(each -> each.contains(key));
+  }
+
   public Setup calibrated(Calibration fitted) {
     return new Setup(adapter, link, slot, hops, fitted, assignments, buffers);
   }
@@ -184,15 +196,30 @@ public record Setup(
     return source;
   }
 
-  private void describeHost(ObjectNode host, Command command, Buffers.End end) {
-    String stated = statedAdapter();
-    host.put("adapter", stated == null ? DEFAULT_ADAPTER : stated);
+  /** Adds those that are stated to the keys of a host group. */
+  public void describeCalibrationAndSlot(ObjectNode host) {
     if (calibration != null) {
       host.set("calibration", Params.toJson(calibration));
     }
     if (slot != null) {
       host.putObject("pcie").put("gen", slot.generation()).put("lanes", slot.lanes());
     }
+  }
+
+  /** Adds what is stated of the link to the keys of a fabric. */
+  public void describeLink(ObjectNode fabric) {
+    if (link != null) {
+      fabric.put("layer", Names.of(link.layer()));
+      if (link.bitsPerSecond() != null) {
+        fabric.put("rate", Unit.RATE.format(link.bitsPerSecond()));
+      }
+    }
+  }
+
+  private void describeHost(ObjectNode host, Command command, Buffers.End end) {
+    String stated = statedAdapter();
+    host.put("adapter", stated == null ? DEFAULT_ADAPTER : stated);
+    describeCalibrationAndSlot(host);
     if (command.has(Flag.DISABLE_PCIE_RELAXED)) {
       host.withObjectProperty("pcie").put("relaxed_ordering", false);
     }
@@ -210,12 +237,7 @@ public record Setup(
   }
 
   private void describeFabric(ObjectNode fabric, Command command) {
-    if (link != null) {
-      fabric.put("layer", Names.of(link.layer()));
-      if (link.bitsPerSecond() != null) {
-        fabric.put("rate", Unit.RATE.format(link.bitsPerSecond()));
-      }
-    }
+    describeLink(fabric);
     int switches = hops == null ? 1 : hops;
     boolean twoPorts = command.has(Flag.DUALPORT);
     if (switches == 1 || (switches == 0 && !twoPorts)) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HostSpread {
   /** The share of machines that a range is meant to hold. */
-  public static final double COVERAGE = 0.8;
+  private static final double COVERAGE = 0.8;
 
   /** An estimate, whose coverage validate reports; see docs/accuracy.md. */
   private static final double GPU_CEILING_FACTOR = 2;
@@ -65,7 +65,7 @@ public final class HostSpread {
   }
 
   /** As {@code --set} takes them. */
-  public List<String> assignments(End end, Scenario scenario) {
+  private List<String> assignments(End end, Scenario scenario) {
     List<String> all = new ArrayList<>();
     for (HostGroup group : scenario.hosts().values()) {
       List<String> own = new ArrayList<>();
@@ -108,7 +108,7 @@ public final class HostSpread {
     double ns = machines.percentile(Trait.POST_COST_NS, end.percent());
     if (calibration != null && has(calibration.cpu(), "post_cost")) {
       ns = givenNs * (1 + end.sign * machines.percentile(Trait.RATE_SCATTER, 100 * COVERAGE));
-    } else if (hasOwnHost(group)) {
+    } else if (hasOwnHost(group.hardware())) {
       ns *= givenNs / machines.median(Trait.POST_COST_NS);
     }
     sets.add("cpu.post_cost=" + Math.round(ns) + "ns");
@@ -125,7 +125,7 @@ public final class HostSpread {
     double delayNs = machines.delayNs(end.percent());
     double pathNs = machines.delaySplit().pathNs(delayNs);
     double pcieNs = delayNs - pathNs;
-    if (hasOwnHost(group)) {
+    if (hasOwnHost(group.hardware())) {
       double scale = delayNs / machines.delayNs(50);
       pathNs = givenPathNs * scale;
       pcieNs = givenPcieNs * scale;
@@ -191,8 +191,9 @@ public final class HostSpread {
     return trustsCalibrations ? group.calibration() : null;
   }
 
-  private static boolean hasOwnHost(HostGroup group) {
-    String builtIn = group.hardware().profile().builtIn();
+  /** Whether the adapter's profile describes a host of its own, unlike today's. */
+  public static boolean hasOwnHost(Hardware hardware) {
+    String builtIn = hardware.profile().builtIn();
     return builtIn == null || !HostValues.areDefaultIn(Profiles.named(builtIn));
   }
 

@@ -4,10 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.io.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -18,6 +14,7 @@ import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.regression.SimpleRegression;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Names;
+import org.hcasim.core.param.TextInput;
 
 /**
  * What was fitted to each published machine. The profiles' fitted numbers are medians over these,
@@ -47,7 +44,8 @@ public record Machines(List<Machine> all) {
 
   public static Machines published() {
     List<Machine> all = new ArrayList<>();
-    for (JsonNode machine : JsonReader.read(text(), FILE).toJson().required("machines")) {
+    String text = TextInput.bundled(Machines.class, FILE);
+    for (JsonNode machine : JsonReader.read(text, FILE).toJson().required("machines")) {
       Map<Trait, Double> traits = new EnumMap<>(Trait.class);
       for (Trait trait : Trait.values()) {
         if (machine.has(Names.of(trait))) {
@@ -62,15 +60,6 @@ public record Machines(List<Machine> all) {
               traits));
     }
     return new Machines(all);
-  }
-
-  private static String text() {
-    try {
-      return Resources.toString(
-          Resources.getResource(Machines.class, FILE), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   public ObjectNode toJson() {
@@ -118,7 +107,7 @@ public record Machines(List<Machine> all) {
     return sorted.length == 0 ? trait.start : sorted[(sorted.length - 1) / 2];
   }
 
-  public double percentile(Trait trait, double percent) {
+  double percentile(Trait trait, double percent) {
     if (!shows(trait)) {
       return trait.start;
     }

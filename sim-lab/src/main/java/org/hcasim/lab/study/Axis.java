@@ -35,11 +35,9 @@ public record Axis(
           "--vary takes PATH=A,B,..., such as workloads.bulk.depth=1..256*2, not "
               + Names.quote(argument));
     }
-    try {
-      return of(path, Ranges.split(argument.substring(equals + 1)), "--vary");
-    } catch (BadInputException e) {
-      throw new BadInputException("--vary " + Names.printable(path) + ": " + e.getMessage(), e);
-    }
+    return BadInputException.at(
+        "--vary " + Names.printable(path),
+        () -> of(path, Ranges.split(argument.substring(equals + 1)), "--vary"));
   }
 
   /** With a key in step, given as {@code PATH=A,B,...}, or as {@code PATH} for the same values. */
@@ -50,12 +48,9 @@ public record Axis(
       throw new BadInputException(
           IN_STEP + " takes PATH or PATH=A,B,..., not " + Names.quote(argument));
     }
-    try {
-      return and(other, parts.length == 1 ? null : Ranges.split(parts[1]), IN_STEP);
-    } catch (BadInputException e) {
-      throw new BadInputException(
-          IN_STEP + " " + Names.printable(other) + ": " + e.getMessage(), e);
-    }
+    return BadInputException.at(
+        IN_STEP + " " + Names.printable(other),
+        () -> and(other, parts.length == 1 ? null : Ranges.split(parts[1]), IN_STEP));
   }
 
   /** With a key in step from a scenario's {@code sweep}; without values it takes the same ones. */

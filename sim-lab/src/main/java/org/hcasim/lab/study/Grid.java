@@ -32,7 +32,7 @@ public record Grid(List<Axis> axes) {
   }
 
   /** Every varied key: each axis, followed by the keys in step with it. */
-  public List<Axis> keys() {
+  List<Axis> keys() {
     return keysOf(axes);
   }
 
@@ -77,10 +77,6 @@ public record Grid(List<Axis> axes) {
         (key, value) ->
             json.set(key.path(), JsonReader.argument(value, key.origin(), key.path()).toJson()));
     return json;
-  }
-
-  public String value(List<Integer> setting, int axis) {
-    return axes.get(axis).values().get(setting.get(axis));
   }
 
   /** The axis's last key, or its whole path where another axis ends in the same key. */

@@ -18,11 +18,19 @@ import org.hcasim.core.BadInputException;
 /** Runs independent simulations on {@code jobs} threads. */
 public record Workers(int jobs) {
   private static final int MAX_JOBS = 4096;
+  private static final int MAX_RUNS = 10_000;
   private static final int BATCH = 256;
 
   public Workers {
     if (jobs < 1 || jobs > MAX_JOBS) {
       throw new BadInputException("--jobs must be from 1 to " + MAX_JOBS + ", not " + jobs);
+    }
+  }
+
+  /** Checks the {@code --max-runs} of a search. */
+  public static void checkMaxRuns(int maxRuns) {
+    if (maxRuns < 2 || maxRuns > MAX_RUNS) {
+      throw new BadInputException("--max-runs must be from 2 to " + MAX_RUNS + ", not " + maxRuns);
     }
   }
 

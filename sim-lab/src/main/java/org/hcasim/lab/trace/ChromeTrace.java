@@ -22,7 +22,7 @@ import org.hcasim.core.TraceSink;
  */
 public final class ChromeTrace implements TraceSink {
   /** About 25 MB of JSON, which Perfetto opens in seconds. */
-  public static final int MAX_SPANS = 100_000;
+  private static final int MAX_SPANS = 100_000;
 
   /** Times are whole nanoseconds, as in Perfetto, whose own rounding would make spans overlap. */
   private record Span(

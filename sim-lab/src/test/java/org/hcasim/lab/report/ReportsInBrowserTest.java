@@ -13,13 +13,15 @@ import java.util.stream.Stream;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.fit.CalibrationReport;
 import org.hcasim.lab.calibration.input.Measurements;
-import org.hcasim.lab.calibration.validation.Validation;
-import org.hcasim.lab.calibration.validation.ValidationReport;
+import org.hcasim.lab.calibration.validation.Validator;
 import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.nccl.Nodes;
+import org.hcasim.lab.paste.InputText;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.report.advise.AdviceReport;
 import org.hcasim.lab.report.compare.ComparisonReport;
 import org.hcasim.lab.report.page.Page;
+import org.hcasim.lab.report.page.Report;
 import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.XyChart;
 import org.hcasim.lab.report.run.RunPage;
@@ -398,36 +400,42 @@ class ReportsInBrowserTest {
     Comparison comparison =
         new Comparison(run(), run(WORKLOAD + ".signal_every=0", "hosts.*.adapter=thor"));
 
-    open(new ComparisonReport(comparison, "before", "after").html(), "that of B is failed", 0);
+    open(
+        new ComparisonReport(comparison, "before", "after", List.of()).html(),
+        "that of B is failed",
+        0);
     assertThat(texts("#answer.BAD").get(0)).contains("In B: ", "signal").doesNotContain("%");
   }
 
   /** Small messages on a machine whose CPU takes 500 ns for each. */
-  private List<MeasuredRun> measuredRuns() throws IOException {
-    Path file =
-        Files.writeString(
-            temp.resolve("runs.txt"),
-            """
+  private static final InputText MEASURED =
+      new InputText(
+          "runs.txt",
+          """
         ib_write_bw -a -n 1000 --report_gbits
          #bytes     #iterations    BW peak[Gb/sec]    BW average[Gb/sec]   MsgRate[Mpps]
          2          1000           0.032              0.032                2.0
          64         1000           1.024              1.024                2.0
          512        1000           8.192              8.192                2.0
         """);
-    return Measurements.read(
-        List.of(file), new Setup("connectx-5", null, null, null, null, List.of()), notice -> {});
-  }
+
+  private static final Setup CONNECTX_5 =
+      new Setup("connectx-5", null, null, null, null, List.of());
 
   @Test
   void aCalibration() throws IOException {
-    open(new CalibrationReport(measuredRuns()).html("Use it."), "Mean error on the 3 points", 2);
+    List<MeasuredRun> runs = Measurements.in(List.of(MEASURED), CONNECTX_5, notice -> {});
+
+    open(new CalibrationReport(runs).html("Use it."), "Mean error on the 3 points", 2);
 
     assertThat(texts(".legend button")).contains("measured", "before", "after");
   }
 
   @Test
   void aValidationTellsTheErrorAsGivenFromThatOfItsOwnFit() throws IOException {
-    open(new ValidationReport(Validation.of(measuredRuns()), false).html(), "uncalibrated", 4);
+    Report report = Validator.validate(List.of(MEASURED), CONNECTX_5, Nodes.UNSTATED, notice -> {});
+
+    open(report.html(), "uncalibrated", 4);
 
     assertThat(texts("dt"))
         .containsExactly(
@@ -497,6 +505,6 @@ class ReportsInBrowserTest {
   void aComparison() throws IOException {
     Comparison comparison = new Comparison(run(), run(WORKLOAD + ".depth=1"));
 
-    open(new ComparisonReport(comparison, NAME, NAME).html(), "throughput falls", 2);
+    open(new ComparisonReport(comparison, NAME, NAME, List.of()).html(), "throughput falls", 2);
   }
 }

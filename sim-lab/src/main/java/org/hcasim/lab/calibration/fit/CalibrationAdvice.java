@@ -6,12 +6,18 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hcasim.core.Format;
+import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.Prediction;
 import org.hcasim.lab.spread.Interval;
 
 /** What is doubtful about a fit, and which further measurement would tell it most. */
-record CalibrationAdvice(List<String> warnings, String nextCommand, String nextReason) {
+record CalibrationAdvice(List<String> warnings, List<String> hints, NextRun next) {
+  /** A perftest command, and why it would tell most. */
+  record NextRun(String command, String reason) {}
+
+  private static final double NOTABLE_ERROR = 0.15;
   private static final double FAR_OFF = 0.25;
 
   static CalibrationAdvice of(MachineFit fit, List<Prediction> after) {
@@ -41,34 +47,52 @@ record CalibrationAdvice(List<String> warnings, String nextCommand, String nextR
               }
             });
     StartupFit.warning(fit.hostValues()).ifPresent(warnings::add);
-    return withNext(warnings, fit.determined(), after);
+    return new CalibrationAdvice(warnings, hints(fit, after), next(fit.determined(), after));
+  }
+
+  private static List<String> hints(MachineFit fit, List<Prediction> after) {
+    List<String> hints = new ArrayList<>();
+    if (fit.timesNs().isEmpty() && fit.hostValues().isEmpty()) {
+      hints.add("Nothing moved. Add a latency run, or a bandwidth run of small messages.");
+    }
+    if (fit.hostValues().containsKey("pcie.root_rate")) {
+      hints.add(
+          "Large messages level off below the link and the slot, which was put down to the host. Check --link and --pcie before you rely on that.");
+    }
+    if (after.stream()
+        .anyMatch(
+            each ->
+                each.point().sizeBytes() >= MeasuredPoint.LARGE_BYTES
+                    && Math.abs(each.error()) > NOTABLE_ERROR)) {
+      hints.add(
+          "Large messages are still far off. They follow the link and the slot, which are not fitted: check --link and --pcie.");
+    }
+    return hints;
   }
 
   /** In the order of how far machines differ in what each command shows. */
-  private static CalibrationAdvice withNext(
-      List<String> warnings, Set<MachineParameter> known, List<Prediction> after) {
+  private static NextRun next(Set<MachineParameter> known, List<Prediction> after) {
     if (!known.contains(MachineParameter.POST_COST)) {
-      return new CalibrationAdvice(warnings, "ib_write_bw -a", "it shows the CPU's cost of a post");
+      return new NextRun("ib_write_bw -a", "it shows the CPU's cost of a post");
     } else if (!known.contains(MachineParameter.PATH_DELAY)
         || !known.contains(MachineParameter.BUS_LATENCY)) {
-      return new CalibrationAdvice(
-          warnings,
+      return new NextRun(
           "ib_write_lat -a",
           "its step where inlining ends tells the slot's latency from the path's");
     } else if (after.stream().noneMatch(Prediction::isLargeRate)) {
-      return new CalibrationAdvice(
-          warnings, "ib_write_bw -s 1M", "it shows whether large messages reach the link's rate");
+      return new NextRun(
+          "ib_write_bw -s 1M", "it shows whether large messages reach the link's rate");
     } else if (!known.contains(MachineParameter.WAKEUP)) {
-      return new CalibrationAdvice(
-          warnings, "ib_read_lat -e", "it shows the time to wake a thread");
+      return new NextRun("ib_read_lat -e", "it shows the time to wake a thread");
     }
-    return new CalibrationAdvice(
-        warnings,
-        "ib_read_bw -a",
-        "every time is fitted, so give it to hcasim validate as a check");
+    return new NextRun(
+        "ib_read_bw -a", "every time is fitted, so give it to hcasim validate as a check");
   }
 
-  String nextSentence() {
-    return "The run that would tell most now is " + nextCommand + ": " + nextReason + ".";
+  /** The hints, and then the next run. */
+  List<String> sentences() {
+    String last =
+        "The run that would tell most now is " + next.command() + ": " + next.reason() + ".";
+    return Stream.concat(hints.stream(), Stream.of(last)).toList();
   }
 }

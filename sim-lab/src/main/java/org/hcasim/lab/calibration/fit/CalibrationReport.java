@@ -22,7 +22,6 @@ import org.hcasim.lab.scenario.Calibration;
 
 /** A machine fitted to its runs: the parameters that changed, and the error before and after. */
 public final class CalibrationReport {
-  private static final double NOTABLE_ERROR = 0.15;
 
   private final Hardware start;
   private final Setup setup;
@@ -32,7 +31,7 @@ public final class CalibrationReport {
   private final List<Prediction> after;
   private final Calibration calibration;
   private final Set<MachineParameter> determined;
-  private final CalibrationAdvice doubts;
+  private final CalibrationAdvice advice;
 
   public CalibrationReport(List<MeasuredRun> runs) {
     MachineFit fit = MachineFit.of(runs);
@@ -40,21 +39,21 @@ public final class CalibrationReport {
     hostValues = fit.hostValues();
     setup = runs.get(0).test().setup();
     fittedNs = fit.timesNs();
-    Calibration bare = fit.calibration();
+
     before = Prediction.of(runs);
-    after = Prediction.of(runs.stream().map(run -> run.calibrated(bare)).toList());
+    after = Prediction.of(runs, fit.calibration());
     List<String> notes = new ArrayList<>();
     runs.forEach(run -> notes.add("Fitted to " + run.command() + "."));
     notes.add(errorSentence());
     determined = fit.determined();
-    doubts = CalibrationAdvice.of(fit, after);
+    advice = CalibrationAdvice.of(fit, after);
     warnings().forEach(notes::add);
     calibration = fit.withNotes(notes.stream().distinct().toList());
   }
 
   /** Reasons not to trust the fit. */
   public List<String> warnings() {
-    return doubts.warnings().stream().map(warning -> "Warning: " + warning).toList();
+    return advice.warnings().stream().map(warning -> "Warning: " + warning).toList();
   }
 
   /** The content of the calibration file. */
@@ -75,7 +74,7 @@ public final class CalibrationReport {
         parameters().text(),
         points().text(),
         errorSentence(),
-        advice() + doubts.nextSentence() + "\n");
+        String.join("\n", advice.sentences()) + "\n");
   }
 
   /** {@code usage} says how to use the calibration. */
@@ -86,8 +85,7 @@ public final class CalibrationReport {
                 fittedNs.isEmpty() || !warnings().isEmpty() ? Page.Tone.BAD : Page.Tone.NEUTRAL,
                 errorSentence());
     warnings().forEach(page::detail);
-    advice().lines().forEach(page::detail);
-    page.detail(doubts.nextSentence());
+    advice.sentences().forEach(page::detail);
     page.detail(
         "That is the error on the runs that were fitted; check it on others with hcasim validate.");
     page.detail(usage).table(Page.Width.FULL, "Parameters", "", parameters());
@@ -139,8 +137,8 @@ public final class CalibrationReport {
                 .put("after", SignificantDigits.six(ns)));
     ObjectNode host = json.putObject("host_values");
     hostValues.forEach((path, value) -> host.put(path, value.value()));
-    doubts.warnings().forEach(json.putArray("warnings")::add);
-    json.put("next_command", doubts.nextCommand());
+    advice.warnings().forEach(json.putArray("warnings")::add);
+    json.put("next_command", advice.next().command());
     json.put("points", after.size());
     json.put("mean_error_before", SignificantDigits.six(Prediction.meanError(before)));
     json.put("mean_error_after", SignificantDigits.six(Prediction.meanError(after)));
@@ -153,22 +151,5 @@ public final class CalibrationReport {
         after.size() == 1 ? "one point" : after.size() + " points",
         Format.fixedPercent(Prediction.meanError(before)),
         Format.fixedPercent(Prediction.meanError(after)));
-  }
-
-  private String advice() {
-    boolean largeOnesMiss =
-        after.stream()
-            .anyMatch(
-                p -> p.point().sizeBytes() >= 64 << 10 && Math.abs(p.error()) > NOTABLE_ERROR);
-    return (fittedNs.isEmpty() && hostValues.isEmpty()
-            ? "Nothing moved. Add a latency run, or a bandwidth run of small messages.\n"
-            : "")
-        + (hostValues.containsKey("pcie.root_rate")
-            ? "Large messages level off below the link and the slot, which was put down to the host. Check --link and --pcie before you rely on that.\n"
-            : "")
-        + (largeOnesMiss
-            ? "Large messages are still far off. They follow the link and the slot, which are not"
-                + " fitted: check --link and --pcie.\n"
-            : "");
   }
 }

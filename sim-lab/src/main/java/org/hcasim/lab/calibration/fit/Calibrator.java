@@ -1,8 +1,5 @@
 package org.hcasim.lab.calibration.fit;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -17,20 +14,17 @@ import java.util.stream.DoubleStream;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
 import org.hcasim.core.BadInputException;
-import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Params;
-import org.hcasim.fabric.spec.LinkRates;
 import org.hcasim.hca.profile.Hardware;
-import org.hcasim.hca.profile.HostValues;
-import org.hcasim.hca.profile.Profiles;
+import org.hcasim.lab.calibration.CalibrationJson;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program.Verb;
 import org.hcasim.lab.scenario.Calibration;
 import org.hcasim.lab.spread.DelaySplit;
+import org.hcasim.lab.spread.HostSpread;
 import org.hcasim.lab.spread.Machines;
 
 /**
@@ -38,13 +32,11 @@ import org.hcasim.lab.spread.Machines;
  * is fitted only if it changes the predictions by more than the measurement noise, in a way that
  * the parameters before it cannot.
  */
-public final class Calibrator {
+final class Calibrator {
   /** Larger messages say little about any parameter, and cost the most to simulate. */
   private static final int MAX_FITTED_BYTES = 64 << 10;
 
   private static final int MAX_FITTED_RATES = 6;
-  private static final int MAX_CPU_BOUND_BYTES = 1024;
-  private static final double MAX_CPU_BOUND_LINK_SHARE = 0.7;
 
   final Hardware hardware;
   private final String fabricOptions;
@@ -60,12 +52,12 @@ public final class Calibrator {
 
   private boolean shared;
 
-  public Calibrator(List<MeasuredRun> measured) {
+  Calibrator(List<MeasuredRun> measured) {
     this(measured, Machines.published());
   }
 
   /** {@code known} shows how machines divide a delay between the slot and the path. */
-  public Calibrator(List<MeasuredRun> measured, Machines known) {
+  Calibrator(List<MeasuredRun> measured, Machines known) {
     split = known.ofToday().delaySplit();
     List<Hardware> all = measured.stream().map(run -> run.test().hardware()).toList();
     List<String> adapters = all.stream().map(h -> h.profile().name()).distinct().toList();
@@ -80,7 +72,7 @@ public final class Calibrator {
   }
 
   /** The value of each parameter that the runs determine. */
-  public Map<MachineParameter, Double> fit() {
+  Map<MachineParameter, Double> fit() {
     List<MachineParameter> open = new ArrayList<>(List.of(MachineParameter.values()));
     OptionalDouble postNs = runs.stream().flatMapToDouble(Calibrator::nsPerSmallMessage).min();
     open.removeIf(this::isSetByUser);
@@ -104,7 +96,7 @@ public final class Calibrator {
           moved.contains(MachineParameter.PATH_DELAY)
               && open.contains(MachineParameter.BUS_LATENCY)
               && !moved.contains(MachineParameter.BUS_LATENCY)
-              && hasHostOfToday();
+              && !HostSpread.hasOwnHost(hardware);
       double[] fitted = moved.isEmpty() ? new double[0] : fitOf(moved).search(startOf(moved));
       for (int k = 0; k < fitted.length; k++) {
         valuesNs.put(moved.get(k), fitted[k]);
@@ -129,11 +121,6 @@ public final class Calibrator {
     return known;
   }
 
-  private boolean hasHostOfToday() {
-    String builtIn = hardware.profile().builtIn();
-    return builtIn != null && HostValues.areDefaultIn(Profiles.named(builtIn));
-  }
-
   private Map<MachineParameter, Double> withSharedDelay(Map<MachineParameter, Double> values) {
     Map<MachineParameter, Double> all = new EnumMap<>(values);
     Double pathNs = values.get(MachineParameter.PATH_DELAY);
@@ -144,15 +131,15 @@ public final class Calibrator {
   }
 
   /** The calibration that the runs already had, if any, with these values replaced. */
-  public Calibration calibration(Map<MachineParameter, Double> values, List<String> notes) {
+  Calibration calibration(Map<MachineParameter, Double> values) {
     Setup setup = runs.get(0).setup();
     ObjectNode json =
         setup.calibration() == null
-            ? JsonNodeFactory.instance.objectNode().put("format", Calibration.FORMAT)
+            ? CalibrationJson.empty()
             : Params.keysToJson(setup.calibration());
     json.put("profile", hardware.profile().name()).remove("fit");
     json.put("setup", fabricOptions);
-    notes.forEach(json.putArray("notes")::add);
+    json.putArray("notes");
     if (setup.slot() != null) {
       json.withObjectProperty("pcie")
           .put("gen", setup.slot().generation())
@@ -161,8 +148,8 @@ public final class Calibrator {
     values.forEach(
         (parameter, ns) ->
             json.withObjectProperty(parameter.section)
-                .put(parameter.key, Math.round(ns * 10) / 10.0 + "ns"));
-    return Params.bind(Calibration.class, Input.of(json, "calibration"));
+                .put(parameter.key, CalibrationJson.nanoseconds(ns)));
+    return CalibrationJson.bind(json);
   }
 
   private List<MachineParameter> determined(List<MachineParameter> open) {
@@ -202,10 +189,7 @@ public final class Calibrator {
   }
 
   private double[] residuals(Map<MachineParameter, Double> tried) {
-    Calibration calibration = calibration(tried, List.of());
-    return Prediction.of(runs.stream().map(run -> run.calibrated(calibration)).toList()).stream()
-        .mapToDouble(Prediction::logRatio)
-        .toArray();
+    return Prediction.logRatios(runs, calibration(tried));
   }
 
   private double[] startOf(List<MachineParameter> parameters) {
@@ -217,54 +201,22 @@ public final class Calibrator {
   }
 
   private boolean isSetByUser(MachineParameter parameter) {
-    return runs.get(0).setup().assignments().stream()
-        .anyMatch(set -> set.contains(parameter.path()));
+    return runs.get(0).setup().sets(parameter.path());
   }
 
   private static MeasuredRun withFittedPoints(MeasuredRun run) {
     // A larger message's latency holds the slow start, which would bend the slot's latency.
     int most = run.isLatency() ? StartupFit.MIN_BYTES - 1 : MAX_FITTED_BYTES;
     int limit = Math.max(most, run.smallest().sizeBytes());
-    List<MeasuredPoint> points =
-        run.points().stream().filter(point -> point.sizeBytes() <= limit).toList();
+    List<MeasuredPoint> points = run.withSizes(bytes -> bytes <= limit).points();
     // Rates at neighbouring sizes add little information, and each costs thousands of messages.
     int stride = run.isLatency() ? 1 : (points.size() + MAX_FITTED_RATES - 1) / MAX_FITTED_RATES;
     return run.with(
         Lists.partition(points, stride).stream().map(part -> part.get(part.size() - 1)).toList());
   }
 
-  /**
-   * The points that only the CPU is likely to limit. A slow CPU could explain any other rate too,
-   * and would be the wrong explanation.
-   */
-  public static MeasuredRun withCpuBoundPoints(MeasuredRun run) {
-    if (run.isLatency()
-        || run.command().program().verb() == Verb.ATOMIC
-        || run.command().has(Flag.RATE_LIMIT)
-        || run.command().count(Flag.TX_DEPTH, 128, 1, Integer.MAX_VALUE) < 16
-        || isFew(run.command().count(Flag.OUTS, 0, 0, Integer.MAX_VALUE))) {
-      return run.with(List.of());
-    }
-    Setup.Link link = requireNonNull(run.test().setup().link());
-    double linkGbps = LinkRates.dataRate(link.layer(), requireNonNull(link.bitsPerSecond())) / 1e9;
-    return run.with(
-        run.points().stream()
-            .filter(point -> point.sizeBytes() <= MAX_CPU_BOUND_BYTES)
-            .filter(point -> point.value() / senders(run) < MAX_CPU_BOUND_LINK_SHARE * linkGbps)
-            .toList());
-  }
-
   private static DoubleStream nsPerSmallMessage(MeasuredRun run) {
-    return withCpuBoundPoints(run).points().stream()
-        .mapToDouble(point -> senders(run) * point.sizeBytes() * Byte.SIZE / point.value());
-  }
-
-  /** {@code -o 0} asks for the adapter's limit. */
-  private static boolean isFew(int outstandingReads) {
-    return outstandingReads > 0 && outstandingReads < 16;
-  }
-
-  private static int senders(MeasuredRun run) {
-    return run.command().has(Flag.BIDIRECTIONAL) ? 2 : 1;
+    return run.withCpuBoundPoints().points().stream()
+        .mapToDouble(point -> run.directions() * point.sizeBytes() * Byte.SIZE / point.value());
   }
 }

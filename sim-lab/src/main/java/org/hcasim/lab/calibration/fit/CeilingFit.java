@@ -119,7 +119,7 @@ final class CeilingFit {
             : run.command().without(Flag.DISABLE_PCIE_RELAXED);
     Setup local = run.setup().with(Buffers.parse("local", null));
     return predictedGbps(new MeasuredRun(run.id(), run.source(), local, command, run.points()))
-        / (level.twoWay() ? 2 : 1);
+        / run.directions();
   }
 
   /** Sizes above 256 KiB have the same rate, and cost more to simulate. */

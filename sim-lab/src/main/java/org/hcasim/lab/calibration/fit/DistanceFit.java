@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.hcasim.core.param.Names;
 import org.hcasim.hca.host.route.GpuPath;
+import org.hcasim.lab.calibration.CalibrationJson;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
 import org.hcasim.lab.perftest.Buffers;
@@ -56,15 +57,17 @@ final class DistanceFit {
     }
     double atZero = error(runs, fit.trying(key, "0ns"));
     double slope =
-        (error(runs, fit.trying(key, HostValuesFit.nanoseconds(STEP_NS))) - atZero) / STEP_NS;
+        (error(runs, fit.trying(key, CalibrationJson.nanoseconds(STEP_NS))) - atZero) / STEP_NS;
     if (slope > 0) {
       fit.keep(
-          key, HostValuesFit.nanoseconds(Math.min(MAX_NS, Math.max(0, -atZero / slope))), meaning);
+          key,
+          CalibrationJson.nanoseconds(Math.min(MAX_NS, Math.max(0, -atZero / slope))),
+          meaning);
     }
   }
 
   private static double error(List<MeasuredRun> runs, Calibration calibration) {
-    return Prediction.of(runs.stream().map(run -> run.calibrated(calibration)).toList()).stream()
+    return Prediction.of(runs, calibration).stream()
         .mapToDouble(Prediction::error)
         .average()
         .orElseThrow();

@@ -6,26 +6,26 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.hcasim.core.param.Input;
 import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.host.JitterSpec;
+import org.hcasim.lab.calibration.CalibrationJson;
 import org.hcasim.lab.scenario.Calibration;
 
 /** A calibration that is being filled in, with a record of the host's values that were fitted. */
-public final class HostValuesFit {
+final class HostValuesFit {
   /** {@code value} is as a user would write it. */
   record Fitted(String value, String meaning) {}
 
   private final Map<String, Fitted> fitted = new LinkedHashMap<>();
   private Calibration calibration;
 
-  public HostValuesFit(Calibration start) {
+  HostValuesFit(Calibration start) {
     calibration = start;
   }
 
-  public Calibration calibration() {
+  Calibration calibration() {
     return calibration;
   }
 
@@ -78,10 +78,6 @@ public final class HostValuesFit {
           holder.path(step).isObject() ? holder.withObjectProperty(step) : holder.putObject(step);
     }
     holder.set(steps.get(steps.size() - 1), value);
-    return Params.bind(Calibration.class, Input.of(json, "calibration"));
-  }
-
-  public static String nanoseconds(double ns) {
-    return Math.round(ns * 10) / 10.0 + "ns";
+    return CalibrationJson.bind(json);
   }
 }

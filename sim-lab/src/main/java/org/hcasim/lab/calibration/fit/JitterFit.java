@@ -105,8 +105,7 @@ final class JitterFit {
         run.command().with(Flag.ITERS, Math.min(MAX_ITERATIONS, run.test().settings.iterations));
     List<Excess> bySeed = new ArrayList<>();
     for (int seed = 1; seed <= SEEDS; seed++) {
-      Setup seeded =
-          new Setup(null, null, null, null, calibration, List.of("seed=" + seed)).over(run.setup());
+      Setup seeded = run.setup().calibrated(calibration).setting("seed=" + seed);
       LatencyRow row =
           (LatencyRow) new Perftest(seeded, command, false).withSize(sizeBytes).run(sizeBytes);
       LatencySamples samples = requireNonNull(row.samples());

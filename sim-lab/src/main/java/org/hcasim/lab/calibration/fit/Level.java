@@ -54,7 +54,7 @@ record Level(
     return Optional.of(
         new Level(
             run,
-            Quantiles.median().compute(rates) / (twoWay ? 2 : 1),
+            Quantiles.median().compute(rates) / run.directions(),
             twoWay,
             bothSend ? ends : List.of(ends.get(source)),
             bothSend ? ends : List.of(ends.get(1 - source))));

@@ -7,10 +7,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Params;
 import org.hcasim.hca.host.JitterSpec;
 import org.hcasim.hca.profile.Hardware;
+import org.hcasim.lab.calibration.CalibrationJson;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.scenario.Calibration;
@@ -30,14 +30,12 @@ record MachineFit(
 
   static MachineFit of(List<MeasuredRun> runs) {
     Calibrator unfitted = new Calibrator(runs);
-    HostValuesFit fit = new HostValuesFit(unfitted.calibration(Map.of(), List.of()));
+    HostValuesFit fit = new HostValuesFit(unfitted.calibration(Map.of()));
     CeilingFit.fit(fit, runs);
     Times times = fitTimes(fit, runs, 0);
     StartupFit.fit(fit, runs);
     Map<MachineParameter, Double> timesNs = times.ns();
-    boolean jitterIsSet =
-        runs.get(0).setup().assignments().stream().anyMatch(set -> set.contains("jitter"));
-    if (!jitterIsSet) {
+    if (!runs.get(0).setup().sets("jitter")) {
       Calibration withoutJitter = fit.calibration();
       double raised = JitterFit.fit(fit, runs);
       if (raised > RobustFit.NOISE / 4) {
@@ -80,7 +78,7 @@ record MachineFit(
                             .calibrated(fit.calibration()))
                 .toList());
     Map<MachineParameter, Double> timesNs = calibrator.fit();
-    fit.continueFrom(calibrator.calibration(timesNs, List.of()));
+    fit.continueFrom(calibrator.calibration(timesNs));
     return new Times(timesNs, calibrator.determined());
   }
 
@@ -97,6 +95,6 @@ record MachineFit(
   Calibration withNotes(List<String> notes) {
     ObjectNode json = Params.keysToJson(calibration);
     notes.forEach(json.putArray("notes")::add);
-    return Params.bind(Calibration.class, Input.of(json, "calibration"));
+    return CalibrationJson.bind(json);
   }
 }

@@ -9,10 +9,9 @@ import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
-import org.hcasim.lab.scenario.Calibration;
 
 /** Fits the slow start to large messages that were sent one at a time. */
-public final class StartupFit {
+final class StartupFit {
   private static final String TRIPS = "adapter.startup_round_trips";
   private static final String BYTES = "adapter.startup_bytes";
 
@@ -43,14 +42,14 @@ public final class StartupFit {
   }
 
   /** Call it once the path's delay is fitted. */
-  public static void fit(HostValuesFit fit, List<MeasuredRun> measured) {
+  static void fit(HostValuesFit fit, List<MeasuredRun> measured) {
     List<MeasuredRun> runs = largeAndAlone(measured);
-    if (runs.isEmpty() || runs.get(0).setup().assignments().toString().contains("startup_")) {
+    if (runs.isEmpty() || runs.get(0).setup().sets("startup_")) {
       return;
     }
     AdapterSpec adapter = runs.get(0).calibrated(fit.calibration()).test().hardware().adapter();
     if (adapter.startupBytes() == 0
-        || Arrays.stream(residuals(runs, fit.calibration()))
+        || Arrays.stream(Prediction.logRatios(runs, fit.calibration()))
             .allMatch(each -> Math.abs(each) < RobustFit.NOISE)) {
       return;
     }
@@ -67,7 +66,7 @@ public final class StartupFit {
                 values -> {
                   HostValuesFit trial = new HostValuesFit(fit.calibration());
                   keep(trial, values);
-                  return residuals(runs, trial.calibration());
+                  return Prediction.logRatios(runs, trial.calibration());
                 },
                 Arrays.copyOf(RANGES, open))
             .minimise(Arrays.copyOf(start, open));
@@ -85,20 +84,8 @@ public final class StartupFit {
   private static List<MeasuredRun> largeAndAlone(List<MeasuredRun> runs) {
     return runs.stream()
         .filter(run -> run.showsLatency() && run.isInLocalMemory())
-        .map(
-            run ->
-                run.with(
-                    run.points().stream()
-                        .filter(each -> each.sizeBytes() >= MIN_BYTES)
-                        .filter(each -> each.sizeBytes() <= MAX_BYTES)
-                        .toList()))
+        .map(run -> run.withSizes(bytes -> bytes >= MIN_BYTES && bytes <= MAX_BYTES))
         .filter(run -> !run.points().isEmpty())
         .toList();
-  }
-
-  private static double[] residuals(List<MeasuredRun> runs, Calibration calibration) {
-    return Prediction.of(runs.stream().map(run -> run.calibrated(calibration)).toList()).stream()
-        .mapToDouble(Prediction::logRatio)
-        .toArray();
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.math.Quantiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import org.hcasim.core.Time;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
@@ -81,7 +82,7 @@ final class WideningFit {
     double messages = (double) settings.iterations * settings.qps;
     List<Double> lossesPs = new ArrayList<>();
     for (MeasuredPoint point : level.run().points()) {
-      double share = point.value() / (level.twoWay() ? 2 : 1) / level.gbps();
+      double share = point.value() / level.run().directions() / level.gbps();
       if (share > LEAST_SHARE && share < MOST_SHARE) {
         double atLevelPs = messages * point.sizeBytes() * Time.psPerByte(level.gbps() * 1e9);
         lossesPs.add(atLevelPs / share - atLevelPs);
@@ -91,15 +92,8 @@ final class WideningFit {
   }
 
   private static double error(List<Level> levels, Calibration calibration) {
-    List<MeasuredRun> runs = new ArrayList<>();
-    for (Level level : levels) {
-      List<MeasuredPoint> tried =
-          level.run().points().stream()
-              .filter(point -> point.sizeBytes() >= LEAST_TRIED_BYTES)
-              .filter(point -> point.sizeBytes() <= MAX_TRIED_BYTES)
-              .toList();
-      runs.add(level.run().with(tried).calibrated(calibration));
-    }
-    return Prediction.meanError(Prediction.of(runs));
+    IntPredicate tried = bytes -> bytes >= LEAST_TRIED_BYTES && bytes <= MAX_TRIED_BYTES;
+    List<MeasuredRun> runs = levels.stream().map(level -> level.run().withSizes(tried)).toList();
+    return Prediction.meanError(Prediction.of(runs, calibration));
   }
 }

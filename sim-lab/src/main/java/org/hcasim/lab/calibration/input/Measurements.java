@@ -1,10 +1,7 @@
 package org.hcasim.lab.calibration.input;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.io.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +12,7 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.TextInput;
 import org.hcasim.lab.calibration.MeasuredRun;
+import org.hcasim.lab.paste.InputText;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
@@ -32,29 +30,25 @@ public final class Measurements {
   /** The published runs that ship with hcasim, and that the profiles were fitted to. */
   public static List<MeasuredRun> published() {
     return Stream.of("perftest.jsonl", "perftest-hosts.jsonl")
-        .flatMap(name -> published(name).stream())
+        .flatMap(
+            name -> JsonRunReader.read(TextInput.bundled(MeasuredRun.class, name), name).stream())
         .toList();
-  }
-
-  private static List<MeasuredRun> published(String name) {
-    try {
-      return JsonRunReader.read(
-          Resources.toString(
-              Resources.getResource(MeasuredRun.class, name), StandardCharsets.UTF_8),
-          name);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   /** The runs of these files, on the setup that the user states. */
   public static List<MeasuredRun> read(List<Path> files, Setup stated, Consumer<String> notices) {
+    return in(Lists.transform(files, InputText::read), stated, notices);
+  }
+
+  /** Likewise, of files that are read already. */
+  public static List<MeasuredRun> in(
+      List<InputText> files, Setup stated, Consumer<String> notices) {
     List<MeasuredRun> runs = new ArrayList<>();
-    for (Path file : files) {
-      runs.addAll(
-          read(TextInput.read(file), file.toString(), run -> checkFlags(run, stated), notices));
+    for (InputText file : files) {
+      runs.addAll(read(file.text(), file.source(), run -> checkFlags(run, stated), notices));
       if (runs.stream().mapToInt(run -> run.points().size()).sum() > MAX_POINTS) {
-        throw new BadInputException(file + ": past the limit of " + MAX_POINTS + " points");
+        throw new BadInputException(
+            file.source() + ": past the limit of " + MAX_POINTS + " points");
       }
     }
     for (MeasuredRun run : runs) {

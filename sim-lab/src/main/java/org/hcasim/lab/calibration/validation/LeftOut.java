@@ -9,9 +9,7 @@ import java.util.stream.IntStream;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
-import org.hcasim.lab.calibration.fit.Calibrator;
-import org.hcasim.lab.calibration.fit.HostValuesFit;
-import org.hcasim.lab.calibration.fit.StartupFit;
+import org.hcasim.lab.calibration.fit.OneRunFit;
 import org.hcasim.lab.perftest.PerftestRange;
 import org.hcasim.lab.scenario.Calibration;
 import org.hcasim.lab.spread.HostSpread;
@@ -19,7 +17,7 @@ import org.hcasim.lab.spread.Interval;
 import org.hcasim.lab.spread.Machines;
 
 /** Predicts each published source from the machines of the other sources alone. */
-public final class LeftOut {
+final class LeftOut {
   /** A measure that is reported beside the spreadsheet's. */
   enum Measure {
     BANDWIDTH("Bandwidth from 64 KiB, uncalibrated"),
@@ -51,7 +49,7 @@ public final class LeftOut {
 
   private LeftOut() {}
 
-  public static LeftOut of(List<MeasuredRun> runs, Machines machines) {
+  static LeftOut of(List<MeasuredRun> runs, Machines machines) {
     Collection<Collection<MeasuredRun>> setups =
         Multimaps.index(runs, LeftOut::setupOf).asMap().values();
     LeftOut all = new LeftOut();
@@ -127,10 +125,7 @@ public final class LeftOut {
     if (known == null || timed.size() == 1) {
       return;
     }
-    Calibrator calibrator = new Calibrator(List.of(known), others);
-    HostValuesFit fit = new HostValuesFit(calibrator.calibration(calibrator.fit(), List.of()));
-    StartupFit.fit(fit, List.of(known));
-    Calibration calibration = fit.calibration();
+    Calibration calibration = OneRunFit.timesAndStartup(known, others);
     for (MeasuredRun run : timed) {
       if (!run.equals(known)) {
         add(

@@ -9,6 +9,7 @@ import com.google.common.math.Quantiles;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -20,11 +21,12 @@ import org.hcasim.lab.calibration.validation.LeftOut.Measure;
 import org.hcasim.lab.calibration.validation.LeftOut.Ranged;
 import org.hcasim.lab.calibration.validation.LeftOut.Trial;
 import org.hcasim.lab.report.page.Page;
+import org.hcasim.lab.report.page.Report;
 import org.hcasim.lab.report.page.Table;
 
 /** The errors on sources left out beside the spreadsheet's, and how often the ranges hold. */
-final class LeftOutReport {
-  static final String CAVEAT =
+final class LeftOutReport implements Report {
+  private static final String CAVEAT =
       "Each source is predicted from the other sources alone. The runs are a selection of healthy"
           + " machines, and the model's mechanisms were chosen with all of them in view.";
 
@@ -65,12 +67,15 @@ final class LeftOutReport {
   }
 
   private final LeftOut leftOut;
+  private final ValidationReport everyPoint;
   private final List<Table> errorTables = new ArrayList<>();
   private final Table rangeTable = new Table("80% ranges", "runs", "inside", "median width");
   private final ObjectNode json = JsonNodeFactory.instance.objectNode();
 
   LeftOutReport(LeftOut leftOut) {
     this.leftOut = leftOut;
+    Validation all = leftOut.validation();
+    everyPoint = new ValidationReport(all, all.scores(), CAVEAT);
     for (Memory memory : Memory.values()) {
       score(memory);
     }
@@ -137,17 +142,28 @@ final class LeftOutReport {
         .put("median_width", SignificantDigits.six(width));
   }
 
-  String text() {
+  @Override
+  public String text() {
     StringBuilder text = new StringBuilder();
     errorTables.forEach(table -> text.append(table.text()).append('\n'));
-    return text + rangeTable.text();
+    return text
+        + rangeTable.text()
+        + "\n"
+        + CAVEAT
+        + "\nEvery point is on the page, and in --json.\n";
   }
 
-  ObjectNode json() {
-    return json;
+  @Override
+  public ObjectNode json() {
+    return everyPoint.json(Map.of("left_out", json));
   }
 
-  void addTo(Page page) {
+  @Override
+  public String html() {
+    return everyPoint.html(this::addTo);
+  }
+
+  private void addTo(Page page) {
     String caption = "The model's mean, median and worst error, then the spreadsheet's.";
     errorTables.forEach(
         table -> page.table(Page.Width.FULL, "Errors on sources left out", caption, table));

@@ -9,7 +9,6 @@ import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.perftest.Perftest;
-import org.hcasim.lab.perftest.command.Flag;
 
 /** What an engineer would work out without a simulator. The model's errors are shown beside its. */
 final class Spreadsheet {
@@ -35,8 +34,7 @@ final class Spreadsheet {
             / 1e9
             * sizeBytes
             / (sizeBytes + packets * headerBytes);
-    int directions = run.command().has(Flag.BIDIRECTIONAL) ? 2 : 1;
-    return directions * Math.min(linkGbps, slotGbps(test.hardware().pcie()));
+    return run.directions() * Math.min(linkGbps, slotGbps(test.hardware().pcie()));
   }
 
   private static double slotGbps(PcieSpec pcie) {

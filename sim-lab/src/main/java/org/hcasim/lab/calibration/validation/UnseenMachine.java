@@ -2,18 +2,14 @@ package org.hcasim.lab.calibration.validation;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.List;
 import java.util.function.ToDoubleFunction;
-import org.hcasim.core.param.Input;
-import org.hcasim.core.param.Params;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.profile.Hardware;
 import org.hcasim.hca.profile.HostValues;
+import org.hcasim.lab.calibration.CalibrationJson;
 import org.hcasim.lab.calibration.MeasuredRun;
-import org.hcasim.lab.calibration.fit.HostValuesFit;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.Setup;
-import org.hcasim.lab.scenario.Calibration;
 import org.hcasim.lab.spread.Machines;
 import org.hcasim.lab.spread.Trait;
 
@@ -47,7 +43,7 @@ final class UnseenMachine {
   static MeasuredRun with(MeasuredRun run, ToDoubleFunction<Trait> traits) {
     Perftest test = run.test();
     Hardware hardware = test.hardware();
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", Calibration.FORMAT);
+    ObjectNode json = CalibrationJson.empty();
     ObjectNode cpu = json.putObject("cpu").put("wakeup", ns(traits, Trait.WAKEUP_NS));
     cpu.put("page_fault", ns(traits, Trait.PAGE_FAULT_NS));
     if (!hasOwnHost(hardware)) {
@@ -57,13 +53,12 @@ final class UnseenMachine {
     ObjectNode adapter =
         json.putObject("adapter").put("path_delay", ns(traits, Trait.PATH_DELAY_NS));
     adapter.setAll(adapterValues(hardware, traits));
-    MeasuredRun placed =
-        run.calibrated(Params.bind(Calibration.class, Input.of(json, "calibration")));
+    MeasuredRun placed = run.calibrated(CalibrationJson.bind(json));
     if (!isOnInfiniBand(test)) {
       return placed;
     }
     String overhead = "fabric.link_overhead=" + traits.applyAsDouble(overheadTrait(hardware));
-    return placed.on(new Setup(null, null, null, null, null, List.of(overhead)));
+    return placed.on(Setup.UNSTATED.setting(overhead));
   }
 
   /** The fitted keys of the adapter's own. Only adapters with a start-up term have runs for any. */
@@ -95,6 +90,6 @@ final class UnseenMachine {
   }
 
   private static String ns(ToDoubleFunction<Trait> traits, Trait trait) {
-    return HostValuesFit.nanoseconds(traits.applyAsDouble(trait));
+    return CalibrationJson.nanoseconds(traits.applyAsDouble(trait));
   }
 }

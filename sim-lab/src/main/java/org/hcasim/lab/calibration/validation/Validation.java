@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
-import org.hcasim.lab.calibration.fit.Calibrator;
+import org.hcasim.lab.calibration.fit.OneRunFit;
 import org.hcasim.lab.scenario.Calibration;
 import org.hcasim.lab.spread.Machines;
 
@@ -19,15 +19,15 @@ import org.hcasim.lab.spread.Machines;
  * @param calibrated the other points of each sweep, after calibrating on its smallest size alone
  * @param hasCalibration whether the user gave one
  */
-public record Validation(
+record Validation(
     List<Prediction> predictions, List<Prediction> calibrated, boolean hasCalibration) {
 
   private static final int SMALL_BYTES = 64;
   private static final int LEAST_SIZES = 3;
 
   /** A headline error. */
-  public record Score(String key, String title, boolean isMedian, List<Prediction> points) {
-    public double error() {
+  record Score(String key, String title, boolean isMedian, List<Prediction> points) {
+    double error() {
       return isMedian ? Prediction.medianError(points) : Prediction.meanError(points);
     }
 
@@ -36,7 +36,7 @@ public record Validation(
     }
   }
 
-  public static Validation of(List<MeasuredRun> runs) {
+  static Validation of(List<MeasuredRun> runs) {
     Machines machines = Machines.published();
     return new Validation(
         runs.parallelStream().flatMap(run -> run.predict().stream()).toList(),
@@ -58,15 +58,15 @@ public record Validation(
   }
 
   /** The headline errors that have at least one point. */
-  public List<Score> scores() {
+  List<Score> scores() {
     Predicate<Prediction> latency = p -> p.run().isLatency();
-    Predicate<Prediction> large = p -> p.point().sizeBytes() >= LARGE_BYTES;
+
     return Stream.of(
             new Score(
                 "bandwidth",
                 "Bandwidth at 64 KiB and above, " + predictionsLabel(),
                 true,
-                predictions.stream().filter(latency.negate().and(large)).toList()),
+                predictions.stream().filter(Prediction::isLargeRate).toList()),
             new Score(
                 "latency",
                 "Latency, " + calibratedLabel() + " on a run's smallest size",
@@ -108,13 +108,10 @@ public record Validation(
 
   static List<Prediction> fromSmallest(MeasuredRun run, Machines machines) {
     MeasuredPoint smallest = run.smallest();
-    Calibrator calibrator = new Calibrator(List.of(run.with(List.of(smallest))), machines);
-    Calibration calibration = calibrator.calibration(calibrator.fit(), List.of());
-    List<MeasuredPoint> others =
-        run.points().stream()
-            .filter(point -> point.sizeBytes() > smallest.sizeBytes())
-            .filter(point -> run.isLatency() || point.sizeBytes() < LARGE_BYTES)
-            .toList();
-    return others.isEmpty() ? List.of() : run.with(others).calibrated(calibration).predict();
+    Calibration calibration = OneRunFit.times(run.with(List.of(smallest)), machines);
+    MeasuredRun others =
+        run.withSizes(
+            bytes -> bytes > smallest.sizeBytes() && (run.isLatency() || bytes < LARGE_BYTES));
+    return others.calibrated(calibration).predict();
   }
 }

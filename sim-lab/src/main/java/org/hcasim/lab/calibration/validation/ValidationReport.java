@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.hcasim.core.Format;
@@ -17,65 +18,57 @@ import org.hcasim.lab.calibration.SignificantDigits;
 import org.hcasim.lab.calibration.validation.Validation.Score;
 import org.hcasim.lab.report.page.Page;
 import org.hcasim.lab.report.page.Page.Width;
+import org.hcasim.lab.report.page.Report;
 import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.report.page.XyChart;
 import org.jspecify.annotations.Nullable;
 
 /** A validation as text, as JSON and as a page. */
-public final class ValidationReport {
+final class ValidationReport implements Report {
   private final Validation validation;
   private final String provenance;
   private final List<Score> scores;
   private final Map<List<Object>, Prediction> calibrated = new HashMap<>();
 
-  private @Nullable LeftOutReport leftOut;
-
-  /** Of the published runs, each predicted without its own source. */
-  public static ValidationReport of(LeftOut leftOut) {
-    ValidationReport report = new ValidationReport(leftOut.validation(), true);
-    report.leftOut = new LeftOutReport(leftOut);
-    return report;
+  /** The runs are of the user's own machines, so the errors on their setup as given come first. */
+  static ValidationReport ofOwnRuns(Validation validation) {
+    List<Score> scores =
+        Stream.concat(validation.scoresAsGiven().stream(), validation.scores().stream()).toList();
+    return new ValidationReport(validation, scores, "These runs came from the files given.");
   }
 
-  private String provenance() {
-    return leftOut == null ? provenance : LeftOutReport.CAVEAT;
+  static ValidationReport ofPublishedRuns(Validation validation) {
+    return new ValidationReport(
+        validation,
+        validation.scores(),
+        "The profiles were fitted to these published runs; expect more error on other machines.");
   }
 
-  /**
-   * With {@code published}, it says that the profiles were fitted to these very runs. Other runs
-   * are of the user's own machines, so the errors on their setup as given come first.
-   */
-  public ValidationReport(Validation validation, boolean published) {
+  /** {@code provenance} says where the runs came from. */
+  ValidationReport(Validation validation, List<Score> scores, String provenance) {
     this.validation = validation;
-    scores =
-        published
-            ? validation.scores()
-            : Stream.concat(validation.scoresAsGiven().stream(), validation.scores().stream())
-                .toList();
-    provenance =
-        published
-            ? "The profiles were fitted to these published runs; expect more error on other machines."
-            : "These runs came from the files given.";
+    this.scores = scores;
+    this.provenance = provenance;
     validation.calibrated().forEach(prediction -> calibrated.put(keyOf(prediction), prediction));
   }
 
+  @Override
   public String text() {
-    if (leftOut != null) {
-      return leftOut.text()
-          + "\n"
-          + provenance()
-          + "\nEvery point is on the page, and in --json.\n";
-    }
+
     return pointTable().text() + "\n" + scoreTable().text() + "\n" + provenance + "\n";
   }
 
+  @Override
   public ObjectNode json() {
+    return json(Map.of());
+  }
+
+  /** {@code summaries} go before the errors and the points. */
+  ObjectNode json(Map<String, ObjectNode> summaries) {
     ObjectNode json =
-        JsonNodeFactory.instance.objectNode().put("format", 1).put("note", provenance());
-    if (leftOut != null) {
-      json.set("left_out", leftOut.json());
-    }
+        JsonNodeFactory.instance.objectNode().put("format", 1).put("note", provenance);
+    json.setAll(summaries);
     ObjectNode errors = json.putObject("errors");
     for (Score score : scores) {
       errors
@@ -100,7 +93,22 @@ public final class ValidationReport {
     return json;
   }
 
+  @Override
   public String html() {
+    return html(this::addScores);
+  }
+
+  private void addScores(Page page) {
+    for (Score score : scores) {
+      page.figure(
+          score.title(),
+          Format.fixedPercent(score.error()),
+          score.statistic() + " of " + score.points().size());
+    }
+  }
+
+  /** {@code summary} adds what stands between the answer and the plots. */
+  String html(Consumer<Page> summary) {
     List<Prediction> all = validation.predictions();
     Page page = new Page("Validation", "Predicted against measured", all.size() + " points");
     page.answer(
@@ -110,23 +118,14 @@ public final class ValidationReport {
             + ", "
             + validation.predictionsLabel()
             + ".");
-    page.detail(provenance());
+    page.detail(provenance);
     if (!validation.calibrated().isEmpty()) {
       page.detail(
           "A figure that is "
               + validation.calibratedLabel()
               + " on a run's smallest size comes from a separate fit to that one point. It shows how well the other sizes follow from it, and says nothing of a calibration file.");
     }
-    if (leftOut != null) {
-      leftOut.addTo(page);
-    } else {
-      for (Score score : scores) {
-        page.figure(
-            score.title(),
-            Format.fixedPercent(score.error()),
-            score.statistic() + " of " + score.points().size());
-      }
-    }
+    summary.accept(page);
     plot(page, validation.predictionsLabel(), all);
     plot(page, validation.calibratedLabel() + " on the smallest size", validation.calibrated());
     return page.table(Width.FULL, "Every point", "", pointTable()).html();

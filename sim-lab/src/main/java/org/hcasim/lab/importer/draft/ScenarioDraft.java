@@ -1,9 +1,7 @@
 package org.hcasim.lab.importer.draft;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -26,7 +24,7 @@ public final class ScenarioDraft {
 
   /** Adds an entry to {@code fabric.links}. */
   public void link(ObjectNode link, String comment) {
-    links.add("      " + inline(link) + ", // " + Remarks.plain(comment) + "\n");
+    links.add("      " + JsonText.spaced(link) + ", // " + Remarks.plain(comment) + "\n");
   }
 
   public String text() {
@@ -45,7 +43,7 @@ public final class ScenarioDraft {
 
   private String fabricText() {
     if (links.isEmpty()) {
-      return inline(fabric);
+      return JsonText.spaced(fabric);
     }
     String last = links.get(links.size() - 1).replaceFirst("}, //", "} //");
     return "{\n"
@@ -68,19 +66,7 @@ public final class ScenarioDraft {
 
   private static String members(ObjectNode object) {
     return object.properties().stream()
-        .map(member -> "    " + member(member.getKey(), member.getValue()))
+        .map(member -> "    \"" + member.getKey() + "\": " + JsonText.spaced(member.getValue()))
         .collect(Collectors.joining(",\n"));
-  }
-
-  private static String member(String key, JsonNode value) {
-    return JsonText.compact(TextNode.valueOf(key)) + ": " + inline(value);
-  }
-
-  private static String inline(JsonNode json) {
-    return json.isObject()
-        ? json.properties().stream()
-            .map(member -> member(member.getKey(), member.getValue()))
-            .collect(Collectors.joining(", ", "{", "}"))
-        : JsonText.compact(json);
   }
 }

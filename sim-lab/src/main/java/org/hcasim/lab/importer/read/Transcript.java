@@ -18,10 +18,10 @@ public final class Transcript {
   public static final int MAX_LINES = 500_000;
 
   /** The most ports, and the most PCI functions. */
-  public static final int MAX_DEVICES = 10_000;
+  static final int MAX_DEVICES = 10_000;
 
   /** No tool prints a longer line, so longer ones are passed over. */
-  public static final int MAX_LINE_LENGTH = 4_096;
+  private static final int MAX_LINE_LENGTH = 4_096;
 
   private final DeviceReader devices = new DeviceReader();
   private final LspciReader lspci = new LspciReader();

@@ -2,7 +2,6 @@ package org.hcasim.lab.perftest.command;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.hcasim.core.Format;
@@ -25,7 +24,6 @@ public final class Settings {
   private static final int FRESH_PAGES_FROM_BYTES = 128 << 10;
   private static final int STAMPS_PER_PAGE = 512;
 
-  /** Taken from the first rows of published multi-QP sweeps; see docs/accuracy.md. */
   private static final int MAX_SECONDS = 86_400;
 
   private static final List<Integer> MTUS = List.of(256, 512, 1024, 2048, 4096);
@@ -80,13 +78,6 @@ public final class Settings {
 
   /** Warnings about flags that are ignored, changed, or treated differently from perftest. */
   public final List<String> notices = new ArrayList<>();
-
-  public Settings(Command command, DeviceInfo device) {
-    this(
-        command,
-        device,
-        Collections.nCopies(2, command.usesGpu() ? MemoryKind.GPU : MemoryKind.LOCAL));
-  }
 
   public Settings(Command command, DeviceInfo device, List<MemoryKind> memories) {
     this.memories = memories;

@@ -32,7 +32,7 @@ import org.hcasim.lab.verdict.wording.VerdictText;
 
 /** What {@code advise} found, as text and as a page. */
 public final class AdviceReport {
-  private static final int WIDTH = 98;
+
   private static final String INDENT = "     ";
 
   private final Advice advice;
@@ -58,7 +58,8 @@ public final class AdviceReport {
     if (!advice.others().isEmpty()) {
       text.append("\nTried without a gain\n");
       for (Attempt other : advice.others()) {
-        text.append(wrapped("  ", VerdictText.advice(other.remedy()) + ": " + outcome(other)));
+        text.append(
+            Answer.wrapped("  ", VerdictText.advice(other.remedy()) + ": " + outcome(other)));
       }
     }
     return text.toString();
@@ -217,7 +218,7 @@ public final class AdviceReport {
       // On one line, so that it can be pasted.
       text.append(INDENT).append(Names.printable(String.join(" ", each.options()))).append('\n');
       if (!advice.costs(each).isEmpty()) {
-        text.append(wrapped(INDENT + "costs: ", costs(each)));
+        text.append(Answer.wrapped(INDENT + "costs: ", costs(each)));
       }
     }
   }
@@ -294,9 +295,5 @@ public final class AdviceReport {
         : value >= 1 << 10
             ? Format.digits(value / (1 << 10)) + " KiB"
             : Format.digits(value) + " B";
-  }
-
-  private static String wrapped(String label, String text) {
-    return Format.wrap(label, Names.printable(text), WIDTH) + "\n";
   }
 }

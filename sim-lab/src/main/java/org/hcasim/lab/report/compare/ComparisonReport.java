@@ -48,12 +48,11 @@ public final class ComparisonReport {
   private final List<Pair> pairs;
   private final Answer answer;
 
-  /** The labels say what A and B are, such as the names of their files. */
-  public ComparisonReport(Comparison comparison, String labelOfA, String labelOfB) {
-    this(comparison, labelOfA, labelOfB, List.of());
-  }
-
-  /** {@code overSpread} says whether the differences hold on other machines. */
+  /**
+   * The labels say what A and B are, such as the names of their files.
+   *
+   * @param overSpread says whether the differences hold on other machines
+   */
   public ComparisonReport(
       Comparison comparison, String labelOfA, String labelOfB, List<String> overSpread) {
     this.comparison = comparison;

@@ -3,13 +3,18 @@ package org.hcasim.lab.report.compare;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.hcasim.core.Format;
 import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.spread.Interval;
+import org.hcasim.lab.study.SharedHeap;
 import org.hcasim.lab.study.SpreadRuns;
+import org.hcasim.lab.study.Workers;
 import org.hcasim.lab.study.compare.Comparison;
 import org.hcasim.lab.study.compare.Comparison.Pair;
+import org.hcasim.lab.study.compare.Side;
 
 /** Says whether a difference holds on the quick and the slow host too. Both sides get the same. */
 public final class SpreadAnswer {
@@ -20,7 +25,26 @@ public final class SpreadAnswer {
 
   private SpreadAnswer() {}
 
-  public static List<String> of(SpreadRuns a, SpreadRuns b) {
+  /** Runs both sides on both hosts. Empty if there is no difference to examine. */
+  public static List<String> of(
+      List<Side> sides, Comparison comparison, SharedHeap heap, Workers workers) {
+    Scenario first = sides.get(0).scenario();
+    Scenario second = sides.get(1).scenario();
+    if (!comparison.bothCompleted() || comparison.inputs().isEmpty()) {
+      return List.of();
+    } else if (first == null || second == null || first.hasPrograms() || second.hasPrograms()) {
+      return List.of(
+          "Other machines were not tried: that takes two scenarios without real programs.");
+    }
+    List<Supplier<SpreadRuns>> runs =
+        List.of(
+            () -> SpreadRuns.of(first, comparison.a(), heap::run),
+            () -> SpreadRuns.of(second, comparison.b(), heap::run));
+    List<SpreadRuns> both = workers.map(runs, Supplier::get);
+    return of(both.get(0), both.get(1));
+  }
+
+  private static List<String> of(SpreadRuns a, SpreadRuns b) {
     if (!a.allCompleted() || !b.allCompleted()) {
       return List.of(
           "This does not hold over the whole spread between machines: on a quick or a slow host, a run does not complete.");

@@ -30,9 +30,12 @@ public record Answer(Tone tone, String lead, List<String> details) {
 
   /** Each sentence starts a line. */
   public static String wrapped(List<String> sentences) {
-    return sentences.stream()
-        .map(sentence -> Format.wrap("", Names.printable(sentence), WIDTH) + "\n")
-        .collect(Collectors.joining());
+    return sentences.stream().map(sentence -> wrapped("", sentence)).collect(Collectors.joining());
+  }
+
+  /** Later lines are indented by the length of the label. */
+  public static String wrapped(String label, String sentence) {
+    return Format.wrap(label, Names.printable(sentence), WIDTH) + "\n";
   }
 
   public Page open(String kind, String title, @Nullable String subtitle) {

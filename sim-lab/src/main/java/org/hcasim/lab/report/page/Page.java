@@ -2,17 +2,14 @@ package org.hcasim.lab.report.page;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.google.common.io.Resources;
 import com.samskivert.mustache.Mustache;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.TextInput;
 
 /** One offline HTML file: the answer, the headline figures, then panels in the order added. */
 public final class Page {
@@ -123,10 +120,6 @@ public final class Page {
   }
 
   private static String resource(String name) {
-    try {
-      return Resources.toString(Resources.getResource(Page.class, name), StandardCharsets.UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TextInput.bundled(Page.class, name);
   }
 }

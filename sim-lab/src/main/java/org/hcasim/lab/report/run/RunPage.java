@@ -79,7 +79,7 @@ public final class RunPage {
               CollectivePanels.add(page, each.getValue().extras());
               WorkloadPanels.add(page, each.getValue(), result.latencies().get(each.getKey()));
               OperationPanels.add(
-                  page, each.getValue().extras(), OperationPanels.keysOf(result, each.getKey()));
+                  page, each.getValue().extras(), OperationWords.keysOf(result, each.getKey()));
               WatchPanels.addFlows(page, each.getValue());
             });
     FabricPanels.add(page, result.fields(), load);

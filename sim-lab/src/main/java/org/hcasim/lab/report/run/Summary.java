@@ -52,7 +52,7 @@ public final class Summary {
         .forEach(
             each ->
                 summary.workload(
-                    each.getKey(), each.getValue(), OperationPanels.keysOf(result, each.getKey())));
+                    each.getKey(), each.getValue(), OperationWords.keysOf(result, each.getKey())));
     summary.more(workloads.size() - MAX_WORKLOADS, "workloads");
     summary.fabric(result.fields().fabric().counters());
     summary.findings(result.fields().findings());
@@ -136,13 +136,13 @@ public final class Summary {
 
   private void operations(WorkloadExtras extras, JsonNode keys) {
     if (extras.schedule() != null) {
-      row("schedule", OperationPanels.describe(extras.schedule()));
+      row("schedule", OperationWords.describe(extras.schedule()));
     }
     Map<String, OperationResult> operations = requireNonNullElse(extras.operations(), Map.of());
     for (Map.Entry<String, OperationResult> each :
         Iterables.limit(operations.entrySet(), MAX_OPERATIONS)) {
-      row("operation", each.getKey() + ": " + OperationPanels.describe(each.getValue()));
-      List<String> steps = OperationPanels.stepNames(keys, each.getKey(), each.getValue());
+      row("operation", each.getKey() + ": " + OperationWords.describe(each.getValue()));
+      List<String> steps = OperationWords.stepNames(keys, each.getKey(), each.getValue());
       for (int step = 0; steps.size() > 1 && step < steps.size(); step++) {
         String time = Format.nanoseconds(each.getValue().stepsNs().get(step));
         line(

@@ -1,5 +1,7 @@
 package org.hcasim.lab.report.sweep;
 
+import static org.hcasim.lab.study.sweep.SweepResults.LEAD;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +25,7 @@ import org.hcasim.lab.study.sweep.SweepResults;
 
 /** Says in a few sentences what a sweep shows about its leading metric. */
 final class SweepAnswer {
-  private static final int LEAD = 0;
+
   private static final int MAX_STRETCHES = 4;
   private static final String NEAR = "within " + Format.percent(Knee.TOLERANCE) + " of its best";
 
@@ -35,7 +37,7 @@ final class SweepAnswer {
   private SweepAnswer(SweepResults results) {
     this.results = results;
     this.grid = results.grid();
-    this.metric = results.readings().get(LEAD).metric();
+    this.metric = results.lead();
   }
 
   /** {@code curves} are those that have a value of the leading metric. */
@@ -51,8 +53,7 @@ final class SweepAnswer {
   }
 
   private Answer answer(List<Curve> curves) {
-    List<SweepPoint> known =
-        results.points().stream().filter(p -> Double.isFinite(p.mean(LEAD))).toList();
+    List<SweepPoint> known = results.known();
     if (known.isEmpty()) {
       sentences.add("No run completed, so there is no " + metric.label() + " to show.");
     } else if (results.points().size() == 1) {

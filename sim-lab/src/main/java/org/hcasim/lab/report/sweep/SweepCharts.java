@@ -1,6 +1,7 @@
 package org.hcasim.lab.report.sweep;
 
 import static org.hcasim.lab.report.sweep.SweepReport.sampled;
+import static org.hcasim.lab.study.sweep.SweepResults.LEAD;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.hcasim.lab.study.sweep.SweepResults;
 
 /** The charts and the heat map of a sweep's page. */
 final class SweepCharts {
-  private static final int LEAD = 0;
+
   private static final int MAX_CURVES = 24;
   private static final int MAX_POINTS = 1100;
   private static final int MAX_CATEGORIES = 64;
@@ -42,7 +43,7 @@ final class SweepCharts {
     this.results = results;
     this.curves = curves;
     this.kept = kept;
-    lead = results.readings().get(LEAD).metric();
+    lead = results.lead();
     axis = curves.get(0).axis();
     main = curves.get(0).axisIndex();
     key = results.grid().label(main);
@@ -50,7 +51,7 @@ final class SweepCharts {
 
   void addTo(Page page) {
     if (axis.isOrdered() || axis.size() <= MAX_CATEGORIES) {
-      IntStream.range(0, results.readings().size()).forEach(reading -> chart(page, reading));
+      IntStream.range(0, results.tracked().size()).forEach(reading -> chart(page, reading));
     }
     if (curves.size() > 1) {
       heatMap(page);
@@ -73,7 +74,7 @@ final class SweepCharts {
   }
 
   private void chart(Page page, int reading) {
-    Metric metric = results.readings().get(reading).metric();
+    Metric metric = results.tracked().get(reading).metric();
     List<Curve> shown = someCurves(MAX_CURVES);
     Ruler x =
         Plots.of(

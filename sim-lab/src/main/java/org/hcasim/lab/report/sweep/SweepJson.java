@@ -1,5 +1,7 @@
 package org.hcasim.lab.report.sweep;
 
+import static org.hcasim.lab.study.sweep.SweepResults.LEAD;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,13 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code sweep --json} prints. */
 final class SweepJson {
-  private static final int LEAD = 0;
 
   private SweepJson() {}
 
   /** {@code curves} are those along an axis of amounts. */
   static ObjectNode of(SweepResults results, Answer answer, List<Curve> curves) {
-    Metric lead = results.readings().get(LEAD).metric();
+    Metric lead = results.lead();
     ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", 1);
     json.put("name", results.scenario().name()).put("metric", lead.path());
     answer.sentences().forEach(json.putArray("answer")::add);
@@ -31,8 +32,7 @@ final class SweepJson {
     results.outcomes().forEachEntry(json.putObject("outcomes")::put);
     json.set(
         "best",
-        results.points().stream()
-            .filter(point -> Double.isFinite(point.mean(LEAD)))
+        results.known().stream()
             .max(results.byMerit())
             .map(point -> point(results, point))
             .orElse(null));
@@ -57,8 +57,8 @@ final class SweepJson {
     json.set("setting", results.grid().toJson(point.setting()));
     json.put("outcome", point.outcome()).put("reason", Strings.emptyToNull(point.reason()));
     json.put("bottleneck", Strings.emptyToNull(point.bottlenecks().get(LEAD)));
-    for (int r = 0; r < results.readings().size(); r++) {
-      String path = results.readings().get(r).metric().path();
+    for (int r = 0; r < results.tracked().size(); r++) {
+      String path = results.tracked().get(r).metric().path();
       Estimate estimate = point.estimates().get(r);
       json.withObjectProperty("values").put(path, orNull(estimate.mean()));
       if (results.seeds() > 1) {

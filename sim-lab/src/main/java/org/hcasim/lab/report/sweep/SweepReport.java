@@ -1,5 +1,7 @@
 package org.hcasim.lab.report.sweep;
 
+import static org.hcasim.lab.study.sweep.SweepResults.LEAD;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +27,7 @@ import org.hcasim.lab.study.sweep.TrackedMetric;
 
 /** A sweep's summary and page. Each shows a sample of a large sweep; the CSV file has it all. */
 public final class SweepReport {
-  private static final int LEAD = 0;
+
   private static final int TERMINAL_ROWS = 40;
   private static final int PAGE_ROWS = 1100;
   private static final int TERMINAL_METRICS = 8;
@@ -43,7 +45,7 @@ public final class SweepReport {
   public SweepReport(SweepResults results) {
     this.results = results;
     grid = results.grid();
-    lead = results.readings().get(LEAD).metric();
+    lead = results.lead();
     curves =
         grid.axes().isEmpty()
             ? List.of()
@@ -52,12 +54,7 @@ public final class SweepReport {
                 .toList();
     extremes =
         Stream.of(results.byMerit(), results.byMerit().reversed())
-            .flatMap(
-                order ->
-                    results.points().stream()
-                        .filter(p -> Double.isFinite(p.mean(LEAD)))
-                        .max(order)
-                        .stream())
+            .flatMap(order -> results.known().stream().max(order).stream())
             .toList();
     answer = SweepAnswer.of(results, curves).noting(results.caveats().ofEveryRun());
   }
@@ -69,7 +66,7 @@ public final class SweepReport {
         + "\n"
         + (byKnee ? knees(TERMINAL_ROWS) : points(TERMINAL_ROWS, TERMINAL_METRICS)).text()
         + (rows > TERMINAL_ROWS ? "  " + sampled(rows, TERMINAL_ROWS) + "\n" : "")
-        + (!byKnee && results.readings().size() > TERMINAL_METRICS
+        + (!byKnee && results.tracked().size() > TERMINAL_METRICS
             ? "  The page and sweep.csv have the other workloads.\n"
             : "")
         + caveatsText();
@@ -114,7 +111,7 @@ public final class SweepReport {
         Width.FULL,
         "Points",
         sampled(results.points().size(), PAGE_ROWS),
-        points(PAGE_ROWS, results.readings().size()));
+        points(PAGE_ROWS, results.tracked().size()));
     Table caveats = new Table("Runs", "Finding");
     results.caveats().ofSomeRuns().forEach(caveat -> caveats.row(runsWith(caveat), caveat.text()));
     if (!caveats.isEmpty()) {
@@ -175,15 +172,15 @@ public final class SweepReport {
   }
 
   private Table points(int most, int mostMetrics) {
-    List<TrackedMetric> readings = results.readings().stream().limit(mostMetrics).toList();
+    List<TrackedMetric> tracked = results.tracked().stream().limit(mostMetrics).toList();
     List<String> headers = new ArrayList<>(grid.labels());
-    readings.forEach(reading -> headers.add(reading.metric().label()));
+    tracked.forEach(reading -> headers.add(reading.metric().label()));
     headers.add("bottleneck");
     Table table = new Table(headers);
     for (SweepPoint point : Plots.thinned(results.points(), most, extremes::contains)) {
       List<String> cells = new ArrayList<>(grid.values(point.setting()));
-      for (int r = 0; r < readings.size(); r++) {
-        cells.add(SweepAnswer.format(readings.get(r).metric(), point.estimates().get(r)));
+      for (int r = 0; r < tracked.size(); r++) {
+        cells.add(SweepAnswer.format(tracked.get(r).metric(), point.estimates().get(r)));
       }
       boolean completed = point.outcome().equals(Row.COMPLETED);
       cells.add(completed ? point.bottlenecks().get(LEAD) : "(" + point.outcome() + ")");

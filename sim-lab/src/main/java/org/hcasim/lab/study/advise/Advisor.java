@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class Advisor {
   public static final int USUAL_RUNS = 30;
 
-  private static final int MOST_RUNS = 10_000;
-
   /** The single changes may take this share of the runs, and each later step this share. */
   private static final double FIRST_SHARE = 0.45;
 
@@ -46,9 +44,7 @@ public final class Advisor {
 
   /** The scenario's own sweep and expectations are ignored. */
   public Advisor(ScenarioSource source, int maxRuns, Workers workers, DoubleConsumer progress) {
-    if (maxRuns < 2 || maxRuns > MOST_RUNS) {
-      throw new BadInputException("--max-runs must be from 2 to " + MOST_RUNS + ", not " + maxRuns);
-    }
+    Workers.checkMaxRuns(maxRuns);
     this.source = source.without("sweep", "expect");
     this.maxRuns = maxRuns;
     this.workers = workers;

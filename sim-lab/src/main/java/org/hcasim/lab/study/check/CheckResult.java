@@ -47,7 +47,7 @@ public record CheckResult(
       this.exitStatus = exitStatus;
     }
 
-    public int exitStatus() {
+    int exitStatus() {
       return exitStatus;
     }
   }

@@ -66,18 +66,18 @@ public final class Checker {
   public List<CheckResult> check(List<Path> paths, Workers workers, DoubleConsumer progress) {
     List<Path> files = ScenarioFiles.find(paths, baselines);
     AtomicInteger done = new AtomicInteger();
-    List<CheckResult> verdicts =
+    List<CheckResult> results =
         workers.map(
             files,
             file -> {
-              CheckResult verdict = verdictOn(file, paths.contains(file));
+              CheckResult result = resultOf(file, paths.contains(file));
               progress.accept(done.incrementAndGet() / (double) files.size());
-              return verdict;
+              return result;
             });
-    if (verdicts.stream().allMatch(verdict -> verdict.status() == Status.SKIPPED)) {
+    if (results.stream().allMatch(result -> result.status() == Status.SKIPPED)) {
       throw new BadInputException(paths.get(0) + ": none of the JSON files here is a scenario");
     }
-    return verdicts;
+    return results;
   }
 
   /** The tolerances given that covered no value of any result so far. */
@@ -85,7 +85,7 @@ public final class Checker {
     return tolerances.stream().filter(tolerance -> !applied.contains(tolerance)).toList();
   }
 
-  private CheckResult verdictOn(Path file, boolean named) {
+  private CheckResult resultOf(Path file, boolean named) {
     try {
       if (!named && !looksLikeScenario(JsonReader.read(file))) {
         return new CheckResult(file, Status.SKIPPED, "not a scenario", List.of());

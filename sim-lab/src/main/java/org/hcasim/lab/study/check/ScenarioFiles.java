@@ -1,6 +1,5 @@
 package org.hcasim.lab.study.check;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,21 +14,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
-import org.hcasim.lab.output.FileKind;
+import org.hcasim.lab.output.OutputFolder;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the files to check. */
 final class ScenarioFiles {
-  private static final ImmutableMap<String, FileKind> OUTPUTS =
-      ImmutableMap.of(
-          "result.json",
-          FileKind.RESULT,
-          "trace.json",
-          FileKind.TIMELINE,
-          "tune.json",
-          FileKind.TUNING,
-          "advice.json",
-          FileKind.ADVICE);
 
   private ScenarioFiles() {}
 
@@ -84,15 +73,12 @@ final class ScenarioFiles {
 
   /** Whether a run or a study wrote the file. */
   private static boolean isOutput(Path file) {
-    FileKind kind = OUTPUTS.get(String.valueOf(file.getFileName()));
-    if (kind != null) {
-      return kind.describes(file);
-    }
-    return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
-        .anyMatch(
-            above ->
-                (above.endsWith("points") || above.endsWith("slurm"))
-                    && Files.exists(above.resolveSibling("points").resolve("format.json")));
+    return OutputFolder.isEntry(file)
+        || Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+            .anyMatch(
+                above ->
+                    (above.endsWith("points") || above.endsWith("slurm"))
+                        && Files.exists(above.resolveSibling("points").resolve("format.json")));
   }
 
   private static void checkBaselinesApart(List<Path> files, Path baselines) {

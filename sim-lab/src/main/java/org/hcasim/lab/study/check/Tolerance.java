@@ -42,17 +42,16 @@ public record Tolerance(String path, String margin) {
 
   /** Reads {@code 2%} or {@code PATH=2%}. */
   public static Tolerance parse(String argument) {
+    return BadInputException.at("--tolerance " + Names.quote(argument), () -> of(argument));
+  }
+
+  private static Tolerance of(String argument) {
     int equals = argument.lastIndexOf('=');
-    try {
-      if (equals < 0 && !argument.strip().endsWith("%")) {
-        throw new BadInputException("write a percentage such as 2%, or PATH=MARGIN");
-      }
-      return new Tolerance(
-          equals < 0 ? "*" : argument.substring(0, equals), argument.substring(equals + 1));
-    } catch (BadInputException e) {
-      throw new BadInputException(
-          "--tolerance " + Names.quote(argument) + ": " + e.getMessage(), e);
+    if (equals < 0 && !argument.strip().endsWith("%")) {
+      throw new BadInputException("write a percentage such as 2%, or PATH=MARGIN");
     }
+    return new Tolerance(
+        equals < 0 ? "*" : argument.substring(0, equals), argument.substring(equals + 1));
   }
 
   boolean covers(String field) {

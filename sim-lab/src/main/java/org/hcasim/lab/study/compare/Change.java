@@ -41,10 +41,6 @@ public record Change(String path, JsonNode before, JsonNode after) {
     return before.isNumber() && after.isNumber();
   }
 
-  public double difference() {
-    return after.asDouble() - before.asDouble();
-  }
-
   /** The size of a numeric change, as a share of the larger value. */
   double magnitude() {
     double a = before.asDouble();

@@ -35,7 +35,7 @@ final class PointStore {
 
   private final Path points;
   private final String build;
-  private final Map<Path, HashCode> traceDigests = new ConcurrentHashMap<>();
+  private final Map<Path, HashCode> fileDigests = new ConcurrentHashMap<>();
 
   PointStore(Path sweepFolder, String build) {
     this.points = sweepFolder.resolve("points");
@@ -65,12 +65,12 @@ final class PointStore {
       for (String key : List.of("trace", "schedule")) {
         if (workload.path(key).isTextual()) {
           Path file = scenario.source().folder().resolve(workload.path(key).asText());
-          hasher.putBytes(traceDigests.computeIfAbsent(file, PointStore::digest).asBytes());
+          hasher.putBytes(fileDigests.computeIfAbsent(file, PointStore::digest).asBytes());
         }
       }
     }
     for (Path program : scenario.programFiles()) {
-      hasher.putBytes(traceDigests.computeIfAbsent(program, PointStore::digest).asBytes());
+      hasher.putBytes(fileDigests.computeIfAbsent(program, PointStore::digest).asBytes());
     }
     return hasher.hash().toString().substring(0, KEY_DIGITS);
   }
@@ -79,7 +79,7 @@ final class PointStore {
     try {
       return MoreFiles.asByteSource(file).hash(Hashing.sha256());
     } catch (IOException e) {
-      throw new BadInputException(file + ": the trace or schedule cannot be read", e);
+      throw new BadInputException(file + ": the trace, schedule or program cannot be read", e);
     }
   }
 

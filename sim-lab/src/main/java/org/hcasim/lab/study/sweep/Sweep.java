@@ -18,7 +18,7 @@ import org.hcasim.lab.study.Workers;
 
 /** The points of a sweep, numbered in the order of its grid, and which of them have yet to run. */
 public final class Sweep {
-  public static final int MAX_POINTS = 100_000;
+  private static final int MAX_POINTS = 100_000;
 
   /** The key of a point whose scenario cannot be read: there is nothing to run or store. */
   private static final String UNREADABLE = "";

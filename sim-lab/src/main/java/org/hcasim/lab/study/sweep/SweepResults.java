@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * the few numbers that the summary shows stay in memory.
  */
 public final class SweepResults {
+  /** The index of the metric that the summary leads with. */
+  public static final int LEAD = 0;
+
   private static final int MAX_WORKLOADS = 16;
 
   private static final List<String> FIELDS = List.of("gbps", "latency_ns.p99");
@@ -43,7 +46,7 @@ public final class SweepResults {
   private final Set<String> numberColumns = new LinkedHashSet<>();
   private final Multiset<String> outcomes = LinkedHashMultiset.create();
   private final SweepCaveats caveats = new SweepCaveats();
-  private final List<TrackedMetric> readings;
+  private final List<TrackedMetric> tracked;
   private final List<SweepPoint> points = new ArrayList<>();
 
   /**
@@ -57,7 +60,7 @@ public final class SweepResults {
         IntStream.range(0, axes.size()).filter(a -> axes.get(a).isSeed()).findFirst().orElse(-1);
     grid = new Grid(axes.stream().filter(axis -> !axis.isSeed()).toList());
     scenario = sweep.variants().probe();
-    readings = readings(scenario.spec().workloads().keySet(), lead);
+    tracked = tracked(scenario.spec().workloads().keySet(), lead);
     for (List<Integer> setting : grid.settings()) {
       points.add(summarise(setting));
     }
@@ -73,22 +76,21 @@ public final class SweepResults {
     }
   }
 
-  private static List<TrackedMetric> readings(Set<String> workloads, @Nullable Metric lead) {
-    List<TrackedMetric> readings = new ArrayList<>();
+  private static List<TrackedMetric> tracked(Set<String> workloads, @Nullable Metric lead) {
+    List<TrackedMetric> tracked = new ArrayList<>();
     if (lead != null) {
-      readings.add(new TrackedMetric(lead.workloadAmong(workloads), lead));
+      tracked.add(new TrackedMetric(lead.workloadAmong(workloads), lead));
     }
     for (String workload : workloads.stream().limit(MAX_WORKLOADS).toList()) {
-      FIELDS.forEach(
-          field -> readings.add(new TrackedMetric(workload, Metric.of(workload, field))));
+      FIELDS.forEach(field -> tracked.add(new TrackedMetric(workload, Metric.of(workload, field))));
     }
-    return readings.stream().distinct().toList();
+    return tracked.stream().distinct().toList();
   }
 
   private SweepPoint summarise(List<Integer> setting) {
-    List<double[]> samples = readings.stream().map(unused -> notANumber(seeds())).toList();
+    List<double[]> samples = tracked.stream().map(unused -> notANumber(seeds())).toList();
     List<List<String>> bottlenecks = new ArrayList<>();
-    readings.forEach(unused -> bottlenecks.add(new ArrayList<>()));
+    tracked.forEach(unused -> bottlenecks.add(new ArrayList<>()));
     String outcome = Row.COMPLETED;
     String reason = "";
     int seed = 0;
@@ -100,9 +102,9 @@ public final class SweepResults {
       columns.addAll(row.values().keySet());
       numberColumns.addAll(row.numberPaths());
       if (row.completed()) {
-        for (int r = 0; r < readings.size(); r++) {
-          samples.get(r)[seed] = row.number(readings.get(r).metric());
-          bottlenecks.get(r).add(row.bottleneck(readings.get(r).workload()));
+        for (int r = 0; r < tracked.size(); r++) {
+          samples.get(r)[seed] = row.number(tracked.get(r).metric());
+          bottlenecks.get(r).add(row.bottleneck(tracked.get(r).workload()));
         }
       } else if (outcome.equals(Row.COMPLETED)) {
         outcome = row.outcome();
@@ -160,9 +162,17 @@ public final class SweepResults {
     return seedAxis < 0 ? 1 : sweep.grid().axes().get(seedAxis).size();
   }
 
-  /** The first is the one that the summary leads with. */
-  public List<TrackedMetric> readings() {
-    return readings;
+  public List<TrackedMetric> tracked() {
+    return tracked;
+  }
+
+  public Metric lead() {
+    return tracked.get(LEAD).metric();
+  }
+
+  /** The points that have a value of the leading metric. */
+  public List<SweepPoint> known() {
+    return points.stream().filter(point -> Double.isFinite(point.mean(LEAD))).toList();
   }
 
   /** In the order of {@link #grid}. */
@@ -172,8 +182,8 @@ public final class SweepResults {
 
   /** Orders points that have a value of the leading metric from worst to best. */
   public Comparator<SweepPoint> byMerit() {
-    Comparator<SweepPoint> rising = Comparator.comparingDouble(point -> point.mean(0));
-    return readings.get(0).metric().higherIsBetter() ? rising : rising.reversed();
+    Comparator<SweepPoint> rising = Comparator.comparingDouble(point -> point.mean(LEAD));
+    return lead().higherIsBetter() ? rising : rising.reversed();
   }
 
   /** The findings that qualify the runs. */

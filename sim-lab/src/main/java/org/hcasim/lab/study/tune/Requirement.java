@@ -15,7 +15,7 @@ import org.hcasim.lab.study.Row;
  * @param bound in the metric's unit or, if relative, a fraction of the best value seen
  */
 public record Requirement(
-    String text, Metric metric, boolean atLeast, boolean strict, double bound, boolean relative) {
+    Metric metric, boolean atLeast, boolean strict, double bound, boolean relative) {
   private static final Pattern FORM = Pattern.compile("(?s)(.*[^<>=\\s])\\s*([<>])(=?)([^<>=]+)");
 
   public static Requirement parse(String typed) {
@@ -26,24 +26,24 @@ public record Requirement(
           "--require takes 'PATH>=X' or 'PATH<=X', in quotes so that the shell keeps it whole, not "
               + Names.quote(typed));
     }
+    return BadInputException.at("--require " + Names.quote(text), () -> of(parts));
+  }
+
+  private static Requirement of(Matcher parts) {
     Metric metric = new Metric(parts.group(1));
     boolean atLeast = parts.group(2).equals(">");
     String amount = parts.group(4).strip();
     boolean relative = amount.endsWith("%");
-    try {
-      double bound = Expectation.amount(metric.path(), amount).doubleValue();
-      if (!Double.isFinite(bound)) {
-        throw new BadInputException("the number is out of range");
-      }
-      if (relative && (atLeast ? bound > 1 : bound < 1)) {
-        throw new BadInputException(
-            "nothing beats the best seen, which is 100%; write >=95% for near the highest, or"
-                + " <=110% for near the lowest");
-      }
-      return new Requirement(text, metric, atLeast, parts.group(3).isEmpty(), bound, relative);
-    } catch (BadInputException e) {
-      throw new BadInputException("--require " + Names.quote(text) + ": " + e.getMessage(), e);
+    double bound = Expectation.amount(metric.path(), amount).doubleValue();
+    if (!Double.isFinite(bound)) {
+      throw new BadInputException("the number is out of range");
     }
+    if (relative && (atLeast ? bound > 1 : bound < 1)) {
+      throw new BadInputException(
+          "nothing beats the best seen, which is 100%; write >=95% for near the highest, or"
+              + " <=110% for near the lowest");
+    }
+    return new Requirement(metric, atLeast, parts.group(3).isEmpty(), bound, relative);
   }
 
   /** The value, signed so that more is better. */

@@ -23,7 +23,7 @@ public final class TrialRanking {
   private final double[] thresholds;
   private final double bestCost;
 
-  public TrialRanking(Goal goal, Collection<Trial> trials) {
+  TrialRanking(Goal goal, Collection<Trial> trials) {
     this.goal = goal;
     this.trials = trials.stream().sorted(bySetting()).toList();
     List<Row> completed = trials.stream().map(Trial::row).filter(Row::completed).toList();

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
-import org.hcasim.core.BadInputException;
 import org.hcasim.core.stat.StatJson;
 import org.hcasim.lab.result.FindingEntry;
 import org.hcasim.lab.result.Result;
@@ -30,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param result of the best setting or, if none qualifies, of the nearest that ran
  */
 public record Tuning(TrialRanking ranking, boolean cutShort, @Nullable RunResult result) {
-  public static final int MAX_RUNS = 10_000;
 
   /** The number of runs is not known ahead, so progress only nears its end. */
   private static final double RUNS_AT_HALF_WAY = 10;
@@ -38,9 +36,7 @@ public record Tuning(TrialRanking ranking, boolean cutShort, @Nullable RunResult
   /** Searches {@code variants}, whose grid is the goal's. */
   public static Tuning run(
       Variants variants, Goal goal, int maxRuns, Workers workers, DoubleConsumer progress) {
-    if (maxRuns < 2 || maxRuns > MAX_RUNS) {
-      throw new BadInputException("--max-runs must be from 2 to " + MAX_RUNS);
-    }
+    Workers.checkMaxRuns(maxRuns);
     if (goal.objectiveAxis() < 0) {
       variants.checkMetric(
           goal.minimize() ? "--minimize" : "--maximize", goal.objective(), goal.grid().paths());

@@ -55,7 +55,7 @@ class CalibratorTest {
     assertThat(fitted)
         .containsEntry(MachineParameter.PATH_DELAY, 0.0)
         .containsKey(MachineParameter.BUS_LATENCY);
-    assertThat(quick.calibrated(calibrator.calibration(fitted, List.of())).predict().get(0).value())
+    assertThat(quick.calibrated(calibrator.calibration(fitted)).predict().get(0).value())
         .isCloseTo(0.65, withinPercentage(2));
   }
 

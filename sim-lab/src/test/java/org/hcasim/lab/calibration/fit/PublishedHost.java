@@ -1,15 +1,12 @@
 package org.hcasim.lab.calibration.fit;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.io.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.TextInput;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.input.Measurements;
 import org.hcasim.lab.scenario.Calibration;
@@ -63,19 +60,14 @@ record PublishedHost(String name, String ids, String fittedIds) {
   private static Map<String, String> pairs() {
     String name = "perftest-hosts.jsonl";
     Map<String, String> pairs = new LinkedHashMap<>();
-    try {
-      String text =
-          Resources.toString(
-              Resources.getResource(MeasuredRun.class, name), StandardCharsets.UTF_8);
-      for (Input line : JsonReader.readAll(text, name)) {
-        JsonNode run = line.toJson();
-        if (run.has("pair")) {
-          pairs.put(run.get("id").asText(), run.get("pair").asText());
-        }
+    String text = TextInput.bundled(MeasuredRun.class, name);
+    for (Input line : JsonReader.readAll(text, name)) {
+      JsonNode run = line.toJson();
+      if (run.has("pair")) {
+        pairs.put(run.get("id").asText(), run.get("pair").asText());
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
+
     return pairs;
   }
 }

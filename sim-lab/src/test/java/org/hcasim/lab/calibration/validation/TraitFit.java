@@ -1,5 +1,6 @@
 package org.hcasim.lab.calibration.validation;
 
+import static org.hcasim.lab.calibration.MeasuredPoint.LARGE_BYTES;
 import static org.hcasim.lab.spread.Trait.LARGE_MESSAGE_SHARE;
 import static org.hcasim.lab.spread.Trait.PAGE_FAULT_NS;
 import static org.hcasim.lab.spread.Trait.PATH_DELAY_NS;
@@ -25,7 +26,6 @@ import org.hcasim.hca.profile.Hardware;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
-import org.hcasim.lab.calibration.fit.Calibrator;
 import org.hcasim.lab.calibration.fit.RobustFit;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Program.Verb;
@@ -35,7 +35,7 @@ import org.hcasim.lab.spread.Trait;
 
 /** Fits one machine to its own runs in local memory, from each trait's fixed starting value. */
 final class TraitFit {
-  private static final int LARGE_BYTES = 64 << 10;
+
   private static final int MAX_TIMED_BYTES = 1 << 20;
   private static final int SCATTER_BYTES = 32;
 
@@ -94,7 +94,7 @@ final class TraitFit {
 
   private void fitCpu() {
     List<MeasuredRun> small =
-        runs.stream().map(Calibrator::withCpuBoundPoints).filter(TraitFit::hasPoints).toList();
+        runs.stream().map(MeasuredRun::withCpuBoundPoints).filter(TraitFit::hasPoints).toList();
     if (small.isEmpty()) {
       return;
     }
@@ -104,8 +104,8 @@ final class TraitFit {
     List<MeasuredPoint> later =
         first.points().subList(Math.min(1, first.points().size() - 1), first.points().size());
     MeasuredPoint middle = later.get(later.size() / 2);
-    int senders = first.command().has(Flag.BIDIRECTIONAL) ? 2 : 1;
-    traits.put(POST_COST_NS, senders * middle.sizeBytes() * 8 / middle.value());
+
+    traits.put(POST_COST_NS, first.directions() * middle.sizeBytes() * 8 / middle.value());
     minimise(
         List.of(first.with(List.of(later.get(0), middle, later.get(later.size() - 1)))),
         List.of(POST_COST_NS));
@@ -205,10 +205,7 @@ final class TraitFit {
   }
 
   private static List<MeasuredRun> narrowed(List<MeasuredRun> runs, IntPredicate sizes) {
-    return runs.stream()
-        .map(run -> run.with(run.points().stream().filter(p -> sizes.test(p.sizeBytes())).toList()))
-        .filter(TraitFit::hasPoints)
-        .toList();
+    return runs.stream().map(run -> run.withSizes(sizes)).filter(TraitFit::hasPoints).toList();
   }
 
   private static boolean crosses(MeasuredRun run, int bytes) {

@@ -15,12 +15,16 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.core.Time;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
+import org.hcasim.lab.workload.spec.MemoryKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandTest {
+  private static final List<MemoryKind> IN_HOST_MEMORY =
+      List.of(MemoryKind.LOCAL, MemoryKind.LOCAL);
+
   @Test
   void readsFlagsAsGetoptDoes() {
     Command plain = Command.parse("ib_write_bw -a -F -s 4K --report_gbits --qp 4");
@@ -240,7 +244,7 @@ class CommandTest {
   void anyLineIsRefusedClearlyOrReadsBackTheSame(@ForAll("lines") List<String> words) {
     try {
       Command command = Command.parse(words);
-      Settings settings = new Settings(command, device(Vendor.NVIDIA));
+      Settings settings = new Settings(command, device(Vendor.NVIDIA), IN_HOST_MEMORY);
       assertThat(settings.cqModeration).isBetween(1, settings.txDepth);
       assertThat(settings.burstGapPs(settings.sizes.get(0))).isNotNegative();
       assertThat(Command.parse(command.toString())).isEqualTo(command);
@@ -298,7 +302,7 @@ class CommandTest {
   }
 
   private static Settings settings(String line, Vendor vendor) {
-    return new Settings(Command.parse(line), device(vendor));
+    return new Settings(Command.parse(line), device(vendor), IN_HOST_MEMORY);
   }
 
   private static DeviceInfo device(Vendor vendor) {

@@ -1,4 +1,4 @@
-package org.hcasim.cli.common;
+package org.hcasim.lab.paste;
 
 import java.nio.file.Path;
 import org.hcasim.core.param.TextInput;

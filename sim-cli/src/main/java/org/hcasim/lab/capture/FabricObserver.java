@@ -1,14 +1,13 @@
-package org.hcasim.cli.run;
+package org.hcasim.lab.capture;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.Objects;
 import java.util.Optional;
+import org.hcasim.core.BadInputException;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.fabric.watch.FabricLoad;
 import org.hcasim.hca.node.Host;
-import org.hcasim.lab.capture.Capture;
-import org.hcasim.lab.capture.CaptureRequest;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.output.StreamedFile;
 import org.hcasim.lab.workload.Workloads;
@@ -16,21 +15,25 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code run} takes from the fabric besides the result: a capture, and the links' loads. */
-final class FabricObserver {
+public final class FabricObserver {
   private final @Nullable CaptureRequest request;
   private final StreamedFile file;
   private @Nullable Fabric fabric;
   private @Nullable Capture capture;
 
-  FabricObserver(@Nullable CaptureRequest request, StreamedFile file) {
+  public FabricObserver(@Nullable CaptureRequest request, StreamedFile file) {
     this.request = request;
     this.file = file;
   }
 
-  void start(Cluster cluster, Workloads workloads) {
+  public void start(Cluster cluster, Workloads workloads) {
     fabric = cluster.fabric();
     if (request != null) {
-      capture = CaptureOptions.start(request, fabric, firstSender(cluster, workloads).name(), file);
+      Fabric tapped = fabric;
+      String sender = firstSender(cluster, workloads).name();
+      capture =
+          BadInputException.at(
+              "--pcap-link", () -> new Capture(request, tapped, sender, file::append));
     }
   }
 
@@ -46,11 +49,11 @@ final class FabricObserver {
   }
 
   /** Ends the capture, if there is one, and says what it holds. */
-  Optional<String> finishCapture() {
+  public Optional<String> finishCapture() {
     return Optional.ofNullable(capture).map(Capture::finish);
   }
 
-  FabricLoad load() {
+  public FabricLoad load() {
     return requireNonNull(fabric).load();
   }
 }
