@@ -12,7 +12,7 @@ import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.perftest.measure.BandwidthRow;
 import org.hcasim.lab.perftest.measure.LatencyRow;
 import org.hcasim.lab.perftest.measure.PerftestRow;

@@ -28,7 +28,7 @@ final class JobScenario {
 
   private JobScenario() {}
 
-  static ScenarioSource of(Setup setup, Nodes nodes, TestLine line, Environment environment) {
+  static ScenarioSource of(Setup setup, Nodes nodes, TestLine line, NcclEnvironment environment) {
     if (nodes.count() == null) {
       throw new BadInputException("--nodes is needed: how many hosts take part");
     }
@@ -86,7 +86,7 @@ final class JobScenario {
   }
 
   /** Whether nothing is stated through which one rail or node could slow another. */
-  static boolean isUniform(Setup setup, Environment environment) {
+  static boolean isUniform(Setup setup, NcclEnvironment environment) {
     GpuPath path = path(setup);
     boolean avoidsCpu =
         (path == GpuPath.PIX || path == GpuPath.PXB) && environment.allowsGpuDirect(path);

@@ -30,7 +30,7 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
 public final class NcclTest {
   final TestLine line;
   final Nodes nodes;
-  final Environment environment;
+  final NcclEnvironment environment;
   final Scenario scenario;
   final Communicator job;
   final Layer layer;
@@ -42,7 +42,7 @@ public final class NcclTest {
     this.line = line;
     this.nodes = nodes;
     this.environment =
-        new Environment(
+        new NcclEnvironment(
             Stream.concat(line.variables.stream(), nodes.variables().stream()).toList(), line.op);
     ScenarioSource source = JobScenario.of(setup, nodes, line, environment);
     Scenario stated = source.check();

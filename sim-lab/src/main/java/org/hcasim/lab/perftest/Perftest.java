@@ -14,7 +14,7 @@ import org.hcasim.hca.profile.Hardware;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.DeviceInfo;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program;
+import org.hcasim.lab.perftest.command.PerftestProgram;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.perftest.loop.Testbed;
 import org.hcasim.lab.perftest.measure.BandwidthRow;
@@ -99,7 +99,7 @@ public final class Perftest {
       }
       String keys = "hosts." + group.name();
       if (buffers.memoriesFor(command).get(end) == MemoryKind.GPU
-          && command.program().verb() == Program.Verb.SEND
+          && command.program().verb() == PerftestProgram.Verb.SEND
           && group.hardware().adapterValues().has("scatter_to_cqe")) {
         changes.add(keys + ".adapter.scatter_to_cqe=false");
       }

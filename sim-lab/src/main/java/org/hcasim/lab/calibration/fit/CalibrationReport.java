@@ -26,7 +26,7 @@ public final class CalibrationReport {
   private final Hardware start;
   private final Setup setup;
   private final Map<MachineParameter, Double> fittedNs;
-  private final Map<String, HostValuesFit.Fitted> hostValues;
+  private final Map<String, CalibrationDraft.Fitted> hostValues;
   private final List<Prediction> before;
   private final List<Prediction> after;
   private final Calibration calibration;

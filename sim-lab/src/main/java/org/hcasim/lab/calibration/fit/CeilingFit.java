@@ -28,16 +28,16 @@ final class CeilingFit {
   /** A single message also loses time at its start. */
   private static final double EXPLAINED_IN_LATENCY = 0.8;
 
-  private final HostValuesFit fit;
+  private final CalibrationDraft draft;
   private final List<Level> levels;
 
-  private CeilingFit(HostValuesFit fit, List<MeasuredRun> runs) {
-    this.fit = fit;
+  private CeilingFit(CalibrationDraft draft, List<MeasuredRun> runs) {
+    this.draft = draft;
     this.levels = runs.stream().flatMap(run -> Level.of(run).stream()).toList();
   }
 
-  static void fit(HostValuesFit fit, List<MeasuredRun> runs) {
-    new CeilingFit(fit, runs).fitAll();
+  static void fit(CalibrationDraft draft, List<MeasuredRun> runs) {
+    new CeilingFit(draft, runs).fitAll();
   }
 
   private void fitAll() {
@@ -92,18 +92,18 @@ final class CeilingFit {
     }
     if (best.gbps()
         < (best.run().isLatency() ? EXPLAINED_IN_LATENCY : EXPLAINED) * gbpsInLocalMemory(best)) {
-      fit.keep(key, gbps(best.gbps()), meaning);
+      draft.keep(key, gbps(best.gbps()), meaning);
     } else if (hasEstimate) {
       long linkBitsPerSecond =
           requireNonNull(requireNonNull(best.run().test().setup().link()).bitsPerSecond());
-      fit.keep(key, gbps(linkBitsPerSecond / 1e9), meaning + ": not reached, so the link's rate");
+      draft.keep(key, gbps(linkBitsPerSecond / 1e9), meaning + ": not reached, so the link's rate");
     }
   }
 
   private void fitTwoWay(String key, Predicate<Level> passes) {
     Level best = best(passes.and(Level::twoWay));
     if (best != null && 2 * best.gbps() < EXPLAINED * predictedGbps(best.run())) {
-      fit.keep(key, gbps(2 * best.gbps()), "a GPU's reads and writes together");
+      draft.keep(key, gbps(2 * best.gbps()), "a GPU's reads and writes together");
     }
   }
 
@@ -126,7 +126,7 @@ final class CeilingFit {
   private double predictedGbps(MeasuredRun run) {
     int largest = run.points().stream().mapToInt(MeasuredPoint::sizeBytes).max().orElseThrow();
     MeasuredPoint point = new MeasuredPoint(Math.min(largest, 256 << 10), 1);
-    return run.with(List.of(point)).calibrated(fit.calibration()).predict().get(0).value();
+    return run.with(List.of(point)).calibrated(draft.calibration()).predict().get(0).value();
   }
 
   private static boolean statesLinkAndSlot(MeasuredRun run) {

@@ -22,15 +22,15 @@ final class DistanceFit {
 
   private DistanceFit() {}
 
-  static void fit(HostValuesFit fit, List<MeasuredRun> runs) {
+  static void fit(CalibrationDraft draft, List<MeasuredRun> runs) {
     fitOne(
-        fit,
+        draft,
         "socket_link.latency",
         "crossing between the sockets",
         using(runs, end -> end.memory() == MemoryKind.FAR));
     for (GpuPath path : GpuPath.values()) {
       fitOne(
-          fit,
+          draft,
           "gpu_paths." + Names.of(path) + ".latency",
           "a GPU's distance beyond host memory",
           using(runs, end -> end.gpuPath() == path));
@@ -51,15 +51,15 @@ final class DistanceFit {
 
   /** Latency is linear in a distance, so two trials give it. */
   private static void fitOne(
-      HostValuesFit fit, String key, String meaning, List<MeasuredRun> runs) {
-    if (runs.isEmpty() || Math.abs(error(runs, fit.calibration())) < RobustFit.NOISE) {
+      CalibrationDraft draft, String key, String meaning, List<MeasuredRun> runs) {
+    if (runs.isEmpty() || Math.abs(error(runs, draft.calibration())) < RobustFit.NOISE) {
       return;
     }
-    double atZero = error(runs, fit.trying(key, "0ns"));
+    double atZero = error(runs, draft.trying(key, "0ns"));
     double slope =
-        (error(runs, fit.trying(key, CalibrationJson.nanoseconds(STEP_NS))) - atZero) / STEP_NS;
+        (error(runs, draft.trying(key, CalibrationJson.nanoseconds(STEP_NS))) - atZero) / STEP_NS;
     if (slope > 0) {
-      fit.keep(
+      draft.keep(
           key,
           CalibrationJson.nanoseconds(Math.min(MAX_NS, Math.max(0, -atZero / slope))),
           meaning);

@@ -43,7 +43,7 @@ final class JitterFit {
   /**
    * Returns the share by which the fitted jitter raises the median, or 0 if the runs have no tail.
    */
-  static double fit(HostValuesFit fit, List<MeasuredRun> runs) {
+  static double fit(CalibrationDraft draft, List<MeasuredRun> runs) {
     List<MeasuredRun> tailed =
         runs.stream()
             .filter(
@@ -71,13 +71,13 @@ final class JitterFit {
     double noiseNs = Math.min(MAX_NOISE_NS, 250 * measured.p99Us);
     double stallNs = Math.min(MAX_STALL_NS, 2000 * measured.p999Us);
     for (int round = 0; round < STEPS; round++) {
-      Excess simulated = simulate(run, fit.trying(jitter(noiseNs, stallNs, roundNs)));
+      Excess simulated = simulate(run, draft.trying(jitter(noiseNs, stallNs, roundNs)));
       noiseNs = Math.min(MAX_NOISE_NS, noiseNs * step(measured.p99Us, simulated.p99Us));
       stallNs = Math.min(MAX_STALL_NS, stallNs * step(measured.p999Us, simulated.p999Us));
     }
-    double quietUs = simulate(run, fit.trying(jitter(0, 0, roundNs))).medianUs;
-    fit.keep(jitter(noiseNs, stallNs, roundNs));
-    return simulate(run, fit.calibration()).medianUs / quietUs - 1;
+    double quietUs = simulate(run, draft.trying(jitter(0, 0, roundNs))).medianUs;
+    draft.keep(jitter(noiseNs, stallNs, roundNs));
+    return simulate(run, draft.calibration()).medianUs / quietUs - 1;
   }
 
   private static double step(double measuredUs, double simulatedUs) {

@@ -9,7 +9,7 @@ import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.perftest.Buffers;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program;
+import org.hcasim.lab.perftest.command.PerftestProgram;
 import org.hcasim.lab.workload.spec.MemoryKind;
 
 /**
@@ -47,7 +47,7 @@ record Level(
       return Optional.empty();
     }
     boolean twoWay = run.command().has(Flag.BIDIRECTIONAL);
-    boolean reads = run.command().program().verb() == Program.Verb.READ;
+    boolean reads = run.command().program().verb() == PerftestProgram.Verb.READ;
     List<Buffers.End> ends = run.test().setup().buffers().ends();
     int source = reads == run.command().has(Flag.REVERSED) ? 0 : 1;
     boolean bothSend = twoWay || (run.isLatency() && !reads);

@@ -23,63 +23,63 @@ record MachineFit(
     Hardware start,
     Map<MachineParameter, Double> timesNs,
     Set<MachineParameter> determined,
-    Map<String, HostValuesFit.Fitted> hostValues,
+    Map<String, CalibrationDraft.Fitted> hostValues,
     Calibration calibration) {
 
   private record Times(Map<MachineParameter, Double> ns, Set<MachineParameter> determined) {}
 
   static MachineFit of(List<MeasuredRun> runs) {
-    Calibrator unfitted = new Calibrator(runs);
-    HostValuesFit fit = new HostValuesFit(unfitted.calibration(Map.of()));
-    CeilingFit.fit(fit, runs);
-    Times times = fitTimes(fit, runs, 0);
-    StartupFit.fit(fit, runs);
+    TimesFit unfitted = new TimesFit(runs);
+    CalibrationDraft draft = new CalibrationDraft(unfitted.calibration(Map.of()));
+    CeilingFit.fit(draft, runs);
+    Times times = fitTimes(draft, runs, 0);
+    StartupFit.fit(draft, runs);
     Map<MachineParameter, Double> timesNs = times.ns();
     if (!runs.get(0).setup().sets("jitter")) {
-      Calibration withoutJitter = fit.calibration();
-      double raised = JitterFit.fit(fit, runs);
+      Calibration withoutJitter = draft.calibration();
+      double raised = JitterFit.fit(draft, runs);
       if (raised > RobustFit.NOISE / 4) {
-        timesNs = refitUnderJitter(fit, runs, timesNs, withoutJitter, raised);
+        timesNs = refitUnderJitter(draft, runs, timesNs, withoutJitter, raised);
       }
     }
-    DistanceFit.fit(fit, runs);
-    WideningFit.fit(fit, runs);
+    DistanceFit.fit(draft, runs);
+    WideningFit.fit(draft, runs);
     return new MachineFit(
-        unfitted.hardware, timesNs, times.determined(), fit.fitted(), fit.calibration());
+        unfitted.hardware, timesNs, times.determined(), draft.fitted(), draft.calibration());
   }
 
   /** Noise only adds time, so the host without it is quicker than the measured median. */
   private static Map<MachineParameter, Double> refitUnderJitter(
-      HostValuesFit fit,
+      CalibrationDraft draft,
       List<MeasuredRun> runs,
       Map<MachineParameter, Double> timesNs,
       Calibration withoutJitter,
       double raised) {
-    JitterSpec jitter = requireNonNull(fit.calibration().jitter());
+    JitterSpec jitter = requireNonNull(draft.calibration().jitter());
     MeasuredRun first = runs.stream().filter(MeasuredRun::isLatency).findFirst().orElseThrow();
-    fit.continueFrom(withoutJitter);
+    draft.continueFrom(withoutJitter);
     Map<MachineParameter, Double> refitted = new EnumMap<>(timesNs);
-    refitted.putAll(fitTimes(fit, runs, first.smallest().value() * raised / (1 + raised)).ns());
-    fit.keep(jitter);
+    refitted.putAll(fitTimes(draft, runs, first.smallest().value() * raised / (1 + raised)).ns());
+    draft.keep(jitter);
     return refitted;
   }
 
-  private static Times fitTimes(HostValuesFit fit, List<MeasuredRun> runs, double noiseUs) {
+  private static Times fitTimes(CalibrationDraft draft, List<MeasuredRun> runs, double noiseUs) {
     // Latencies in other memory hold distances that are fitted later.
     boolean hasLocalLatency =
         runs.stream().anyMatch(run -> run.isLatency() && run.isInLocalMemory());
-    Calibrator calibrator =
-        new Calibrator(
+    TimesFit times =
+        new TimesFit(
             runs.stream()
                 .filter(run -> !hasLocalLatency || !run.isLatency() || run.isInLocalMemory())
                 .map(
                     run ->
                         (run.isLatency() ? quickerBy(run, noiseUs) : run)
-                            .calibrated(fit.calibration()))
+                            .calibrated(draft.calibration()))
                 .toList());
-    Map<MachineParameter, Double> timesNs = calibrator.fit();
-    fit.continueFrom(calibrator.calibration(timesNs));
-    return new Times(timesNs, calibrator.determined());
+    Map<MachineParameter, Double> timesNs = times.fit();
+    draft.continueFrom(times.calibration(timesNs));
+    return new Times(timesNs, times.determined());
   }
 
   private static MeasuredRun quickerBy(MeasuredRun run, double us) {

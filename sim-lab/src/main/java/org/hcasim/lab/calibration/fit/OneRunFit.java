@@ -13,13 +13,13 @@ public final class OneRunFit {
   private OneRunFit() {}
 
   public static Calibration times(MeasuredRun run, Machines known) {
-    Calibrator calibrator = new Calibrator(List.of(run), known);
-    return calibrator.calibration(calibrator.fit());
+    TimesFit times = new TimesFit(List.of(run), known);
+    return times.calibration(times.fit());
   }
 
   public static Calibration timesAndStartup(MeasuredRun run, Machines known) {
-    HostValuesFit fit = new HostValuesFit(times(run, known));
-    StartupFit.fit(fit, List.of(run));
-    return fit.calibration();
+    CalibrationDraft draft = new CalibrationDraft(times(run, known));
+    StartupFit.fit(draft, List.of(run));
+    return draft.calibration();
   }
 }

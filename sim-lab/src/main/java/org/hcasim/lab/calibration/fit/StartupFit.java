@@ -31,7 +31,7 @@ final class StartupFit {
 
   private StartupFit() {}
 
-  static Optional<String> warning(Map<String, HostValuesFit.Fitted> fitted) {
+  static Optional<String> warning(Map<String, CalibrationDraft.Fitted> fitted) {
     return Optional.ofNullable(fitted.get(TRIPS))
         .filter(trips -> Double.parseDouble(trips.value()) > MOST_PLAUSIBLE_TRIPS)
         .map(
@@ -42,14 +42,14 @@ final class StartupFit {
   }
 
   /** Call it once the path's delay is fitted. */
-  static void fit(HostValuesFit fit, List<MeasuredRun> measured) {
+  static void fit(CalibrationDraft draft, List<MeasuredRun> measured) {
     List<MeasuredRun> runs = largeAndAlone(measured);
     if (runs.isEmpty() || runs.get(0).setup().sets("startup_")) {
       return;
     }
-    AdapterSpec adapter = runs.get(0).calibrated(fit.calibration()).test().hardware().adapter();
+    AdapterSpec adapter = runs.get(0).calibrated(draft.calibration()).test().hardware().adapter();
     if (adapter.startupBytes() == 0
-        || Arrays.stream(Prediction.logRatios(runs, fit.calibration()))
+        || Arrays.stream(Prediction.logRatios(runs, draft.calibration()))
             .allMatch(each -> Math.abs(each) < RobustFit.NOISE)) {
       return;
     }
@@ -64,20 +64,20 @@ final class StartupFit {
     double[] best =
         new RobustFit(
                 values -> {
-                  HostValuesFit trial = new HostValuesFit(fit.calibration());
+                  CalibrationDraft trial = new CalibrationDraft(draft.calibration());
                   keep(trial, values);
                   return Prediction.logRatios(runs, trial.calibration());
                 },
                 Arrays.copyOf(RANGES, open))
             .minimise(Arrays.copyOf(start, open));
-    keep(fit, best);
+    keep(draft, best);
   }
 
-  private static void keep(HostValuesFit fit, double[] values) {
+  private static void keep(CalibrationDraft draft, double[] values) {
     String trips = Double.toString(Math.round(100 * values[0]) / 100.0);
-    fit.keep(TRIPS, trips, "bus round trips that a large message loses after an idle time");
+    draft.keep(TRIPS, trips, "bus round trips that a large message loses after an idle time");
     if (values.length > 1) {
-      fit.keep(BYTES, Math.round(values[1]) + "KiB", "the payload over which it loses them");
+      draft.keep(BYTES, Math.round(values[1]) + "KiB", "the payload over which it loses them");
     }
   }
 

@@ -32,15 +32,15 @@ final class WideningFit {
 
   private WideningFit() {}
 
-  static void fit(HostValuesFit fit, List<MeasuredRun> runs) {
+  static void fit(CalibrationDraft draft, List<MeasuredRun> runs) {
     List<Level> sweeps =
         runs.stream()
             .filter(run -> !run.isLatency() && !run.test().settings.isTimed())
             .flatMap(run -> Level.of(run).stream())
             .filter(level -> lossesPs(level).size() >= LEAST_ROWS)
             .toList();
-    fitOne(fit, "reads", crossing(sweeps, Level::sources, Level::targets));
-    fitOne(fit, "writes", crossing(sweeps, Level::targets, Level::sources));
+    fitOne(draft, "reads", crossing(sweeps, Level::sources, Level::targets));
+    fitOne(draft, "writes", crossing(sweeps, Level::targets, Level::sources));
   }
 
   /** The runs that cross the link at this end. If some cross it nowhere else, only those. */
@@ -60,7 +60,7 @@ final class WideningFit {
   /**
    * The value is kept unless it makes the middle sizes worse: they may be slow for another cause.
    */
-  private static void fitOne(HostValuesFit fit, String direction, List<Level> levels) {
+  private static void fitOne(CalibrationDraft draft, String direction, List<Level> levels) {
     if (levels.isEmpty()) {
       return;
     }
@@ -69,9 +69,9 @@ final class WideningFit {
             .compute(levels.stream().flatMap(level -> lossesPs(level).stream()).toList());
     String key = "socket_link.widen_" + direction + "_after";
     String value = Math.round(Math.min(MAX_PS, 2 * lossPs) / Time.US) + "us";
-    if (error(levels, fit.trying(key, value))
-        <= error(levels, fit.calibration()) + RobustFit.NOISE) {
-      fit.keep(
+    if (error(levels, draft.trying(key, value))
+        <= error(levels, draft.calibration()) + RobustFit.NOISE) {
+      draft.keep(
           key, value, "the time at half width that " + direction + " between the sockets show");
     }
   }

@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.hcasim.lab.perftest.command.Program;
+import org.hcasim.lab.perftest.command.PerftestProgram;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ record PastedCommand(int line, List<String> words, boolean wasRun) {
     }
     List<String> words = WORDS.splitToList(JOINED_PROMPT.matcher(text).replaceAll("$1 "));
     for (int start = 0; start < words.size(); start++) {
-      if (Program.find(words.get(start)) != null) {
+      if (PerftestProgram.find(words.get(start)) != null) {
         int end = start + 1;
         while (end < words.size() && !SHELL_OPERATOR.matcher(words.get(end)).matches()) {
           end++;

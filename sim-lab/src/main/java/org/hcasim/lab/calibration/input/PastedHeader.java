@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program;
+import org.hcasim.lab.perftest.command.PerftestProgram;
 import org.jspecify.annotations.Nullable;
 
 /** What perftest printed above a table, as far as it was pasted, and the flags that it implies. */
@@ -89,10 +89,11 @@ final class PastedHeader {
     return Ascii.equalsIgnoreCase(get(label), value);
   }
 
-  @Nullable Program program() {
+  @Nullable PerftestProgram program() {
     return title == null
         ? null
-        : Program.find("ib_" + title.group(1) + (title.group(6).length() == 2 ? "_bw" : "_lat"));
+        : PerftestProgram.find(
+            "ib_" + title.group(1) + (title.group(6).length() == 2 ? "_bw" : "_lat"));
   }
 
   /** The command with this header's values in place of its own. */
@@ -108,7 +109,7 @@ final class PastedHeader {
       command = switched(command, Flag.DUALPORT, says("dual-port", "on"));
     }
     if (has("using srq")) {
-      boolean sends = command.program().verb() == Program.Verb.SEND;
+      boolean sends = command.program().verb() == PerftestProgram.Verb.SEND;
       command = switched(command, Flag.USE_SRQ, sends && says("using srq", "on"));
     }
     if (has("number of qps")) {
@@ -129,7 +130,7 @@ final class PastedHeader {
     if (title == null) {
       return typed;
     }
-    boolean sends = typed.program().verb() == Program.Verb.SEND;
+    boolean sends = typed.program().verb() == PerftestProgram.Verb.SEND;
     Command command =
         switched(typed, sends ? Flag.SEND_WITH_IMM : Flag.WRITE_WITH_IMM, title.group(2) != null);
     command = switched(command, Flag.BIDIRECTIONAL, title.group(4) != null);

@@ -9,7 +9,7 @@ import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program;
+import org.hcasim.lab.perftest.command.PerftestProgram;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +43,8 @@ final class PastedRun {
     this.line = line;
     this.header = header;
     this.table = table;
-    Program named = above == null ? null : Program.find(above.words().get(0));
-    Program program = header.program() == null ? named : header.program();
+    PerftestProgram named = above == null ? null : PerftestProgram.find(above.words().get(0));
+    PerftestProgram program = header.program() == null ? named : header.program();
     if (program == null) {
       throw new BadInputException(
           "it does not say which test it is; paste its header or its command line above it");

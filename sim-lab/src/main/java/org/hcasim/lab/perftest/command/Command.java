@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A perftest command line, read as GNU getopt reads it. A flag that takes no value maps to the
  * empty string.
  */
-public record Command(Program program, ImmutableMap<Flag, String> flags) {
+public record Command(PerftestProgram program, ImmutableMap<Flag, String> flags) {
   public static Command parse(String line) {
     return parse(Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(line));
   }
@@ -39,7 +39,7 @@ public record Command(Program program, ImmutableMap<Flag, String> flags) {
     if (words.isEmpty()) {
       throw new BadInputException("no perftest command; give one such as: ib_write_bw -a");
     }
-    Program program = Program.named(words.get(0));
+    PerftestProgram program = PerftestProgram.named(words.get(0));
     Map<Flag, String> flags = new EnumMap<>(Flag.class);
     try {
       for (Iterator<String> rest = words.listIterator(1); rest.hasNext(); ) {
@@ -91,7 +91,7 @@ public record Command(Program program, ImmutableMap<Flag, String> flags) {
 
   /** {@code ib_write_lat} polls a message's last byte, so it always asks for strict ordering. */
   public boolean alwaysOrdersStrictly() {
-    return program.measuresLatency() && program.verb() == Program.Verb.WRITE;
+    return program.measuresLatency() && program.verb() == PerftestProgram.Verb.WRITE;
   }
 
   public Command with(Flag flag, Object value) {
@@ -163,7 +163,7 @@ public record Command(Program program, ImmutableMap<Flag, String> flags) {
   /** Whether both sides send, and each message consumes a receive. */
   boolean isTwoWaySend() {
     return has(Flag.BIDIRECTIONAL)
-        && (program.verb() == Program.Verb.SEND || has(Flag.WRITE_WITH_IMM));
+        && (program.verb() == PerftestProgram.Verb.SEND || has(Flag.WRITE_WITH_IMM));
   }
 
   /** The one of {@code choices} that the flag's value names, in any letter case. */

@@ -9,7 +9,7 @@ import static org.hcasim.lab.perftest.command.Flag.RATE_LIMIT;
 import static org.hcasim.lab.perftest.command.Flag.RDMA_CM;
 import static org.hcasim.lab.perftest.command.Flag.RUN_INFINITELY;
 
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 
 /** Refuses the combinations of flags that perftest refuses, and the flags that are not modelled. */
 final class FlagRules {

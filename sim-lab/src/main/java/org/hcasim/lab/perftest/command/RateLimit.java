@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.StaticRate;
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.jspecify.annotations.Nullable;
 
 /**

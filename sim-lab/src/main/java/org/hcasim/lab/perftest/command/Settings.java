@@ -10,7 +10,7 @@ import org.hcasim.core.param.Names;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.workload.spec.MemoryKind;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.hcasim.core.Time;
 import org.hcasim.hca.host.cpu.CpuThread;
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.perftest.loop.LatencyLoop;
 import org.hcasim.lab.perftest.loop.Testbed;

@@ -9,7 +9,7 @@ import org.hcasim.core.param.Unit;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.command.ConnectionType;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.perftest.loop.Testbed;
 import org.hcasim.lab.scenario.Scenario;

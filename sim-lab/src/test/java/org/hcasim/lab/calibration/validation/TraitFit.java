@@ -28,7 +28,7 @@ import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.Prediction;
 import org.hcasim.lab.calibration.fit.RobustFit;
 import org.hcasim.lab.perftest.command.Flag;
-import org.hcasim.lab.perftest.command.Program.Verb;
+import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.spread.Machines;
 import org.hcasim.lab.spread.Machines.Machine;
 import org.hcasim.lab.spread.Trait;

@@ -28,11 +28,11 @@ import org.hcasim.lab.spread.HostSpread;
 import org.hcasim.lab.spread.Machines;
 
 /**
- * Fits one machine's parameters to its measured runs. The parameters are considered in order. One
- * is fitted only if it changes the predictions by more than the measurement noise, in a way that
- * the parameters before it cannot.
+ * Fits one machine's times, each a {@link MachineParameter}, to its measured runs. The parameters
+ * are considered in order. One is fitted only if it changes the predictions by more than the
+ * measurement noise, in a way that the parameters before it cannot.
  */
-final class Calibrator {
+final class TimesFit {
   /** Larger messages say little about any parameter, and cost the most to simulate. */
   private static final int MAX_FITTED_BYTES = 64 << 10;
 
@@ -52,12 +52,12 @@ final class Calibrator {
 
   private boolean shared;
 
-  Calibrator(List<MeasuredRun> measured) {
+  TimesFit(List<MeasuredRun> measured) {
     this(measured, Machines.published());
   }
 
   /** {@code known} shows how machines divide a delay between the slot and the path. */
-  Calibrator(List<MeasuredRun> measured, Machines known) {
+  TimesFit(List<MeasuredRun> measured, Machines known) {
     split = known.ofToday().delaySplit();
     List<Hardware> all = measured.stream().map(run -> run.test().hardware()).toList();
     List<String> adapters = all.stream().map(h -> h.profile().name()).distinct().toList();
@@ -68,13 +68,13 @@ final class Calibrator {
     }
     hardware = all.get(0);
     fabricOptions = measured.get(0).test().setup().fabricOptions();
-    runs = measured.stream().map(Calibrator::withFittedPoints).toList();
+    runs = measured.stream().map(TimesFit::withFittedPoints).toList();
   }
 
   /** The value of each parameter that the runs determine. */
   Map<MachineParameter, Double> fit() {
     List<MachineParameter> open = new ArrayList<>(List.of(MachineParameter.values()));
-    OptionalDouble postNs = runs.stream().flatMapToDouble(Calibrator::nsPerSmallMessage).min();
+    OptionalDouble postNs = runs.stream().flatMapToDouble(TimesFit::nsPerSmallMessage).min();
     open.removeIf(this::isSetByUser);
     if (postNs.isPresent() && open.contains(MachineParameter.POST_COST)) {
       double guessNs = postNs.getAsDouble();

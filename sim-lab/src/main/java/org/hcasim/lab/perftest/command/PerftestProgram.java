@@ -8,7 +8,7 @@ import org.hcasim.core.param.Names;
 import org.jspecify.annotations.Nullable;
 
 /** One of {@code ib_{write,read,send,atomic}_{bw,lat}}. */
-public record Program(Verb verb, boolean measuresLatency) {
+public record PerftestProgram(Verb verb, boolean measuresLatency) {
   /** What the program posts. */
   public enum Verb {
     WRITE,
@@ -22,16 +22,17 @@ public record Program(Verb verb, boolean measuresLatency) {
   }
 
   /** The program that a word of a command line names, with or without its folder. */
-  public static @Nullable Program find(String word) {
+  public static @Nullable PerftestProgram find(String word) {
     String name = Ascii.toLowerCase(word.substring(word.lastIndexOf('/') + 1));
     return all().stream().filter(p -> p.name().equals(name)).findFirst().orElse(null);
   }
 
-  static Program named(String word) {
-    Program program = find(word);
+  static PerftestProgram named(String word) {
+    PerftestProgram program = find(word);
     if (program == null) {
       throw new BadInputException(
-          Names.unknown("perftest program", word, all().stream().map(Program::name).toList()));
+          Names.unknown(
+              "perftest program", word, all().stream().map(PerftestProgram::name).toList()));
     }
     return program;
   }
@@ -40,11 +41,11 @@ public record Program(Verb verb, boolean measuresLatency) {
     return "ib_" + Names.of(verb) + (measuresLatency ? "_lat" : "_bw");
   }
 
-  private static List<Program> all() {
-    List<Program> programs = new ArrayList<>();
+  private static List<PerftestProgram> all() {
+    List<PerftestProgram> programs = new ArrayList<>();
     for (Verb verb : Verb.values()) {
-      programs.add(new Program(verb, false));
-      programs.add(new Program(verb, true));
+      programs.add(new PerftestProgram(verb, false));
+      programs.add(new PerftestProgram(verb, true));
     }
     return programs;
   }

@@ -23,7 +23,7 @@ import org.hcasim.lab.workload.spec.CollectiveSpec.Operation;
 import org.hcasim.lab.workload.spec.CollectiveSpec.WireProtocol;
 
 /** NCCL's variables, as keys of a scenario and limits on NCCL's choices. */
-final class Environment {
+final class NcclEnvironment {
   /** The variables whose number is the value of a workload's key. */
   private static final ImmutableMap<String, String> NUMBERS =
       ImmutableMap.of(
@@ -52,7 +52,7 @@ final class Environment {
   int mostChannels = CollectiveSpec.MAX_CHANNELS;
   private int gdrLevel = GDR_LEVELS.indexOf("PXB");
 
-  Environment(List<String> assignments, Operation op) {
+  NcclEnvironment(List<String> assignments, Operation op) {
     for (String assignment : assignments) {
       String[] parts = assignment.split("=", 2);
       if (parts.length < 2) {

@@ -15,7 +15,7 @@ import org.hcasim.lab.perftest.command.Command;
 import org.junit.jupiter.api.Test;
 
 /** Runs are made on a machine with known values, which the fit must find from the profile's. */
-class CalibratorTest {
+class TimesFitTest {
   private static final Setup PROFILE = new Setup("connectx-6", null, null, 0, null, List.of());
   private static final List<String> MACHINE =
       List.of(
@@ -50,12 +50,12 @@ class CalibratorTest {
   @Test
   void aMachineQuickerThanAnyPathDelayGetsAQuickerBus() {
     MeasuredRun quick = measured("ib_write_lat", new MeasuredPoint(2, 0.65));
-    Calibrator calibrator = new Calibrator(List.of(quick));
-    Map<MachineParameter, Double> fitted = calibrator.fit();
+    TimesFit times = new TimesFit(List.of(quick));
+    Map<MachineParameter, Double> fitted = times.fit();
     assertThat(fitted)
         .containsEntry(MachineParameter.PATH_DELAY, 0.0)
         .containsKey(MachineParameter.BUS_LATENCY);
-    assertThat(quick.calibrated(calibrator.calibration(fitted)).predict().get(0).value())
+    assertThat(quick.calibrated(times.calibration(fitted)).predict().get(0).value())
         .isCloseTo(0.65, withinPercentage(2));
   }
 
@@ -124,13 +124,13 @@ class CalibratorTest {
   }
 
   private static Set<MachineParameter> determinedBy(MeasuredRun run) {
-    Calibrator calibrator = new Calibrator(List.of(run));
-    calibrator.fit();
-    return calibrator.determined();
+    TimesFit times = new TimesFit(List.of(run));
+    times.fit();
+    return times.determined();
   }
 
   private static Map<MachineParameter, Double> fit(MeasuredRun... runs) {
-    return new Calibrator(List.of(runs)).fit();
+    return new TimesFit(List.of(runs)).fit();
   }
 
   private static MeasuredRun run(String line, int... sizes) {

@@ -14,14 +14,14 @@ import org.hcasim.lab.calibration.CalibrationJson;
 import org.hcasim.lab.scenario.Calibration;
 
 /** A calibration that is being filled in, with a record of the host's values that were fitted. */
-final class HostValuesFit {
+final class CalibrationDraft {
   /** {@code value} is as a user would write it. */
   record Fitted(String value, String meaning) {}
 
   private final Map<String, Fitted> fitted = new LinkedHashMap<>();
   private Calibration calibration;
 
-  HostValuesFit(Calibration start) {
+  CalibrationDraft(Calibration start) {
     calibration = start;
   }
 
