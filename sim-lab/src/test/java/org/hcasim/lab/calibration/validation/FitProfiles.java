@@ -18,7 +18,7 @@ public final class FitProfiles {
   private static final String MACHINES =
       "sim-lab/src/main/resources/org/hcasim/lab/spread/machines.json";
   private static final String PROFILES = "sim-hca/src/main/resources/org/hcasim/hca/profile/";
-  private static final String CPU = "sim-hca/src/main/java/org/hcasim/hca/host/CpuSpec.java";
+  private static final String CPU = "sim-hca/src/main/java/org/hcasim/hca/host/cpu/CpuSpec.java";
   private static final String FABRIC =
       "sim-fabric/src/main/java/org/hcasim/fabric/config/SpecResolver.java";
 
