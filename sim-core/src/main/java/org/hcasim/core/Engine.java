@@ -2,6 +2,7 @@ package org.hcasim.core;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.PriorityQueue;
@@ -90,6 +91,7 @@ public final class Engine {
     return Arrays.stream(partitions).mapToLong(Scheduler::firedEvents).sum();
   }
 
+  @VisibleForTesting
   public long windows() {
     return windows;
   }

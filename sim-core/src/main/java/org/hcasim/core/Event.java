@@ -20,10 +20,5 @@ public abstract class Event {
     return duePs != IDLE;
   }
 
-  /** When it fires. Meaningful only while it is pending. */
-  public final long duePs() {
-    return duePs;
-  }
-
   protected abstract void fire();
 }

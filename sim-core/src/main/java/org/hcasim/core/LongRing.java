@@ -57,6 +57,11 @@ public final class LongRing {
     head = number;
   }
 
+  /** Removes every value. Later ones go on from the same number. */
+  public void clear() {
+    head = tail;
+  }
+
   /** Removes the value with this number, and every later one. */
   public void removeFrom(long number) {
     tail = number;

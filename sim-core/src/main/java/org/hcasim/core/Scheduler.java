@@ -1,5 +1,6 @@
 package org.hcasim.core;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -96,7 +97,7 @@ public final class Scheduler {
   }
 
   /** Whether anything is still to happen, stopped timers aside. */
-  public boolean hasWork() {
+  boolean hasWork() {
     return liveEvents > 0;
   }
 
@@ -204,6 +205,7 @@ public final class Scheduler {
   }
 
   /** Runs until nothing is left to happen. */
+  @VisibleForTesting
   public void run() {
     runUntil(Time.NEVER);
   }

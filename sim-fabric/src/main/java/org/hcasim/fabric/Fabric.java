@@ -204,7 +204,7 @@ public final class Fabric {
 
   /** Call it before the run, once for a link at most. */
   public void tap(Link link, LinkTap tap) {
-    link.tap(tap, links.get(links.indexOf(link) ^ 1));
+    link.tap(tap, links.get(link.number() ^ 1));
   }
 
   public FabricLoad load() {

@@ -83,7 +83,7 @@ final class Faults {
   }
 
   private void apply(LinkFault fault, Cable cable) {
-    List<Link> both = links.subList(2 * cable.id(), 2 * cable.id() + 2);
+    List<Link> both = Link.ofCable(links, cable);
     if (fault.action() == LinkFault.Action.SLOW) {
       both.forEach(link -> link.setRate(config.cables().bitsPerSecond(fault.rate())));
       return;

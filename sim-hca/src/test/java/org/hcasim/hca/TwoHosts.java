@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -27,6 +28,7 @@ import org.hcasim.hca.host.JitterSpec;
 import org.hcasim.hca.host.bus.PcieSpec;
 import org.hcasim.hca.host.cpu.CpuSpec;
 import org.hcasim.hca.host.route.HostLayout;
+import org.hcasim.hca.host.route.SocketLinkSpec;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.AdapterModel;
 import org.hcasim.hca.node.Host;
@@ -196,7 +198,7 @@ public class TwoHosts {
               name,
               bind(CpuSpec.class, "{}"),
               4096,
-              HostLayout.PLAIN,
+              new HostLayout(1, null, SocketLinkSpec.UNSTATED, null, null, Map.of()),
               JitterSpec.NONE,
               null);
       AdapterModel<?> model = model(Families.named(setup.family).orElseThrow(), setup);

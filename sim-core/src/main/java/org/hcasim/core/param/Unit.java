@@ -1,5 +1,6 @@
 package org.hcasim.core.param;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.math.BigDecimal;
 
 /** How a parameter is written, and what the number in its record component counts. */
@@ -32,6 +33,7 @@ public enum Unit {
     return "a " + noun + ", such as " + examples;
   }
 
+  @VisibleForTesting
   public String noun() {
     return noun;
   }

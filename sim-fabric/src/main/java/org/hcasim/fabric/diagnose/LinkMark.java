@@ -27,8 +27,7 @@ public final class LinkMark {
 
   /** The same for a link itself, which needs no search by name. */
   public long busyPsSince(Link link, long nowPs) {
-    int first = 2 * link.cable().id();
-    long markedPs = links.isEmpty() ? 0 : busyPs[links.get(first) == link ? first : first + 1];
+    long markedPs = links.isEmpty() ? 0 : busyPs[link.number()];
     return link.busyPs(nowPs) - markedPs;
   }
 

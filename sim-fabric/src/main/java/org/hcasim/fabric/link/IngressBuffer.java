@@ -73,7 +73,7 @@ public class IngressBuffer {
   }
 
   /** The PFC frames that it sent to pause its sender. */
-  public long pauses() {
+  long pauses() {
     return 0;
   }
 

@@ -1,6 +1,7 @@
 package org.hcasim.fabric.link;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.hcasim.core.Event;
 import org.hcasim.core.Time;
@@ -220,6 +221,16 @@ public final class Link extends Event {
     tap = newTap;
     reverse.ingress.pauseTap = newTap;
     lossyOrObserved = true;
+  }
+
+  /** Its place among the links of the fabric, where each cable has two in turn. */
+  public int number() {
+    return packetRank / RANKS;
+  }
+
+  /** Of all links of the fabric, that from a cable's end a and then that from its end b. */
+  public static List<Link> ofCable(List<Link> links, Cable cable) {
+    return links.subList(2 * cable.id(), 2 * cable.id() + 2);
   }
 
   public String name() {

@@ -16,7 +16,7 @@ public record LinkConfig(
     Forwarding forwarding,
     FlowControl flowControl) {
 
-  public int largestFrameBytes() {
+  int largestFrameBytes() {
     return framing.largestFrameBytes(mtuBytes);
   }
 }

@@ -55,7 +55,7 @@ final class PfcBuffer extends IngressBuffer {
   }
 
   @Override
-  public long pauses() {
+  long pauses() {
     return pauses;
   }
 

@@ -1,5 +1,6 @@
 package org.hcasim.fabric.partition;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.util.stream.IntStream;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.hcasim.core.RandomStreams;
@@ -17,6 +18,7 @@ public interface Partitioning {
   }
 
   /** Scatters the groups over 2 to 16 partitions, to test that results do not change. */
+  @VisibleForTesting
   static Partitioning atRandom(long seed) {
     return groups -> {
       UniformRandomProvider random = new RandomStreams(seed).stream("partitioning");

@@ -10,7 +10,7 @@ import org.hcasim.fabric.spec.FabricSpec.RoutingKind;
  * of its own, and asks it for every packet. If all packets of a flow take one path, diagnosis also
  * asks it, with a packet that is not sent.
  */
-public interface PathPolicy {
+interface PathPolicy {
   /**
    * Chooses the link for one packet.
    *

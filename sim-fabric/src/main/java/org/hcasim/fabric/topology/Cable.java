@@ -11,7 +11,7 @@ package org.hcasim.fabric.topology;
 public record Cable(
     int id, Vertex a, Vertex b, int ordinal, double bitsPerSecond, long delayPs, double loss) {
 
-  public String name() {
+  String name() {
     return name(a, " <-> ", b);
   }
 

@@ -18,13 +18,12 @@ public record FabricLoad(FabricGraph graph, List<CableLoad> cables) {
     return new FabricLoad(
         graph,
         graph.cables().stream()
-            .map(
-                cable ->
-                    new CableLoad(
-                        cable,
-                        direction(links.get(2 * cable.id()), nowPs),
-                        direction(links.get(2 * cable.id() + 1), nowPs)))
+            .map(cable -> load(cable, Link.ofCable(links, cable), nowPs))
             .toList());
+  }
+
+  private static CableLoad load(Cable cable, List<Link> both, long nowPs) {
+    return new CableLoad(cable, direction(both.get(0), nowPs), direction(both.get(1), nowPs));
   }
 
   private static Direction direction(Link link, long nowPs) {

@@ -1,7 +1,6 @@
 package org.hcasim.fabric.watch;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.topology.Cable;
@@ -31,7 +30,7 @@ public final class LinkSelector {
       List<Cable> cables = ofSwitch.isEmpty() ? names.find(text) : ofSwitch;
       String sender = names.senderIn(text);
       return cables.stream()
-          .flatMap(cable -> Stream.of(links.get(2 * cable.id()), links.get(2 * cable.id() + 1)))
+          .flatMap(cable -> Link.ofCable(links, cable).stream())
           .filter(link -> sender == null || link.from().vertex().name().equals(sender))
           .toList();
     } catch (BadKeyException unknown) {

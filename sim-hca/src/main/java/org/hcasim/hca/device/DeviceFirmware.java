@@ -137,7 +137,7 @@ record DeviceFirmware(
 
   @Override
   public void destroySrq(int srqn) {
-    queues.srqs().get(srqn).destroy();
+    queues.srqs().get(srqn).discardFetched();
     queues.srqs().remove(srqn);
   }
 

@@ -7,7 +7,7 @@ import org.hcasim.hca.verbs.WorkCompletion;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a CQ that all drivers share: locking, the CPU time of a poll, and waking threads. */
-public abstract class BaseCompletionQueue implements CompletionQueue {
+public abstract class BaseCompletionQueue implements CompletionQueue, ContextObject {
   protected final Platform platform;
   private final int cqn;
   private final SpinLock lock = new SpinLock();
@@ -58,8 +58,9 @@ public abstract class BaseCompletionQueue implements CompletionQueue {
     platform.memory().watch(address, lengthBytes, wakePollers);
   }
 
-  public final boolean isOn(Platform other) {
-    return platform.equals(other);
+  @Override
+  public final Platform platform() {
+    return platform;
   }
 
   /**
@@ -83,6 +84,7 @@ public abstract class BaseCompletionQueue implements CompletionQueue {
     }
   }
 
+  @Override
   public final Users users() {
     return users;
   }

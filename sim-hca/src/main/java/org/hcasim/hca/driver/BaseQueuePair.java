@@ -90,8 +90,9 @@ public abstract class BaseQueuePair implements QueuePair {
   public final void modify(QpState next, QpAttributes attributes, int mask) {
     QpState from = state();
     QpState to = (mask & QpMask.STATE) != 0 ? next : from;
-    QpMasks.check(type, from, to, mask);
-    move(new QpMove(from, to, attributes, mask));
+    QpMove asked = new QpMove(from, to, attributes, mask);
+    QpMasks.check(type, asked);
+    move(asked);
   }
 
   private void move(QpMove asked) {

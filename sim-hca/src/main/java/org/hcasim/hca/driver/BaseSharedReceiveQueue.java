@@ -7,7 +7,7 @@ import org.hcasim.hca.verbs.ReceiveRequest;
 import org.hcasim.hca.verbs.SharedReceiveQueue;
 
 /** The part of an SRQ that all drivers share: locking, and checking the limit. */
-public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
+public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue, ContextObject {
   protected final Platform platform;
   private final int srqn;
   private final SpinLock lock = new SpinLock();
@@ -64,9 +64,7 @@ public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
   @Override
   public final void armLimit(int limit) {
     users.checkAlive();
-    if (limit < 0 || limit > grantedMaxWr()) {
-      throw Refusals.invalid("srq_limit is " + limit + "; this SRQ allows 0 to " + grantedMaxWr());
-    }
+    Refusals.checkRange("srq_limit", limit, 0, grantedMaxWr(), "this SRQ");
     arm(limit);
   }
 
@@ -75,8 +73,9 @@ public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
     platform.firmware().armSrq(srqn, limit);
   }
 
-  public final boolean isOn(Platform other) {
-    return platform.equals(other);
+  @Override
+  public final Platform platform() {
+    return platform;
   }
 
   @Override
@@ -84,6 +83,7 @@ public abstract class BaseSharedReceiveQueue implements SharedReceiveQueue {
     return platform.firmware().querySrqLimit(srqn);
   }
 
+  @Override
   public final Users users() {
     return users;
   }

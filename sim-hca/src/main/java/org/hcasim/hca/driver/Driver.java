@@ -6,8 +6,6 @@ import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpInit;
-import org.hcasim.hca.verbs.QueuePair;
-import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.hcasim.hca.verbs.SignatureFailure;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +17,9 @@ public interface Driver {
   CompletionQueue createCq(int entries);
 
   /** Creates an SRQ, for XRC if {@code xrcCq} is not null. */
-  SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq);
+  BaseSharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq);
 
-  QueuePair createQp(QpInit init);
+  BaseQueuePair createQp(QpInit init);
 
   AddressHandle createAddressHandle(AddressAttributes attributes);
 

@@ -23,10 +23,10 @@ public final class PortAddresses {
 
   /** A value wider than its field would spill into the next one in the driver's encoding. */
   public static void check(AddressAttributes.GlobalRoute route) {
-    checkField("sgid_index", route.sgidIndex(), 0xff);
-    checkField("flow_label", route.flowLabel(), 0xf_ffff);
-    checkField("hop_limit", route.hopLimit(), 0xff);
-    checkField("traffic_class", route.trafficClass(), 0xff);
+    Refusals.checkRange("sgid_index", route.sgidIndex(), 0, 0xff);
+    Refusals.checkRange("flow_label", route.flowLabel(), 0, 0xf_ffff);
+    Refusals.checkRange("hop_limit", route.hopLimit(), 0, 0xff);
+    Refusals.checkRange("traffic_class", route.trafficClass(), 0, 0xff);
   }
 
   /** The LID that a RoCE route leads to. Linux refuses a GID whose MAC address it cannot find. */
@@ -41,11 +41,5 @@ public final class PortAddresses {
               route.gidInterface()));
     }
     return lid;
-  }
-
-  private static void checkField(String name, int value, int most) {
-    if (value < 0 || value > most) {
-      throw Refusals.invalid(name + " is " + value + "; this adapter allows 0 to " + most);
-    }
   }
 }

@@ -24,6 +24,7 @@ import static org.hcasim.hca.verbs.QpMask.TIMEOUT;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.verbs.QpAttributes;
 import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.QpType;
@@ -63,10 +64,11 @@ final class QpMasks {
 
   private QpMasks() {}
 
-  static void check(QpType type, QpState from, QpState to, int mask) {
-    if (!from.canMoveTo(to)) {
-      throw Refusals.invalid("a QP cannot move from " + from + " to " + to);
-    }
+  static void check(QpType type, QpMove asked) {
+    asked.checkStates();
+    QpState from = asked.from();
+    QpState to = asked.to();
+    int mask = asked.mask();
     String move = type + " from " + from + " to " + to;
     int required = required(from, to) & attributesOf(type);
     int optional = optional(from, to) & attributesOf(type);

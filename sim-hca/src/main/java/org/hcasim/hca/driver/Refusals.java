@@ -9,8 +9,12 @@ public final class Refusals {
 
   public static void checkRange(String key, long asked, long least, long most, String who) {
     if (asked < least || asked > most) {
-      throw invalid(key + " is " + asked + ", but " + who + " takes " + least + " to " + most);
+      throw invalid(key + " is " + asked + "; " + who + " allows " + least + " to " + most);
     }
+  }
+
+  public static void checkRange(String key, long asked, long least, long most) {
+    checkRange(key, asked, least, most, "this adapter");
   }
 
   public static RefusedException invalid(String message) {

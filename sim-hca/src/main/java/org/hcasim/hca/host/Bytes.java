@@ -83,6 +83,16 @@ public final class Bytes {
     return true;
   }
 
+  /** The checksum of RFC 1071 over whole 16-bit words, starting from {@code seed}. */
+  public static int ipChecksum(int seed, byte[] bytes, int at, int lengthBytes) {
+    int sum = seed;
+    for (int i = at; i < at + lengthBytes; i += Short.BYTES) {
+      sum += getShort(bytes, i);
+      sum = (sum & 0xffff) + (sum >>> 16);
+    }
+    return ~sum & 0xffff;
+  }
+
   /** The least power of two that is at least {@code value}, and at least 1. */
   public static long powerOfTwo(long value) {
     return value <= 1 ? 1 : Long.highestOneBit(value - 1) << 1;

@@ -2,6 +2,7 @@ package org.hcasim.hca.host;
 
 import static org.hcasim.hca.host.PageTable.CHUNK_BYTES;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -109,6 +110,7 @@ public final class HostMemory implements Memory {
   }
 
   /** How much storage its contents take. */
+  @VisibleForTesting
   public long storedBytes() {
     return pages.storedBytes();
   }

@@ -1,6 +1,7 @@
 package org.hcasim.hca.inspect;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.google.common.annotations.VisibleForTesting;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -46,7 +47,7 @@ public final class Bench<O extends Record> {
 
   private static final int FETCH_BYTES = 4096;
 
-  private final BenchSetup<O> subject;
+  private final BenchSetup<O> setup;
   private final HostMemory memory;
   private final BenchDevice device;
   private final Driver driver;
@@ -58,23 +59,24 @@ public final class Bench<O extends Record> {
   private @Nullable QueuePair qp;
   private @Nullable QpCaps asked;
 
-  public Bench(BenchSetup<O> subject) {
-    this(subject, Input.of(JsonNodeFactory.instance.objectNode(), "script"));
+  @VisibleForTesting
+  public Bench(BenchSetup<O> setup) {
+    this(setup, Input.of(JsonNodeFactory.instance.objectNode(), "script"));
   }
 
   /** {@code script} supplies the keys that only this family reads. */
-  public Bench(BenchSetup<O> subject, Input script) {
-    this.subject = subject;
-    memory = new HostMemory(subject.pageBytes());
+  public Bench(BenchSetup<O> setup, Input script) {
+    this.setup = setup;
+    memory = new HostMemory(setup.pageBytes());
     memory.allocateQueue(1, QUEUE_BASE);
-    device = new BenchDevice(subject, memory);
+    device = new BenchDevice(setup, memory);
     CpuSpec costs = Params.bind(CpuSpec.class, "{}");
     Processor cpu = new Processor(new Scheduler(), memory, costs, "bench", null);
     driver =
-        subject
+        setup
             .inspector()
             .open(
-                subject,
+                setup,
                 new Platform(memory, AddressSpace.ofHost(memory), cpu, device),
                 device,
                 script);
@@ -184,7 +186,7 @@ public final class Bench<O extends Record> {
 
   /** Encodes the CQ's next entry in the family's format, stores it, and returns its bytes. */
   public byte[] writeCqe(Completion completion) {
-    CompletionWriter writer = device.cq(cq().number());
+    CompletionWriter writer = device.writerOf(cq().number());
     byte[] entry = new byte[writer.entryBytes()];
     memory.write(writer.encode(completion, entry, reads), entry, 0, entry.length);
     return entry;
@@ -212,11 +214,11 @@ public final class Bench<O extends Record> {
           case SRQ -> srq;
           case CQ -> cq;
         };
-    return owner == null ? null : subject.inspector().ring(this, queue);
+    return owner == null ? null : setup.inspector().ring(this, queue);
   }
 
-  public BenchSetup<O> subject() {
-    return subject;
+  public BenchSetup<O> setup() {
+    return setup;
   }
 
   public HostMemory memory() {
@@ -231,6 +233,7 @@ public final class Bench<O extends Record> {
     return driver;
   }
 
+  @VisibleForTesting
   public BusReadCounter reads() {
     return reads;
   }

@@ -1,5 +1,6 @@
 package org.hcasim.hca.inspect;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +20,6 @@ import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.format.ReceiveQueueReader;
 import org.hcasim.hca.device.format.SendQueueReader;
 import org.hcasim.hca.device.key.KeyTable;
-import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.host.bus.MmioPage;
@@ -56,12 +56,12 @@ public final class BenchDevice implements Firmware {
   private final Map<Integer, AddressAttributes> addresses = new HashMap<>();
   private final List<MmioStore> stores = new ArrayList<>();
 
-  <O extends Record> BenchDevice(BenchSetup<O> subject, HostMemory memory) {
-    layer = subject.layer();
+  <O extends Record> BenchDevice(BenchSetup<O> setup, HostMemory memory) {
+    layer = setup.layer();
     keys =
         new KeyTable(
-            memory, subject.inspector().family().keyLayout(subject.options()), (qpn, error) -> {});
-    decoder = subject.inspector().family().doorbellDecoder(subject.options(), memory, new Target());
+            memory, setup.inspector().family().keyLayout(setup.options()), (qpn, error) -> {});
+    decoder = setup.inspector().family().doorbellDecoder(setup.options(), memory, new Target());
   }
 
   /** Sets the numbers of the next objects of this kind. */
@@ -80,15 +80,12 @@ public final class BenchDevice implements Firmware {
     return Objects.requireNonNull(qps.get(qpn));
   }
 
-  public CompletionWriter cq(int cqn) {
-    return Objects.requireNonNull(cqs.get(cqn));
-  }
-
   ReceiveQueueReader srq(int srqn) {
     return Objects.requireNonNull(srqs.get(srqn));
   }
 
   /** Delivers a completion event. */
+  @VisibleForTesting
   public void interrupt(int cqn) {
     Objects.requireNonNull(interrupts.get(cqn)).run();
   }
@@ -191,10 +188,8 @@ public final class BenchDevice implements Firmware {
 
   @Override
   public void modifyQp(int qpn, QpMove move) {
+    move.checkStates();
     QpState next = move.to();
-    if (!queryQp(qpn).canMoveTo(next)) {
-      throw Refusals.invalid("a QP cannot move from " + queryQp(qpn) + " to " + next);
-    }
     states.put(qpn, next);
     SendQueueReader sends = qp(qpn).sendQueue();
     ReceiveQueueReader receives = qp(qpn).receiveQueue();

@@ -72,8 +72,8 @@ public interface Inspector<O extends Record> {
     return Params.bind(family().optionsType(), device);
   }
 
-  default Driver open(BenchSetup<O> subject, Platform platform, BenchDevice device, Input script) {
-    return family().open(subject.options(), subject.driver(), platform);
+  default Driver open(BenchSetup<O> setup, Platform platform, BenchDevice device, Input script) {
+    return family().open(setup.options(), setup.driver(), platform);
   }
 
   /** Makes the handle for a request's {@code ah}. */

@@ -107,10 +107,6 @@ public final class Host {
     return process.placedIn(placement);
   }
 
-  public Adapter nearestAdapter(int gpu) {
-    return adapters.get(layout.nearestAdapter(gpu));
-  }
-
   /** The memory of the GPU that is nearest to one of this host's adapters. */
   public Placement nearestGpu(Adapter adapter) {
     return Placement.gpu(layout.nearestGpu(adapters.indexOf(adapter)));

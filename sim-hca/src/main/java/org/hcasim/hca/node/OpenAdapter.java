@@ -9,9 +9,10 @@ import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.key.Domains;
 import org.hcasim.hca.device.key.KeyTable;
-import org.hcasim.hca.driver.BaseCompletionQueue;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.driver.BaseQueuePair;
 import org.hcasim.hca.driver.BaseSharedReceiveQueue;
+import org.hcasim.hca.driver.ContextObject;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.PortAddresses;
@@ -67,7 +68,7 @@ record OpenAdapter(
 
   @Override
   public int lid(int portIndex) {
-    return adapter.ports().get(portIndex).address() + 1;
+    return Lid.of(adapter.ports().get(portIndex).address());
   }
 
   @Override
@@ -131,8 +132,8 @@ record OpenAdapter(
       throw Refusals.invalid("an SRQ in an XRC domain needs a CQ");
     }
     List<Users> used = usersOf(init.domain(), init.xrcDomain(), init.xrcCq());
-    SharedReceiveQueue srq = driver.createSrq(init.maxWr(), init.maxSge(), init.xrcCq());
-    ((BaseSharedReceiveQueue) srq).use(used);
+    BaseSharedReceiveQueue srq = driver.createSrq(init.maxWr(), init.maxSge(), init.xrcCq());
+    srq.use(used);
     platform
         .firmware()
         .setSrqDomains(
@@ -155,8 +156,8 @@ record OpenAdapter(
           "an XRC_RECV QP is in an XRC domain, and any other in a protection domain");
     }
     List<Users> used = usersOf(init.domain, init.xrcDomain, init.sendCq, init.receiveCq, init.srq);
-    QueuePair qp = driver.createQp(init);
-    ((BaseQueuePair) qp).use(used);
+    BaseQueuePair qp = driver.createQp(init);
+    qp.use(used);
     if (init.domain != null) {
       keys().domains().placeQp(qp.number(), init.domain.number());
     } else if (init.xrcDomain != null) {
@@ -244,17 +245,8 @@ record OpenAdapter(
   }
 
   private Users usersOfOwn(Object object) {
-    if (object instanceof BaseCompletionQueue cq && cq.isOn(platform)) {
-      return cq.users();
-    }
-    if (object instanceof BaseSharedReceiveQueue srq && srq.isOn(platform)) {
-      return srq.users();
-    }
-    if (object instanceof OpenDomain domain && domain.platform().equals(platform)) {
-      return domain.users();
-    }
-    if (object instanceof OpenXrcDomain domain && domain.platform().equals(platform)) {
-      return domain.users();
+    if (object instanceof ContextObject own && own.platform().equals(platform)) {
+      return own.users();
     }
     String kind =
         object instanceof CompletionQueue

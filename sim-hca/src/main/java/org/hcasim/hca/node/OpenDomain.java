@@ -1,6 +1,6 @@
 package org.hcasim.hca.node;
 
-import static org.hcasim.hca.device.control.QpMoveCheck.checkRange;
+import static org.hcasim.hca.driver.Refusals.checkRange;
 
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -9,6 +9,7 @@ import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.StaticRate;
 import org.hcasim.hca.device.key.Domains;
 import org.hcasim.hca.device.key.KeyTable;
+import org.hcasim.hca.driver.ContextObject;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.PortAddresses;
@@ -30,7 +31,7 @@ record OpenDomain(
     int number,
     Users users,
     Set<AddressHandle> addresses)
-    implements ProtectionDomain {
+    implements ProtectionDomain, ContextObject {
   OpenDomain(Adapter adapter, Platform platform, Driver driver, int number) {
     this(
         adapter,

@@ -44,9 +44,9 @@ public final class ScriptText {
 
   private String write() {
     text.append(json.hasNonNull("id") ? Names.printable(json.get("id").asText()) + ": " : "")
-        .append(bench.subject().inspector().family().name())
+        .append(bench.setup().inspector().family().name())
         .append(", ")
-        .append(Names.of(bench.subject().driver()))
+        .append(Names.of(bench.setup().driver()))
         .append(" driver: ");
     if (!result.created()) {
       writeRefusal();
@@ -109,7 +109,7 @@ public final class ScriptText {
       }
     }
     text.append(rings).append('\n');
-    long pageBytes = bench.subject().pageBytes();
+    long pageBytes = bench.setup().pageBytes();
     for (QueueBuffer buffer : buffers.values()) {
       long pages = Bytes.roundUp(buffer.lengthBytes(), pageBytes) / pageBytes;
       text.append("  Buffer ")
@@ -151,7 +151,7 @@ public final class ScriptText {
     if (answer.hasNonNull("doorbell_record")) {
       text.append("  Doorbell record ").append(answer.get("doorbell_record").asText()).append('\n');
     }
-    Annotator annotator = bench.subject().inspector().annotator();
+    Annotator annotator = bench.setup().inspector().annotator();
     for (MmioStore store : step.stores().stream().limit(MAX_STORES_SHOWN).toList()) {
       Annotation fields = new Annotation(store.bytes(), annotator.byteOrder());
       annotator.store(fields, store.offset());

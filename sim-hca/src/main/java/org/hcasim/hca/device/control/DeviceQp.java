@@ -21,7 +21,6 @@ import org.hcasim.hca.device.receive.ReceivePrefetcher;
 import org.hcasim.hca.device.receive.Responder;
 import org.hcasim.hca.device.send.Requester;
 import org.hcasim.hca.device.transport.Transports;
-import org.hcasim.hca.device.wire.BthService;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.AsyncEvent;
 import org.hcasim.hca.verbs.QpState;
@@ -127,11 +126,8 @@ public final class DeviceQp implements PacketSink, QpErrors {
       if (move.from() == QpState.RESET && wasReset) {
         pipeline.loadContext();
       }
-      if (move.setsPeer() && move.attributes().retransmission != retransmission && isReliable()) {
-        retransmission = move.attributes().retransmission;
-        requester.useTransport(transports.sender(retransmission));
-        responder.changeTransport(
-            present -> transports.receiver(retransmission, present, responder::resume));
+      if (move.setsPeer() && transports.retransmits(qp.context().type())) {
+        useRetransmission(move.attributes().retransmission);
       }
       qp.setAttributes(move);
       port.setAttributes(move);
@@ -181,9 +177,12 @@ public final class DeviceQp implements PacketSink, QpErrors {
         : new ReceivePrefetcher(parts.receive(), reader, Completion.NO_SRQ, null, events);
   }
 
-  private boolean isReliable() {
-    BthService service = transports.of(qp.context().type()).service();
-    return service == BthService.RC || service == BthService.XRC;
+  private void useRetransmission(Retransmission way) {
+    if (way != retransmission) {
+      retransmission = way;
+      requester.useTransport(transports.sender(way));
+      responder.changeTransport(present -> transports.receiver(way, present, responder::resume));
+    }
   }
 
   private void failFromOutsideSendSide() {

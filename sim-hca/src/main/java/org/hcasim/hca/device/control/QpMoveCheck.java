@@ -16,10 +16,7 @@ public final class QpMoveCheck {
   private QpMoveCheck() {}
 
   public static void check(QpMove move, AdapterSpec spec, RdAtomicEncoding encoding) {
-    if (!move.from().canMoveTo(move.to())) {
-      throw new RefusedException(
-          Errno.EINVAL, "a QP cannot move from " + move.from() + " to " + move.to());
-    }
+    move.checkStates();
     QpAttributes attributes = move.attributes();
     if (move.has(QpMask.PKEY_INDEX)) {
       checkRange("pkey_index", attributes.pkeyIndex, 0, 0);

@@ -16,8 +16,10 @@ import static org.hcasim.hca.verbs.QpMask.RQ_PSN;
 import static org.hcasim.hca.verbs.QpMask.SQ_PSN;
 import static org.hcasim.hca.verbs.QpMask.TIMEOUT;
 
+import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.QpAttributes;
 import org.hcasim.hca.verbs.QpState;
+import org.hcasim.hca.verbs.RefusedException;
 
 /**
  * One state transition of a QP, and which attributes it reads. The adapter reads some in groups, so
@@ -30,6 +32,13 @@ public record QpMove(QpState from, QpState to, QpAttributes attributes, int mask
   /** A move without a mask, which reads what the comment of {@link QpAttributes} says. */
   public QpMove(QpState from, QpState to, QpAttributes attributes) {
     this(from, to, attributes, impliedMask(from, to, attributes));
+  }
+
+  /** Refuses a transition that the state machine does not have. */
+  public void checkStates() {
+    if (!from.canMoveTo(to)) {
+      throw new RefusedException(Errno.EINVAL, "a QP cannot move from " + from + " to " + to);
+    }
   }
 
   public boolean has(int bits) {

@@ -5,8 +5,10 @@ import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.device.wire.TransportHeaders;
+import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Gid;
 
 /** RoCEv2 and PFC frames without their FCS, as an adapter hands them to tcpdump. */
@@ -101,14 +103,9 @@ final class EthernetFrames implements FrameFormat {
         .put(PROTOCOL_UDP)
         .putShort((short) 0);
     header
-        .putInt(Gid.ipv4Address(packet.source + 1))
-        .putInt(Gid.ipv4Address(packet.destination + 1));
-    int sum = 0;
-    for (int at = 0; at < 20; at += 2) {
-      sum += header.getChar(at);
-      sum = (sum & 0xffff) + (sum >>> 16);
-    }
-    return header.putShort(10, (short) ~sum).array();
+        .putInt(Gid.ipv4Address(Lid.of(packet.source)))
+        .putInt(Gid.ipv4Address(Lid.of(packet.destination)));
+    return header.putShort(10, (short) Bytes.ipChecksum(0, header.array(), 0, 20)).array();
   }
 
   private byte[] ipv6Header(Packet packet, int udpBytes) {
@@ -119,8 +116,8 @@ final class EthernetFrames implements FrameFormat {
         .putShort((short) udpBytes)
         .put(PROTOCOL_UDP)
         .put(TTL);
-    header.putLong(prefix).putLong(packet.source + 1L);
-    return header.putLong(prefix).putLong(packet.destination + 1L).array();
+    header.putLong(prefix).putLong(Lid.of(packet.source));
+    return header.putLong(prefix).putLong(Lid.of(packet.destination)).array();
   }
 
   private int trafficClass(Packet packet) {
@@ -135,6 +132,6 @@ final class EthernetFrames implements FrameFormat {
 
   /** A locally administered address. A port's ends in its LID, and the switches' follow. */
   private static void putMac(ByteBuffer frame, int vertexId) {
-    frame.putShort((short) 0x0200).putInt(vertexId + 1);
+    frame.putShort((short) 0x0200).putInt(Lid.of(vertexId));
   }
 }

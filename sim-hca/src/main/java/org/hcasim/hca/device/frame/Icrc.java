@@ -7,14 +7,13 @@ import java.util.zip.CRC32;
 final class Icrc {
   static final int BYTES = 4;
 
-  private static final int LRH_BYTES = 8;
   private static final int BTH_CONGESTION_BYTE = 4;
 
   private Icrc() {}
 
   /** Eight bytes of ones stand for the LRH of a packet that has a GRH or an IP header. */
   static byte[] maskedLrh() {
-    byte[] lrh = new byte[LRH_BYTES];
+    byte[] lrh = new byte[InfiniBandFrames.LRH_BYTES];
     Arrays.fill(lrh, (byte) 0xff);
     return lrh;
   }

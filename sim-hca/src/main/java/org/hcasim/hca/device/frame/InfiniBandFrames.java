@@ -9,6 +9,7 @@ import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.wire.Grh;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.device.wire.TransportHeaders;
 
@@ -18,7 +19,7 @@ final class InfiniBandFrames implements FrameFormat {
   private static final byte ERF_INFINIBAND = 21;
   private static final byte ERF_VARYING_LENGTH = 4;
 
-  private static final int LRH_BYTES = 8;
+  static final int LRH_BYTES = 8;
   private static final int VCRC_BYTES = 2;
   private static final int NEXT_IS_BTH = 2;
   private static final int NEXT_IS_GRH = 3;
@@ -68,9 +69,9 @@ final class InfiniBandFrames implements FrameFormat {
         ByteBuffer.allocate(LRH_BYTES)
             .put((byte) (config.laneOfServiceLevel().get(packet.serviceLevel) << 4))
             .put((byte) (packet.serviceLevel << 4 | (grh.length > 0 ? NEXT_IS_GRH : NEXT_IS_BTH)))
-            .putShort((short) (packet.destination + 1))
+            .putShort((short) Lid.of(packet.destination))
             .putShort((short) (bytesToIcrc / 4))
-            .putShort((short) (packet.source + 1))
+            .putShort((short) Lid.of(packet.source))
             .array();
     ByteBuffer frame =
         ByteBuffer.allocate(bytesToIcrc + VCRC_BYTES).put(lrh).put(grh).put(transport);

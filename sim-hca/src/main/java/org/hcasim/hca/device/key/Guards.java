@@ -13,7 +13,7 @@ final class Guards {
   static int of(Protection.Guard kind, int seed, byte[] bytes, int from, int lengthBytes) {
     return kind == Protection.Guard.CRC
         ? crc(seed, bytes, from, lengthBytes)
-        : ipChecksum(seed, bytes, from, lengthBytes);
+        : Bytes.ipChecksum(seed, bytes, from, lengthBytes);
   }
 
   private static int crc(int seed, byte[] bytes, int from, int lengthBytes) {
@@ -22,16 +22,6 @@ final class Guards {
       crc = (crc << 8 ^ CRC_OF_BYTE[(crc >>> 8 ^ bytes[i]) & 0xff]) & 0xffff;
     }
     return crc;
-  }
-
-  /** RFC 1071. A block is a whole number of 16-bit words. */
-  private static int ipChecksum(int seed, byte[] bytes, int from, int lengthBytes) {
-    int sum = seed;
-    for (int i = from; i < from + lengthBytes; i += Short.BYTES) {
-      sum += Bytes.getShort(bytes, i);
-      sum = (sum & 0xffff) + (sum >>> 16);
-    }
-    return ~sum & 0xffff;
   }
 
   private static int[] crcTable() {

@@ -11,8 +11,6 @@ import org.hcasim.hca.device.wire.RdmaPacket;
  * their own, so the pipeline and the bus limit their rate.
  */
 final class Loopback {
-  /** What a packet takes of the buffer beyond its payload. */
-  private static final int HEADER_ROOM_BYTES = 64;
 
   private final Scheduler scheduler;
   private final AdapterPort port;
@@ -40,7 +38,7 @@ final class Loopback {
   }
 
   void release(RdmaPacket packet) {
-    heldBytes -= packet.payloadBytes + HEADER_ROOM_BYTES;
+    heldBytes -= packet.bufferBytes();
     if (!waiting.isEmpty()) {
       deliverSoon();
     }
@@ -57,7 +55,7 @@ final class Loopback {
   private void deliver(long unused) {
     while (!ahead.isEmpty() || (!waiting.isEmpty() && heldBytes < bufferBytes)) {
       OutgoingPacket packet = ahead.isEmpty() ? waiting.remove() : ahead.remove();
-      heldBytes += packet.payloadBytes + HEADER_ROOM_BYTES;
+      heldBytes += packet.bufferBytes();
       packet.bypassFabric();
       packet.depart(scheduler.nowPs());
       port.receive(packet);

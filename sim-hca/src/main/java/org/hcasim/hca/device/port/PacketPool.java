@@ -26,7 +26,7 @@ public final class PacketPool {
     return packet;
   }
 
-  public void give(RdmaPacket packet) {
+  void give(RdmaPacket packet) {
     packets.give((OutgoingPacket) packet);
   }
 

@@ -2,6 +2,7 @@ package org.hcasim.hca.device.port;
 
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
+import org.hcasim.fabric.link.Framing;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.StaticRate;
 import org.hcasim.hca.device.wire.RdmaPacket;
@@ -15,8 +16,8 @@ final class StaticRatePacer {
 
   StaticRatePacer(Scheduler scheduler, Layer layer) {
     this.scheduler = scheduler;
-    // The headers up to the BTH and the checksums; on Ethernet the preamble and the gap too.
-    this.framingBytes = layer == Layer.IB ? 26 : 82;
+    Framing framing = Framing.of(layer, 0);
+    this.framingBytes = framing.fixedBytes() + framing.gapBytes();
   }
 
   void setRate(int code) {

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * carries in that time.
  */
 final class Transmitter {
-  /** What a packet takes of the buffer beyond its payload. */
-  private static final int HEADER_ROOM_BYTES = 64;
 
   final AdapterPort port;
   private final Scheduler scheduler;
@@ -60,7 +58,7 @@ final class Transmitter {
 
   /** Takes buffer for a packet that will have left the pipeline at {@code readyPs}. */
   void start(OutgoingPacket packet, long readyPs) {
-    int bytes = packet.payloadBytes + HEADER_ROOM_BYTES;
+    int bytes = packet.bufferBytes();
     heldBytes += bytes;
     if (limitsReadAhead) {
       readingBytes += bytes;
@@ -72,7 +70,7 @@ final class Transmitter {
 
   /** Frees a packet's buffer, and gives it to the sources in line. */
   void release(OutgoingPacket packet) {
-    heldBytes -= packet.payloadBytes + HEADER_ROOM_BYTES;
+    heldBytes -= packet.bufferBytes();
     serveLine();
   }
 

@@ -10,6 +10,7 @@ import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.wire.BthOperation;
 import org.hcasim.hca.device.wire.BthService;
 import org.hcasim.hca.device.wire.Grh;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.AsyncEvent;
@@ -122,7 +123,7 @@ public final class QpCore {
       established = false;
     }
     if (move.setsAddress()) {
-      peerAddress = attributes.destinationLid - 1;
+      peerAddress = Lid.portAddress(attributes.destinationLid);
       AddressAttributes.GlobalRoute route = attributes.route;
       int trafficClass = roce && route != null ? route.trafficClass() : 0;
       serviceLevel = trafficClass != 0 ? trafficClass >>> 5 : attributes.serviceLevel;

@@ -152,7 +152,7 @@ public final class QpMonitor implements QpView {
   }
 
   public void reset() {
-    doorbellsPs.removeBefore(doorbellsPs.tail());
+    doorbellsPs.clear();
   }
 
   private void closeWait(Wait chargedTo) {

@@ -9,6 +9,7 @@ import org.hcasim.hca.device.pipeline.Pass;
 import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.qp.QpErrors;
 import org.hcasim.hca.device.wire.Grh;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.device.wire.Trip;
 import org.hcasim.hca.verbs.Access;
@@ -59,7 +60,7 @@ public final class ClaimedReceive {
     return queue != null;
   }
 
-  public boolean canClaim() {
+  boolean canClaim() {
     return canClaimFrom(queue);
   }
 
@@ -123,7 +124,7 @@ public final class ClaimedReceive {
     }
     cqe.solicited = last.solicited;
     cqe.multiPacket = !last.isFirst();
-    cqe.sourceLid = last.source + 1;
+    cqe.sourceLid = Lid.of(last.source);
     cqe.serviceLevel = last.serviceLevel;
     if (payloadInCqe) {
       last.scatterTo(cqe);

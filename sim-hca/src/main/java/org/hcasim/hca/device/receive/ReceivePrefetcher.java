@@ -80,7 +80,7 @@ public final class ReceivePrefetcher {
     return limit;
   }
 
-  public void destroy() {
+  public void discardFetched() {
     fetched.forEach(parts.receives()::give);
     fetched.clear();
     endBatch();
@@ -120,10 +120,8 @@ public final class ReceivePrefetcher {
   }
 
   void reset() {
-    fetched.forEach(parts.receives()::give);
-    fetched.clear();
+    discardFetched();
     reader.reset();
-    endBatch();
   }
 
   private void fetch(int most) {

@@ -29,8 +29,7 @@ final class Packetizer {
     this.pipeline = pipeline;
     this.port = port;
     this.wqes = wqes;
-    this.slowStart =
-        new SlowStart(parts.spec(), parts.bus(), port.adapterPort().fabricPort(), parts.work());
+    this.slowStart = new SlowStart(parts, qp, wqes, port.adapterPort().fabricPort());
   }
 
   /**
@@ -74,10 +73,7 @@ final class Packetizer {
     } else {
       loadPayload(pass, wqe, index, packet);
     }
-    long heldPs = 0;
-    if (findsQpIdle(wqe)) {
-      heldPs = restartSlowStart(wqe);
-    }
+    long heldPs = slowStart.restartIfIdle(wqe);
     long readyPs = pass.finish() + timing.transmitLatencyPs();
     // A QP's packets leave in order, whichever payload comes back first.
     lastReadyPs = Math.max(lastReadyPs + slowStart.gapPs(packet.payloadBytes), readyPs);
@@ -103,36 +99,7 @@ final class Packetizer {
 
   /** Until when the slow start holds back the packet at the cursor; 0 if it does not. */
   long slowStartEndPs(ActiveWqe wqe) {
-    if (wqe.opcode.isReadOrAtomic()) {
-      long lossPs = findsQpIdle(wqe) ? readLossPs(wqe) : 0;
-      return lossPs == 0 ? 0 : wqe.readyPs + lossPs;
-    }
-    if (slowStart.isOver() || findsQpIdle(wqe)) {
-      return 0;
-    }
-    int payloadBytes = Math.max(0, qp.payloadBytes(wqe.lengthBytes, wqes.cursorPacket()));
-    return slowStart.nextStartPs(payloadBytes, lastReadyPs);
-  }
-
-  /** Returns how long the WQE was held back, if it is a read. */
-  private long restartSlowStart(ActiveWqe wqe) {
-    slowStart.restart();
-    if (!wqe.opcode.isReadOrAtomic()) {
-      return 0;
-    }
-    long lossPs = readLossPs(wqe);
-    // A read that had to wait longer for something else has lost nothing.
-    long heldPs = qp.nowPs() == wqe.readyPs + lossPs ? lossPs : 0;
-    slowStart.lose(heldPs);
-    return heldPs;
-  }
-
-  private long readLossPs(ActiveWqe wqe) {
-    return slowStart.readLossPs(wqe.lengthBytes, 1 << qp.mtuShift());
-  }
-
-  private boolean findsQpIdle(ActiveWqe wqe) {
-    return wqe.sentEpoch < 0 && wqes.oldest() == wqe;
+    return slowStart.nextStartPs(wqe, lastReadyPs);
   }
 
   private void loadPayload(Pass pass, ActiveWqe wqe, int index, RdmaPacket packet) {

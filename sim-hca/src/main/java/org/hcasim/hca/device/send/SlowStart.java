@@ -3,9 +3,8 @@ package org.hcasim.hca.device.send;
 import org.hcasim.core.Time;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.hca.device.observe.AdapterWork;
-import org.hcasim.hca.device.spec.AdapterSpec;
+import org.hcasim.hca.device.qp.QpCore;
 import org.hcasim.hca.device.spec.AdapterTiming;
-import org.hcasim.hca.host.bus.Bus;
 
 /**
  * The gaps between the first packets of a QP that had nothing outstanding, fitted to measurements.
@@ -14,6 +13,8 @@ import org.hcasim.hca.host.bus.Bus;
  * QP was idle.
  */
 final class SlowStart {
+  private final QpCore qp;
+  private final ActiveWqes wqes;
   private final AdapterWork work;
   private final int startupBytes;
   private final double wirePsPerByte;
@@ -25,20 +26,30 @@ final class SlowStart {
   private long longestTripPs;
   private long lossPs;
 
-  SlowStart(AdapterSpec spec, Bus bus, Port port, AdapterWork work) {
-    this.work = work;
-    this.startupBytes = spec.startupBytes();
+  SlowStart(SendParts parts, QpCore qp, ActiveWqes wqes, Port port) {
+    this.qp = qp;
+    this.wqes = wqes;
+    this.work = parts.work();
+    this.startupBytes = parts.spec().startupBytes();
     this.wirePsPerByte = Time.psPerByte(port.bitsPerSecond());
-    this.lostPsPerByte = AdapterTiming.startupPsPerByte(spec, 2 * bus.oneWayPs());
+    this.lostPsPerByte = AdapterTiming.startupPsPerByte(parts.spec(), 2 * parts.bus().oneWayPs());
   }
 
-  void restart() {
+  /** Begins again if this WQE finds its QP idle. Returns how long it was held back, as a read. */
+  long restartIfIdle(ActiveWqe wqe) {
+    if (!findsQpIdle(wqe)) {
+      return 0;
+    }
     startedBytes = 0;
     longestTripPs = 0;
-  }
-
-  boolean isOver() {
-    return startedBytes >= startupBytes;
+    if (!wqe.opcode.isReadOrAtomic()) {
+      return 0;
+    }
+    long readLossPs = readLossPs(wqe);
+    // A read that had to wait longer for something else has lost nothing.
+    long heldPs = qp.nowPs() == wqe.readyPs + readLossPs ? readLossPs : 0;
+    lose(heldPs);
+    return heldPs;
   }
 
   /** The least gap before the next packet. The first packet has none. */
@@ -50,9 +61,16 @@ final class SlowStart {
     return Time.round(payloadBytes * (wirePsPerByte + shareLeft * lostPsPerByte));
   }
 
-  /** When the next packet must start, to be ready one gap after the previous one. */
-  long nextStartPs(int payloadBytes, long previousReadyPs) {
-    long gapPs = gapPs(payloadBytes);
+  /** When the packet at the cursor must start, to be ready one gap after the previous one; or 0. */
+  long nextStartPs(ActiveWqe wqe, long previousReadyPs) {
+    if (wqe.opcode.isReadOrAtomic()) {
+      long readLossPs = findsQpIdle(wqe) ? readLossPs(wqe) : 0;
+      return readLossPs == 0 ? 0 : wqe.readyPs + readLossPs;
+    }
+    if (isOver() || findsQpIdle(wqe)) {
+      return 0;
+    }
+    long gapPs = gapPs(Math.max(0, qp.payloadBytes(wqe.lengthBytes, wqes.cursorPacket())));
     return gapPs == 0 ? 0 : previousReadyPs + gapPs - longestTripPs;
   }
 
@@ -65,9 +83,18 @@ final class SlowStart {
     }
   }
 
+  private boolean isOver() {
+    return startedBytes >= startupBytes;
+  }
+
+  private boolean findsQpIdle(ActiveWqe wqe) {
+    return wqe.sentEpoch < 0 && wqes.oldest() == wqe;
+  }
+
   /** What the gaps between a read's responses would add up to, beyond their time on the wire. */
-  long readLossPs(long lengthBytes, int mtuBytes) {
-    long slowBytes = Math.min(lengthBytes, startupBytes);
+  private long readLossPs(ActiveWqe wqe) {
+    int mtuBytes = qp.mtuBytes();
+    long slowBytes = Math.min(wqe.lengthBytes, startupBytes);
     if (slowBytes <= mtuBytes) {
       return 0;
     }
@@ -75,7 +102,7 @@ final class SlowStart {
     return Time.round((slowBytes - mtuBytes) * meanShareLeft * lostPsPerByte);
   }
 
-  void lose(long lostPs) {
+  private void lose(long lostPs) {
     lossPs += lostPs;
     work.startupLossPs += lostPs;
     work.mostStartupLossOfQpPs = Math.max(work.mostStartupLossOfQpPs, lossPs);

@@ -30,8 +30,7 @@ final class GoBackNSender extends ReliableSender {
   @Override
   public long receive(RdmaPacket response) {
     RdmaPacket.Type type = response.type();
-    boolean carriesData =
-        type == RdmaPacket.Type.READ_RESPONSE || type == RdmaPacket.Type.ATOMIC_RESPONSE;
+    boolean carriesData = type.isResponseWithData();
     long freePs = process(carriesData);
     // Every response acknowledges the PSNs before its own.
     long endPsn = unwrap(response.psn) + (type == RdmaPacket.Type.ACK ? 1 : 0);

@@ -140,8 +140,7 @@ final class SelectiveSender extends ReliableSender {
   @Override
   public long receive(RdmaPacket response) {
     RdmaPacket.Type type = response.type();
-    boolean carriesData =
-        type == RdmaPacket.Type.READ_RESPONSE || type == RdmaPacket.Type.ATOMIC_RESPONSE;
+    boolean carriesData = type.isResponseWithData();
     long freePs = process(carriesData);
     long psn = unwrap(response.psn);
     long donePs = freePs + adapter.timing().receiveLatencyPs();

@@ -29,6 +29,10 @@ public record Transports(RdAtomicEncoding encoding, Pool<QueuedResponse> respons
     };
   }
 
+  public boolean retransmits(QpType type) {
+    return type.isReliable();
+  }
+
   /** The sender of a reliable QP that retransmits in this way. */
   public Function<SendTransport.Parts, SendTransport> sender(Retransmission way) {
     return way == Retransmission.SELECTIVE

@@ -3,6 +3,7 @@ package org.hcasim.hca.device.transport;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.send.ActiveWqe;
 import org.hcasim.hca.device.wire.Grh;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.verbs.Opcode;
 
 /** The sender of UD. It completes WQEs as UC does, but each packet is a message with an address. */
@@ -24,7 +25,7 @@ final class UdSender extends UcSender {
   @Override
   public OutgoingPacket newRequest(ActiveWqe wqe, int index, boolean last) {
     OutgoingPacket packet = request(wqe, index, true, true, last && wqe.solicited);
-    packet.destination = wqe.destinationLid - 1;
+    packet.destination = Lid.portAddress(wqe.destinationLid);
     packet.destinationQpn = wqe.remoteQpn;
     packet.serviceLevel = wqe.serviceLevel;
     packet.rare().sourceQpn = qp.qpn();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Grh {
   public static final int BYTES = 40;
 
-  private static final int BTH_AND_ICRC_BYTES = 12 + 4;
+  private static final int BTH_AND_ICRC_BYTES = TransportHeaders.BTH_BYTES + 4;
   private static final int NEXT_HEADER_BTH = 0x1b;
   private static final int USUAL_TTL = 64;
 
@@ -58,7 +58,7 @@ public final class Grh {
   public static byte[] withinSubnet(RdmaPacket packet, int transportBytes) {
     GrhFields route = new GrhFields();
     route.hopLimit = 1;
-    Gid destination = Gid.linkLocal(packet.destination + 1);
+    Gid destination = Gid.linkLocal(Lid.of(packet.destination));
     route.gidPrefix = destination.prefix();
     route.gidInterface = destination.interfaceId();
     return grh(packet, route, transportBytes);
@@ -71,7 +71,7 @@ public final class Grh {
     Bytes.putShort(grh, 4, transportBytes);
     grh[6] = NEXT_HEADER_BTH;
     grh[7] = (byte) route.hopLimit;
-    Gid source = Gid.linkLocal(datagram.source + 1);
+    Gid source = Gid.linkLocal(Lid.of(datagram.source));
     Bytes.putLong(grh, 8, source.prefix());
     Bytes.putLong(grh, 16, source.interfaceId());
     Bytes.putLong(grh, 24, route.gidPrefix);
@@ -88,14 +88,9 @@ public final class Grh {
     Bytes.putShort(grh, 22, 20 + 8 + transportBytes);
     grh[28] = (byte) (route == null ? USUAL_TTL : route.hopLimit);
     grh[29] = 17;
-    Bytes.putInt(grh, 32, Gid.ipv4Address(datagram.source + 1));
-    Bytes.putInt(grh, 36, Gid.ipv4Address(datagram.destination + 1));
-    int sum = 0;
-    for (int at = 20; at < BYTES; at += Short.BYTES) {
-      sum += Bytes.getShort(grh, at);
-    }
-    sum = (sum & 0xffff) + (sum >>> 16);
-    Bytes.putShort(grh, 30, ~(sum + (sum >>> 16)) & 0xffff);
+    Bytes.putInt(grh, 32, Gid.ipv4Address(Lid.of(datagram.source)));
+    Bytes.putInt(grh, 36, Gid.ipv4Address(Lid.of(datagram.destination)));
+    Bytes.putShort(grh, 30, Bytes.ipChecksum(0, grh, 20, 20));
     return grh;
   }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class RdmaPacket extends ObservedPacket {
   public static final int ATOMIC_BYTES = 8;
 
+  /** What a packet takes of an adapter's buffer beyond its payload. */
+  private static final int HEADER_ROOM_BYTES = 64;
+
   /** Every port is a full member of the default partition, and there is no other. */
   public static final int PKEY = 0xffff;
 
@@ -27,7 +30,11 @@ public abstract class RdmaPacket extends ObservedPacket {
     RNR_NAK,
     SEQUENCE_NAK,
     FATAL_NAK,
-    CNP
+    CNP;
+
+    public boolean isResponseWithData() {
+      return this == READ_RESPONSE || this == ATOMIC_RESPONSE;
+    }
   }
 
   /** What most packets lack, kept apart so that the common packet stays small. */
@@ -211,6 +218,11 @@ public abstract class RdmaPacket extends ObservedPacket {
   /** How much of the responder's memory a read, an atomic or a write's first packet names. */
   public final long remoteBytes() {
     return verb().isAtomic() ? ATOMIC_BYTES : Integer.toUnsignedLong(dmaLength);
+  }
+
+  /** What it takes of an adapter's transmit or loopback buffer. */
+  public final int bufferBytes() {
+    return payloadBytes + HEADER_ROOM_BYTES;
   }
 
   public final RareHeaders rare() {

@@ -7,7 +7,7 @@ import org.hcasim.hca.verbs.Opcode;
 
 /** The bytes of a packet from its BTH to the end of its padded payload. Only captures need them. */
 public final class TransportHeaders {
-  public static final int BTH_BYTES = 12;
+  static final int BTH_BYTES = 12;
 
   private static final int SOLICITED = 0x80;
 

@@ -1,12 +1,11 @@
 package org.hcasim.hca.family.mlx5;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static org.hcasim.hca.driver.IdleOptions.changed;
+
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import org.hcasim.core.param.Params;
 import org.hcasim.hca.device.format.DoorbellDecoder;
 import org.hcasim.hca.device.format.DoorbellTarget;
 import org.hcasim.hca.device.format.RdAtomicEncoding;
@@ -111,14 +110,5 @@ public final class Mlx5Family implements Family<Mlx5Options> {
           ", and a read's or atomic's result goes in the CQE only on a QP made with sq_sig_all, which the built-in workloads do not set";
     }
     unused.unless(unused.work().shortestSendBytes <= limitBytes, reason, "scatter_to_cqe");
-  }
-
-  private static List<String> changed(Mlx5Options options, String reason, String... keys) {
-    JsonNode given = Params.toJson(options);
-    JsonNode defaults = Params.toJson(Params.bind(Mlx5Options.class, "{}"));
-    return Arrays.stream(keys)
-        .filter(key -> !given.get(key).equals(defaults.get(key)))
-        .map(key -> key + " had no effect: " + reason)
-        .toList();
   }
 }

@@ -1,6 +1,5 @@
 package org.hcasim.hca.family.mthca;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +12,7 @@ import org.hcasim.hca.device.observe.UnusedKeys;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.driver.IdleOptions;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.Vendor;
 import org.hcasim.hca.family.mthca.device.TavorDoorbells;
@@ -84,11 +84,12 @@ public final class TavorFamily implements Family<TavorOptions> {
 
   @Override
   public List<String> idleOptions(TavorOptions options, DriverKind kind) {
-    JsonNode defaults = Params.toJson(Params.bind(TavorOptions.class, "{}"));
-    return Params.toJson(options).properties().stream()
-        .filter(option -> kind != DriverKind.UDAPL && option.getKey().startsWith("dapl_"))
-        .filter(option -> !option.getValue().equals(defaults.get(option.getKey())))
-        .map(option -> option.getKey() + " had no effect: only the udapl driver uses it")
-        .toList();
+    String[] keys =
+        Params.keyNames(TavorOptions.class).stream()
+            .filter(key -> key.startsWith("dapl_"))
+            .toArray(String[]::new);
+    return kind == DriverKind.UDAPL
+        ? List.of()
+        : IdleOptions.changed(options, "only the udapl driver uses it", keys);
   }
 }

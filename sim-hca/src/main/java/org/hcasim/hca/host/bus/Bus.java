@@ -90,7 +90,7 @@ public final class Bus implements DmaPath {
   }
 
   /** Reads payload from host memory, and returns when its last byte reaches the adapter. */
-  public long readPayload(int bytes) {
+  long readPayload(int bytes) {
     return readPayload(bytes, 0);
   }
 

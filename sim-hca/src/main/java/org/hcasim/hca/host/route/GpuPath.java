@@ -35,7 +35,7 @@ public enum GpuPath {
    * Estimates from a few published machines. Under a switch, only the adapter's bus limits the
    * rate.
    */
-  public GpuPathSpec estimate() {
+  GpuPathSpec estimate() {
     return new GpuPathSpec(
         crossesCpu() ? readGbps * GBPS : null,
         crossesCpu() ? writeGbps * GBPS : null,

@@ -22,14 +22,11 @@ public record HostLayout(
     @Nullable GpuSpec gpus,
     Map<GpuPath, GpuPathSpec> fittedGpuPaths) {
 
-  public static final HostLayout PLAIN =
-      new HostLayout(1, null, SocketLinkSpec.UNSTATED, null, null, Map.of());
-
   public int gpuCount() {
     return gpus == null ? 0 : requireNonNullElse(gpus.count(), adapters);
   }
 
-  public int nearestAdapter(int gpu) {
+  int nearestAdapter(int gpu) {
     return gpu * adapters / gpuCount();
   }
 

@@ -60,7 +60,7 @@ public record SocketLinkSpec(
     return Math.max(requireNonNullElse(widenReadsPs, 0L), requireNonNullElse(widenWritesPs, 0L));
   }
 
-  public long latencyOrEstimatePs() {
+  long latencyOrEstimatePs() {
     return requireNonNullElse(latencyPs, USUAL_LATENCY_PS);
   }
 

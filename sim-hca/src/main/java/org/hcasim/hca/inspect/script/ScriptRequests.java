@@ -37,7 +37,7 @@ final class ScriptRequests<O extends Record> {
 
   ScriptRequests(Bench<O> bench) {
     this.bench = bench;
-    this.inspector = bench.subject().inspector();
+    this.inspector = bench.setup().inspector();
   }
 
   ReceiveRequest receive(Input typed) {

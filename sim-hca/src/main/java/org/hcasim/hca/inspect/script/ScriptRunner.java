@@ -105,7 +105,7 @@ public final class ScriptRunner {
             "cq",
             "posts");
     ScriptQueues queues = new ScriptQueues(script);
-    Bench<O> bench = new Bench<>(subject(inspector, adapter, script), script);
+    Bench<O> bench = new Bench<>(setup(inspector, adapter, script), script);
     ScriptSteps<O> reader = new ScriptSteps<>(bench, queues);
     List<Input> typedSteps = ScriptValues.items(script, "posts");
     if (typedSteps.size() > MAX_STEPS) {
@@ -149,7 +149,7 @@ public final class ScriptRunner {
     return new ScriptResult(json, bench, results);
   }
 
-  private static <O extends Record> BenchSetup<O> subject(
+  private static <O extends Record> BenchSetup<O> setup(
       Inspector<O> inspector, @Nullable Adapter adapter, Input script) {
     Input base =
         adapter != null

@@ -42,7 +42,7 @@ final class ScriptSteps<O extends Record> {
 
   ScriptSteps(Bench<O> bench, ScriptQueues queues) {
     this.bench = bench;
-    this.inspector = bench.subject().inspector();
+    this.inspector = bench.setup().inspector();
     this.requests = new ScriptRequests<>(bench);
     this.queues = queues;
     this.recorder = new StepRecorder<>(bench, queues.hasSrq());

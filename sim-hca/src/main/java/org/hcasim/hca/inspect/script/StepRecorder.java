@@ -30,7 +30,7 @@ final class StepRecorder<O extends Record> {
 
   StepRecorder(Bench<O> bench, boolean hasSrq) {
     this.bench = bench;
-    this.inspector = bench.subject().inspector();
+    this.inspector = bench.setup().inspector();
     this.hasSrq = hasSrq;
   }
 

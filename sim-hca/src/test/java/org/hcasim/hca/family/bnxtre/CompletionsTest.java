@@ -60,7 +60,7 @@ class CompletionsTest {
     rig.bench.fetchSends();
     rig.bench.completeSend(Status.WR_FLUSH_ERR);
     rig.bench.completeReceive(rig.bench.fetchReceives().get(0), Status.WR_FLUSH_ERR);
-    assertThat(rig.bench.device().cq(1).unconsumed()).isZero();
+    assertThat(rig.bench.device().writerOf(1).unconsumed()).isZero();
 
     Completion terminal = completion(rig, Completion.Kind.TERMINAL, Status.SUCCESS);
     assertThat(rig.bench.context().sendQueue().reportTerminal(terminal)).isTrue();
@@ -132,7 +132,7 @@ class CompletionsTest {
       assertThat(rig.poll(4)).hasSize(1);
     }
     assertThat(rig.stores()).hasSize(doorbells);
-    assertThat(rig.bench.device().cq(1).unconsumed()).isEqualTo(unknownToTheAdapter);
+    assertThat(rig.bench.device().writerOf(1).unconsumed()).isEqualTo(unknownToTheAdapter);
   }
 
   @Test

@@ -109,7 +109,7 @@ class PageListTest {
     assertThat(queue.list().qpEncoding()).isEqualTo(qpEncoding);
     assertThat(queue.list().cqEncoding()).isEqualTo(cqEncoding);
 
-    var writer = rig.bench.device().cq(rig.bench.cq().number());
+    var writer = rig.bench.device().writerOf(rig.bench.cq().number());
     Completion completion = new Completion();
     byte[] entry = new byte[32];
     long last = 0;

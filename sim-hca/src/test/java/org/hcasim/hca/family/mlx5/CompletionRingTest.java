@@ -154,7 +154,7 @@ class CompletionRingTest {
 
     bench.qp().modify(QpState.RESET, new QpAttributes());
 
-    assertThat(bench.device().cq(bench.cq().number()).unconsumed()).isEqualTo(2);
+    assertThat(bench.device().writerOf(bench.cq().number()).unconsumed()).isEqualTo(2);
     assertThat(ids()).containsExactly(1L, 2L);
   }
 

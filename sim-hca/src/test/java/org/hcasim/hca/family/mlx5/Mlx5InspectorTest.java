@@ -110,7 +110,7 @@ class Mlx5InspectorTest {
             """,
             new Mlx5Inspector());
 
-    assertThat(result.bench().subject().options())
+    assertThat(result.bench().setup().options())
         .isEqualTo(
             Benches.options("'cqe_size': 128, 'scatter_to_cqe': false, 'dedicated_registers': 52"));
     assertThatThrownBy(

@@ -125,14 +125,14 @@ class LayoutTest {
   void eachLimitMovesWhatIsGranted(Stack stack) {
     assertRefused(
         () -> ready(stack, "{'max_qp_wr': 64}", new QpCaps(65, 1, 1, 1, 0)),
-        "max_send_wr is 65, but .* takes 0 to 64");
+        "max_send_wr is 65; .* allows 0 to 64");
     assertThat(ready(stack, "{'max_sge': 2}", SMALL).qp().granted().maxRecvSge()).isEqualTo(2);
     QpCaps inline = new QpCaps(4, 4, 1, 1, 100);
     assertThat(ready(stack, "{}", inline).qp().granted().maxInlineData()).isEqualTo(220);
     assertThat(ready(stack, "{'max_desc_sz': 160}", inline).qp().granted().maxInlineData())
         .isEqualTo(124);
     assertRefused(() -> stack.bench("{'max_srq_sge': 3}").createSrq(4, 4), "max_sge is 4");
-    assertRefused(() -> stack.bench("{'max_cqe': 255}").createCq(256), "takes 1 to 255");
+    assertRefused(() -> stack.bench("{'max_cqe': 255}").createCq(256), "allows 1 to 255");
   }
 
   @Test

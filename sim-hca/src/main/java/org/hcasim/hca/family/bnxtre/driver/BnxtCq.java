@@ -86,7 +86,7 @@ public final class BnxtCq extends BaseCompletionQueue {
 
   @Override
   protected void replaceRing(int asked) {
-    Refusals.checkRange("cq.entries", asked, 1, context.options().maxCqe(), "this adapter");
+    Refusals.checkRange("cq.entries", asked, 1, context.options().maxCqe());
     long produced = context.commands().queryCqProducer(number());
     checkRoom(asked, produced - consumed);
     List<Slot> unpolled = new ArrayList<>();

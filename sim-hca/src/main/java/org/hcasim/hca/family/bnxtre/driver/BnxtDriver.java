@@ -1,7 +1,11 @@
 package org.hcasim.hca.family.bnxtre.driver;
 
+import static org.hcasim.hca.driver.Refusals.checkRange;
+
 import java.util.EnumSet;
 import org.hcasim.core.Pool;
+import org.hcasim.hca.driver.BaseQueuePair;
+import org.hcasim.hca.driver.BaseSharedReceiveQueue;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Platform;
@@ -20,8 +24,6 @@ import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
-import org.hcasim.hca.verbs.QueuePair;
-import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.jspecify.annotations.Nullable;
 
 /** The user or the kernel driver: checks what is asked for against the adapter's limits. */
@@ -57,7 +59,7 @@ public final class BnxtDriver implements Driver {
   }
 
   @Override
-  public SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
+  public BaseSharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
     if (xrcCq != null) {
       throw Refusals.invalid("bnxt_re has no XRC; its QP types are rc and ud");
     }
@@ -68,7 +70,7 @@ public final class BnxtDriver implements Driver {
   }
 
   @Override
-  public QueuePair createQp(QpInit init) {
+  public BaseQueuePair createQp(QpInit init) {
     if (init.type != QpType.RC && init.type != QpType.UD) {
       boolean xrc = init.type == QpType.XRC_SEND || init.type == QpType.XRC_RECV;
       throw Refusals.invalid(
@@ -83,7 +85,8 @@ public final class BnxtDriver implements Driver {
     checkRange("max_recv_wr", caps.maxRecvWr(), 0, options.maxQpWr());
     checkRange("max_send_sge", caps.maxSendSge(), 0, options.maxSge());
     checkRange("max_recv_sge", caps.maxRecvSge(), 0, options.maxSge());
-    checkRange("max_inline_data", caps.maxInlineData(), 0, options.maxSge() * BnxtWqe.SLOT_BYTES);
+    int maxInlineBytes = options.maxSge() * BnxtWqe.SLOT_BYTES;
+    checkRange("max_inline_data", caps.maxInlineData(), 0, maxInlineBytes);
     SendRingLayout ring = SendRingLayout.of(options, caps);
     if (ring.variable() && ring.slots() > SendRingLayout.MAX_VARIABLE_SLOTS) {
       throw Refusals.invalid(
@@ -148,13 +151,6 @@ public final class BnxtDriver implements Driver {
       if (SendRingLayout.of(options, fewer).slots() <= SendRingLayout.MAX_VARIABLE_SLOTS) {
         return depth;
       }
-    }
-  }
-
-  private static void checkRange(String what, int asked, int min, int max) {
-    if (asked < min || asked > max) {
-      throw Refusals.invalid(
-          what + " is " + asked + ", and this adapter takes " + min + " to " + max);
     }
   }
 

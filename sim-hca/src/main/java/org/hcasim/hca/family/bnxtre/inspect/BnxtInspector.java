@@ -76,12 +76,12 @@ public final class BnxtInspector implements Inspector<BnxtOptions> {
 
   @Override
   public Driver open(
-      BenchSetup<BnxtOptions> subject, Platform platform, BenchDevice device, Input script) {
+      BenchSetup<BnxtOptions> setup, Platform platform, BenchDevice device, Input script) {
     Input typed = script.get("device");
     int pushPage =
         typed == null ? 1 : ScriptValues.count(typed, PUSH_PAGE, 1, 0, BnxtDoorbell.MAX_PUSH_PAGE);
     device.chooseNumbers(BenchDevice.Numbered.PAGE, DOORBELL_PAGE, pushPage);
-    return Inspector.super.open(subject, platform, device, script);
+    return Inspector.super.open(setup, platform, device, script);
   }
 
   @Override

@@ -3,6 +3,8 @@ package org.hcasim.hca.family.mlx5.driver;
 import java.util.EnumSet;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.Firmware;
+import org.hcasim.hca.driver.BaseQueuePair;
+import org.hcasim.hca.driver.BaseSharedReceiveQueue;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Platform;
@@ -17,8 +19,6 @@ import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
-import org.hcasim.hca.verbs.QueuePair;
-import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.hcasim.hca.verbs.SignatureFailure;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public final class Mlx5Driver implements Driver {
   }
 
   @Override
-  public SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
+  public BaseSharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
     return new Mlx5SharedReceiveQueue(
         state,
         maxWr,
@@ -45,7 +45,7 @@ public final class Mlx5Driver implements Driver {
   }
 
   @Override
-  public QueuePair createQp(QpInit init) {
+  public BaseQueuePair createQp(QpInit init) {
     QpCaps caps = init.caps;
     if ((caps.maxSendWr()
             | caps.maxSendSge()

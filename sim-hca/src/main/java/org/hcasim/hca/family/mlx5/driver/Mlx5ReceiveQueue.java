@@ -103,8 +103,7 @@ final class Mlx5ReceiveQueue implements Mlx5Receives {
 
   @Override
   public long retire(int counter) {
-    long wrId = wrIds.removeFirst();
-    return wrId;
+    return wrIds.removeFirst();
   }
 
   /** The QP has left RESET. */
@@ -115,7 +114,7 @@ final class Mlx5ReceiveQueue implements Mlx5Receives {
   void reset() {
     open = false;
     head = 0;
-    wrIds.removeBefore(wrIds.tail());
+    wrIds.clear();
     ring.memory().clear(recordAddress + Mlx5Doorbell.RECEIVE_COUNT, Integer.BYTES);
     // A delayed store from earlier in this step may still be pending, so this store must be ordered
     // after it.

@@ -255,7 +255,7 @@ final class Mlx5SendQueue {
     producedBlocks = 0;
     retiredBlocks = 0;
     fences.reset();
-    outstanding.removeBefore(outstanding.tail());
+    outstanding.clear();
     ring.memory().clear(recordAddress + Mlx5Doorbell.SEND_COUNT, Integer.BYTES);
   }
 

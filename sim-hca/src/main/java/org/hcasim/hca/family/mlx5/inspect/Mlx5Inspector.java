@@ -57,7 +57,7 @@ public final class Mlx5Inspector implements Inspector<Mlx5Options> {
     RingPlacement place = placement(bench, queue);
     String name = queue == QueueKind.SEND || queue == QueueKind.RECV ? "qp" : queue.ringName();
     BufferPages pages =
-        BufferPages.onHost(place.bufferAddress(), place.bufferBytes(), bench.subject().pageBytes());
+        BufferPages.onHost(place.bufferAddress(), place.bufferBytes(), bench.setup().pageBytes());
     ImmutableMap.Builder<String, Long> details = ImmutableMap.builder();
     if (queue == QueueKind.SEND && place.entries() > 0) {
       details.put("reserved_wqe_bytes", (long) place.requestBytes());

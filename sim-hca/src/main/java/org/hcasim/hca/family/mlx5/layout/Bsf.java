@@ -59,7 +59,7 @@ public final class Bsf {
   public static final int PSV_REFERENCE_TAG = 28;
 
   /** The block sizes of selectors 1 to 4. */
-  public static final List<Integer> BLOCK_SIZES = List.of(512, 520, 4096, 4160);
+  private static final List<Integer> BLOCK_SIZES = List.of(512, 520, 4096, 4160);
 
   private static final List<Protection.Escape> ESCAPES =
       List.of(

@@ -73,7 +73,7 @@ final class ArbelSendReader implements SendQueueReader {
 
   @Override
   public void reset() {
-    doorbells.removeBefore(doorbells.tail());
+    doorbells.clear();
     leftOfDoorbell = 0;
     unfetched = 0;
     planned = 0;

@@ -87,7 +87,7 @@ final class TavorReceiveReader implements ReceiveQueueReader {
 
   @Override
   public void reset() {
-    doorbells.removeBefore(doorbells.tail());
+    doorbells.clear();
     wqes.abandonAll();
     leftOfDoorbell = 0;
   }

@@ -79,7 +79,7 @@ final class TavorSendReader implements SendQueueReader {
 
   @Override
   public void reset() {
-    doorbells.removeBefore(doorbells.tail());
+    doorbells.clear();
     chains.abandonAll();
     inChain = false;
   }

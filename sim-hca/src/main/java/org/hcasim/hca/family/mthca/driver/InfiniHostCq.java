@@ -59,7 +59,7 @@ public abstract class InfiniHostCq extends BaseCompletionQueue {
 
   /** The number of entries in the ring of a CQ for this many completions. */
   public static int entriesFor(int completions, MthcaContext adapter) {
-    int most = Integer.highestOneBit(adapter.limits().maxCqe() + 1) - 1;
+    int most = adapter.limits().maxCompletions();
     Refusals.checkRange("cq.entries", completions, 1, most, adapter.limits().generation().title());
     return (int) Bytes.powerOfTwo(completions + 1L);
   }

@@ -48,7 +48,7 @@ public record MthcaContext(
     return new QueueLimits(
         limits.maxWr(),
         limits.maxSge(),
-        Integer.highestOneBit(limits.maxCqe() + 1) - 1,
+        limits.maxCompletions(),
         limits.maxWr(),
         limits.maxSrqSge(),
         qpTypes);

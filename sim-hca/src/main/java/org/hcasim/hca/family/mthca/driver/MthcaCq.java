@@ -1,5 +1,6 @@
 package org.hcasim.hca.family.mthca.driver;
 
+import com.google.common.annotations.VisibleForTesting;
 import org.hcasim.hca.family.mthca.layout.MthcaCqe;
 import org.hcasim.hca.family.mthca.layout.MthcaDoorbell;
 import org.hcasim.hca.family.mthca.layout.MthcaWqe;
@@ -28,10 +29,12 @@ public final class MthcaCq extends InfiniHostCq {
   }
 
   /** The address of Arbel's doorbell record for the consumer index. */
+  @VisibleForTesting
   public long consumerRecordAddress() {
     return consumerRecord.address();
   }
 
+  @VisibleForTesting
   public long armRecordAddress() {
     return armRecord.address();
   }

@@ -121,12 +121,12 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
   }
 
   @Override
-  public Driver open(BenchSetup<O> subject, Platform platform, BenchDevice device, Input script) {
-    List<String> idle = family.idleOptions(subject.options(), subject.driver());
+  public Driver open(BenchSetup<O> setup, Platform platform, BenchDevice device, Input script) {
+    List<String> idle = family.idleOptions(setup.options(), setup.driver());
     if (!idle.isEmpty() && script.get("device") != null) {
       throw script.require("device").error(idle.get(0));
     }
-    Driver driver = family.open(subject.options(), subject.driver(), platform);
+    Driver driver = family.open(setup.options(), setup.driver(), platform);
     int protectionDomain = ScriptValues.count(script, "pdn", DEFAULT_PDN, 0, 0xff_ffff);
     if (driver instanceof MthcaDriver linux) {
       linux.useProtectionDomain(protectionDomain);
@@ -215,7 +215,7 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
         shape.strideBytes(),
         shape.offset(),
         new QueueBuffer(name, memory.lengthBytes(), pieces, memory.contiguousBytes(0)),
-        bench.subject().driver() == DriverKind.KERNEL
+        bench.setup().driver() == DriverKind.KERNEL
             ? ImmutableMap.of("separate_blocks", (long) pieces.size())
             : ImmutableMap.of());
   }

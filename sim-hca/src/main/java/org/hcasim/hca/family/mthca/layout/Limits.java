@@ -8,6 +8,11 @@ public record Limits(
     int maxSrqSge,
     int maxWqeBytes,
     int maxCqe) {
+  /** The most completions in a CQ, whose ring is a power of two with one entry left empty. */
+  public int maxCompletions() {
+    return Integer.highestOneBit(maxCqe + 1) - 1;
+  }
+
   /** The longest SGE list that fits a WQE behind the longest header, that of UD. */
   public int maxSge() {
     return Math.min(

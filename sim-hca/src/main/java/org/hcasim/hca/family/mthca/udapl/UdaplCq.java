@@ -1,5 +1,6 @@
 package org.hcasim.hca.family.mthca.udapl;
 
+import com.google.common.annotations.VisibleForTesting;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.hcasim.hca.driver.Refusals;
@@ -72,6 +73,7 @@ public final class UdaplCq extends InfiniHostCq implements DatDispatcher {
   }
 
   /** The number of lists of reset or destroyed QPs that have not been freed yet. */
+  @VisibleForTesting
   public int closedLists() {
     return closedLists.size();
   }

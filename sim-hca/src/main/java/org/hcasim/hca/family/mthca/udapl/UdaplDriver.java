@@ -16,7 +16,6 @@ import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
-import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,7 @@ public final class UdaplDriver implements Driver {
   }
 
   @Override
-  public SharedReceiveQueue createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
+  public UdaplSrq createSrq(int maxWr, int maxSge, @Nullable CompletionQueue xrcCq) {
     if (xrcCq != null) {
       throw Refusals.lacks(TITLE, "XRC: use the type rc");
     }

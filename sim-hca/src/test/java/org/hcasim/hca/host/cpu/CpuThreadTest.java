@@ -1,4 +1,4 @@
-package org.hcasim.hca.host;
+package org.hcasim.hca.host.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hcasim.core.Time.NS;
@@ -8,10 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.param.Params;
-import org.hcasim.hca.host.cpu.CpuSpec;
-import org.hcasim.hca.host.cpu.CpuThread;
-import org.hcasim.hca.host.cpu.Processor;
-import org.hcasim.hca.host.cpu.SpinLock;
+import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.verbs.Task;
 import org.junit.jupiter.api.Test;
 

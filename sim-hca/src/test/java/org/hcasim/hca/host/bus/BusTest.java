@@ -1,4 +1,4 @@
-package org.hcasim.hca.host;
+package org.hcasim.hca.host.bus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -7,8 +7,6 @@ import java.util.function.IntToLongFunction;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.Params;
-import org.hcasim.hca.host.bus.Bus;
-import org.hcasim.hca.host.bus.PcieSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
