@@ -1,5 +1,6 @@
 package org.hcasim.core.param;
 
+import java.util.function.Supplier;
 import org.hcasim.core.BadInputException;
 
 /**
@@ -25,6 +26,18 @@ public final class BadKeyException extends BadInputException {
   public static void check(boolean holds, String path, String problem) {
     if (!holds) {
       throw new BadKeyException(path, problem);
+    }
+  }
+
+  /** Runs a step, and puts any bad input that it finds down to this key, or to one below it. */
+  public static <T> T under(String path, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (BadKeyException below) {
+      throw new BadKeyException(
+          below.path.isEmpty() ? path : path + "." + below.path, below.problem);
+    } catch (BadInputException bad) {
+      throw new BadKeyException(path, String.valueOf(bad.getMessage()));
     }
   }
 

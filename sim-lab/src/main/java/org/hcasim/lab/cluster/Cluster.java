@@ -2,14 +2,18 @@ package org.hcasim.lab.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.hcasim.core.BadInputException;
 import org.hcasim.core.Engine;
 import org.hcasim.core.RandomStreams;
 import org.hcasim.core.TraceSink;
+import org.hcasim.core.param.Names;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.hca.node.Host;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,24 @@ public record Cluster(
     int rank = -1 - from.adapters().get(0).ports().get(0).address();
     engine.afterLookahead(timePs, rank, action);
     from.scheduler().schedule(unused -> {}, 0, timePs + engine.lookaheadPs());
+  }
+
+  /** A file that the scenario names. Errors call it a {@code noun}, such as "trace". */
+  public Path file(String name, String noun) {
+    try {
+      Path path = folder.resolve(name);
+      if (Files.isRegularFile(path)) {
+        return path;
+      }
+    } catch (InvalidPathException e) {
+      throw new BadInputException(Names.quote(name) + " cannot be the name of a file", e);
+    }
+    throw new BadInputException(
+        "there is no file "
+            + Names.quote(name)
+            + "; a "
+            + noun
+            + " is found relative to the scenario");
   }
 
   public List<Host> hosts(HostSelector selector) {

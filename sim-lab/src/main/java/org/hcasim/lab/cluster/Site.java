@@ -30,8 +30,13 @@ public record Site(Host host, Adapter adapter, int portIndex) {
     return adapter.ports().get(portIndex);
   }
 
+  /** The port's address in the fabric. */
+  public int address() {
+    return port().address();
+  }
+
   public int lid() {
-    return port().address() + 1;
+    return address() + 1;
   }
 
   /** Such as {@code the user driver of client}. */

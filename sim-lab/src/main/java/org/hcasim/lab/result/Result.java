@@ -39,13 +39,17 @@ public record Result(
   public static final int FORMAT = 1;
   public static final String REVISION = "revision";
 
-  public static Result of(RunResult fields, ImmutableMap<String, Histogram> latencies) {
+  public static Result of(
+      RunResult fields,
+      Map<String, Histogram> latencies,
+      Map<String, Verdict> verdicts,
+      Map<String, String> printed) {
     return new Result(
-        fields, StatJson.write(fields), latencies, ImmutableMap.of(), ImmutableMap.of());
-  }
-
-  public Result withVerdicts(Map<String, Verdict> byWorkload) {
-    return new Result(fields, json, latencies, ImmutableMap.copyOf(byWorkload), printed);
+        fields,
+        StatJson.write(fields),
+        ImmutableMap.copyOf(latencies),
+        ImmutableMap.copyOf(verdicts),
+        ImmutableMap.copyOf(printed));
   }
 
   public Result withWorkloads(Map<String, WorkloadResult> workloads) {
@@ -60,11 +64,7 @@ public record Result(
             fields.fabric(),
             fields.findings(),
             fields.scenario());
-    return new Result(changed, StatJson.write(changed), latencies, verdicts, printed);
-  }
-
-  public Result withPrinted(Map<String, String> byFile) {
-    return new Result(fields, json, latencies, verdicts, ImmutableMap.copyOf(byFile));
+    return of(changed, latencies, verdicts, printed);
   }
 
   /** What this release writes as {@link RunResult#revision}. */

@@ -42,7 +42,7 @@ public final class ResultSchema {
   }
 
   /** For any names of workloads, host groups and statuses. */
-  public static ResultSchema anyNames() {
+  static ResultSchema anyNames() {
     return new ResultSchema(Map.of());
   }
 

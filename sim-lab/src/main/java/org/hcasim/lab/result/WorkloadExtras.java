@@ -36,68 +36,32 @@ public record WorkloadExtras(
         @Nullable Map<String, OperationResult> operations,
     @Stat(since = 2, doc = "For the pattern `goal`.") @Nullable ScheduleResult schedule,
     @Stat(since = 2, doc = "For the pattern `collective`.") @Nullable CollectiveResult collective) {
-  public static final WorkloadExtras NONE = of(null, null);
+  /** Collects the fields from the parts of a workload that know them. */
+  public static final class Builder {
+    public @Nullable Long received;
+    public @Nullable Long dropped;
+    public @Nullable Long srqLimitEvents;
+    public @Nullable Verified verified;
+    public @Nullable AllReduceResult allreduce;
+    public @Nullable List<ProgramResult> programs;
+    public @Nullable Map<String, Double> metrics;
+    public @Nullable Map<String, OperationResult> operations;
+    public @Nullable ScheduleResult schedule;
+    public @Nullable CollectiveResult collective;
 
-  /** With only these two fields. */
-  public static WorkloadExtras of(@Nullable Long received, @Nullable Verified verified) {
-    return new WorkloadExtras(received, null, null, verified, null, null, null, null, null, null);
-  }
-
-  public WorkloadExtras withOperations(@Nullable Map<String, OperationResult> byName) {
-    return new WorkloadExtras(
-        received,
-        dropped,
-        srqLimitEvents,
-        verified,
-        allreduce,
-        programs,
-        metrics,
-        byName,
-        schedule,
-        collective);
-  }
-
-  public WorkloadExtras withSchedule(ScheduleResult ofGoal) {
-    return new WorkloadExtras(
-        received,
-        dropped,
-        srqLimitEvents,
-        verified,
-        allreduce,
-        programs,
-        metrics,
-        operations,
-        ofGoal,
-        collective);
-  }
-
-  public WorkloadExtras withCollective(CollectiveResult ofNccl) {
-    return new WorkloadExtras(
-        received,
-        dropped,
-        srqLimitEvents,
-        verified,
-        allreduce,
-        programs,
-        metrics,
-        operations,
-        schedule,
-        ofNccl);
-  }
-
-  public static WorkloadExtras ofPrograms(
-      List<ProgramResult> programs, Map<String, Double> metrics) {
-    return new WorkloadExtras(
-        null,
-        null,
-        null,
-        null,
-        null,
-        programs,
-        metrics.isEmpty() ? null : metrics,
-        null,
-        null,
-        null);
+    public WorkloadExtras build() {
+      return new WorkloadExtras(
+          received,
+          dropped,
+          srqLimitEvents,
+          verified,
+          allreduce,
+          programs,
+          metrics,
+          operations,
+          schedule,
+          collective);
+    }
   }
 
   /** The data that was compared with what had been sent. */

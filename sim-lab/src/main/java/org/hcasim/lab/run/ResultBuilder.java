@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,8 +30,10 @@ import org.hcasim.lab.result.HostGroupResult;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.RunResult;
 import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.verdict.Bottleneck;
+import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.workload.RunReport;
 import org.hcasim.lab.workload.WorkloadReport;
 import org.hcasim.lab.workload.Workloads;
@@ -52,11 +55,19 @@ final class ResultBuilder {
             mapValues(report.workloads(), WorkloadReport::result),
             mapValues(cluster.groups(), ResultBuilder::counters),
             cluster.fabric().report().with(watched(cluster, report, started)),
-            findings(scenario, cluster, started, report),
+            findings(scenario, cluster, report),
             scenario.toJson().set("workloads", keysOf(started)));
-    return Result.of(fields, mapValues(report.workloads(), WorkloadReport::latencyNs))
-        .withVerdicts(started.verdicts())
-        .withPrinted(started.printed());
+    Map<String, Verdict> verdicts = new LinkedHashMap<>();
+    Map<String, String> printed = new LinkedHashMap<>();
+    report
+        .workloads()
+        .forEach(
+            (name, workload) -> {
+              workload.verdict().ifPresent(verdict -> verdicts.put(name, verdict));
+              printed.putAll(workload.printed());
+            });
+    return Result.of(
+        fields, mapValues(report.workloads(), WorkloadReport::latencyNs), verdicts, printed);
   }
 
   private static ObjectNode keysOf(Workloads started) {
@@ -108,41 +119,23 @@ final class ResultBuilder {
   }
 
   /** The most serious come first. */
-  private static List<FindingEntry> findings(
-      Scenario scenario, Cluster cluster, Workloads started, RunReport report) {
+  private static List<FindingEntry> findings(Scenario scenario, Cluster cluster, RunReport report) {
     List<Finding> all = new ArrayList<>(report.findings());
-    cluster.fabric().findings().stream().map(started::reworded).forEach(all::add);
     all.addAll(ScenarioReview.of(scenario, cluster.engine().nowPs()));
-    cluster
-        .groups()
-        .forEach(
-            (name, hosts) ->
-                all.addAll(
-                    HostReview.of(
-                        requireNonNull(scenario.hosts().get(name)),
-                        hosts,
-                        runsCollective(scenario, name))));
+    Map<HostGroup, List<Host>> groups =
+        Maps.toMap(
+            scenario.hosts().values(), group -> requireNonNull(cluster.groups().get(group.name())));
+    groups.forEach(
+        (group, hosts) ->
+            all.addAll(HostReview.of(group, hosts, runsCollective(scenario, group.name()))));
     List<WorkloadResult> results =
         report.workloads().values().stream().map(WorkloadReport::result).toList();
-    cluster
-        .groups()
-        .forEach(
-            (name, hosts) ->
-                all.addAll(
-                    FitReview.of(
-                        requireNonNull(scenario.hosts().get(name)),
-                        hosts,
-                        scenario.fabric(),
-                        results)));
+    groups.forEach(
+        (group, hosts) -> all.addAll(FitReview.of(group, hosts, scenario.fabric(), results)));
     // A program can use the adapter in ways that the review does not follow.
     if (!scenario.hasPrograms()
         && scenario.spec().workloads().keySet().containsAll(report.workloads().keySet())) {
-      cluster
-          .groups()
-          .forEach(
-              (name, hosts) ->
-                  all.addAll(
-                      AdapterKeyReview.of(requireNonNull(scenario.hosts().get(name)), hosts)));
+      groups.forEach((group, hosts) -> all.addAll(AdapterKeyReview.of(group, hosts)));
     }
     return all.stream()
         .distinct()

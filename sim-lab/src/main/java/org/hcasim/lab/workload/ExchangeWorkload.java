@@ -2,64 +2,33 @@ package org.hcasim.lab.workload;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.hcasim.core.Finding;
 import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.result.Granted;
 import org.hcasim.lab.result.WorkloadExtras;
-import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
-import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.review.ExchangeLimits;
 import org.hcasim.lab.verdict.review.ExchangeReview;
 import org.hcasim.lab.verdict.review.KeyedLimits;
-import org.hcasim.lab.verdict.review.WorkloadJudge;
-import org.hcasim.lab.verdict.wording.VerdictText;
 import org.hcasim.lab.workload.exchange.ExchangeProgram;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.MeshReview;
-import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Tracer;
-import org.hcasim.lab.workload.meter.Workload;
-import org.hcasim.lab.workload.meter.WorkloadEnd;
 import org.hcasim.lab.workload.plan.Plan;
 import org.jspecify.annotations.Nullable;
 
 /** A built-in workload whose messages depend on each other. */
-final class ExchangeWorkload implements Workload {
-  private final Plan plan;
-  private final Cluster cluster;
-  private final Runnable onFinished;
-  private final Meter meter;
-  private final WorkloadJudge judge;
-  private final WorkloadEnd end;
+final class ExchangeWorkload extends BuiltInWorkload {
   private final Mesh mesh;
   private final ExchangeProgram program;
-  private @Nullable Bottleneck bottleneck;
 
-  /** Makes its queues and starts its threads. */
   ExchangeWorkload(
       int number, Plan plan, Cluster cluster, @Nullable Tracer tracer, Runnable onFinished) {
-    this.plan = plan;
-    this.cluster = cluster;
-    this.onFinished = onFinished;
-    this.meter =
-        new Meter(plan.name(), cluster, tracer, plan.spec().startPs(), plan.spec().warmupPs());
-    this.judge = new WorkloadJudge(meter, cluster);
-    this.end = new WorkloadEnd(cluster.engine(), number, this::finished);
+    super(number, plan, cluster, tracer, onFinished);
     this.mesh = new Mesh(plan, cluster, meter, end);
     this.program = KindPrograms.exchange(mesh);
     mesh.start();
-  }
-
-  @Override
-  public Meter meter() {
-    return meter;
-  }
-
-  @Override
-  public long endPs() {
-    return end.timePs();
   }
 
   @Override
@@ -80,29 +49,6 @@ final class ExchangeWorkload implements Workload {
   }
 
   @Override
-  public long longestNapPs() {
-    return plan.sleeps() ? plan.spec().cq().moderation().periodPs() : 0;
-  }
-
-  @Override
-  public WorkloadResult conclude() {
-    Bottleneck limit = bottleneck != null ? bottleneck : judge();
-    meter.flows().forEach(flow -> flow.conclude(isFinished(), false));
-    boolean whole = isFinished() && meter.failures().isEmpty();
-    return meter.result(
-        mesh.granted(),
-        whole || limit == null ? limit : VerdictText.cutShort(limit),
-        program.extend(
-            WorkloadExtras.of(
-                plan.traffic().consumesReceives() ? mesh.received() : null, mesh.verified())));
-  }
-
-  @Override
-  public Optional<Verdict> verdict() {
-    return judge.verdict();
-  }
-
-  @Override
   public List<Finding> findings() {
     List<Finding> findings = new ArrayList<>(program.findings());
     if (!mesh.connections().isEmpty()) {
@@ -111,17 +57,11 @@ final class ExchangeWorkload implements Workload {
     return findings;
   }
 
-  private void finished() {
-    bottleneck = judge();
-    onFinished.run();
-  }
-
-  /** Null if it has no QP. */
-  private @Nullable Bottleneck judge() {
+  @Override
+  @Nullable Bottleneck judgeUntil(long untilPs) {
     if (mesh.connections().isEmpty()) {
       return null;
     }
-    long untilPs = Math.min(endPs(), nowPs());
     MeshReview review = new MeshReview(mesh);
     WorkloadLimits limits =
         new ExchangeLimits(
@@ -132,7 +72,16 @@ final class ExchangeWorkload implements Workload {
     return judge.judge(limits, untilPs, review.judgedFlows(), review.servingThreads());
   }
 
-  private long nowPs() {
-    return cluster.engine().nowPs();
+  @Override
+  void concludeFlows(WorkloadExtras.Builder extras) {
+    meter.flows().forEach(flow -> flow.conclude(isFinished(), false));
+    extras.received = plan.traffic().consumesReceives() ? mesh.received() : null;
+    extras.verified = mesh.verified();
+    program.addResults(extras);
+  }
+
+  @Override
+  @Nullable Granted granted() {
+    return mesh.granted();
   }
 }

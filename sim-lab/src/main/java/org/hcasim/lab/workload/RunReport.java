@@ -8,7 +8,7 @@ import org.hcasim.lab.result.Outcome;
 /**
  * How a run's workloads ended.
  *
- * @param findings those of the workloads and of the adapters; the fabric has its own
+ * @param findings those of the workloads, the adapters and the fabric
  */
 public record RunReport(
     Outcome outcome, List<Finding> findings, Map<String, WorkloadReport> workloads) {}

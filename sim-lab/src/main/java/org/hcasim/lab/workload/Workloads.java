@@ -11,27 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.hcasim.core.BadInputException;
-import org.hcasim.core.Engine;
-import org.hcasim.core.Finding;
-import org.hcasim.core.Time;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Names;
 import org.hcasim.exec.ProgramRun;
 import org.hcasim.exec.process.Program;
-import org.hcasim.hca.device.Device;
-import org.hcasim.hca.device.observe.AdapterView;
-import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.result.Outcome;
-import org.hcasim.lab.verdict.Verdict;
-import org.hcasim.lab.verdict.wording.FailureText;
-import org.hcasim.lab.verdict.wording.ProgramText;
-import org.hcasim.lab.verdict.wording.StallText;
 import org.hcasim.lab.workload.kind.ExchangeKind;
 import org.hcasim.lab.workload.kind.Participants;
 import org.hcasim.lab.workload.meter.FlowMeter;
-import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Tracer;
 import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.plan.Plan;
@@ -44,17 +32,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The workloads of one run. Run the engine until it stops, then call {@link #finish}. */
 public final class Workloads implements AutoCloseable {
-  /** After the last workload, how often to see whether its last packets have landed. */
-  private static final long SETTLING_PS = 20 * Time.US;
 
   private final Cluster cluster;
-  private final Engine engine;
+  private final RunEnd end;
   private final @Nullable Tracer tracer;
   private final Map<String, WorkloadSpec> specs = new LinkedHashMap<>();
   private final Map<String, Workload> workloads = new LinkedHashMap<>();
   private final Map<MeteredQueues.Address, FlowMeter> programFlows = new HashMap<>();
   private @Nullable ProgramRun programRun;
-  private boolean givenUp;
 
   /**
    * Makes the queues and starts the threads.
@@ -64,7 +49,7 @@ public final class Workloads implements AutoCloseable {
    */
   public Workloads(Cluster cluster, Map<String, WorkloadSpec> given) {
     this.cluster = cluster;
-    this.engine = cluster.engine();
+    this.end = new RunEnd(cluster, workloads.values());
     this.tracer = cluster.trace() == null ? null : new Tracer(cluster.trace());
     List<Plan> plans = new ArrayList<>();
     long flows = 0;
@@ -81,19 +66,16 @@ public final class Workloads implements AutoCloseable {
       plans.add(plan);
     }
     for (Plan plan : plans) {
-      workloads.put(
-          plan.name(),
-          placing(
-              plan.name(),
-              () ->
-                  plan.kind() instanceof ExchangeKind
-                      ? new ExchangeWorkload(
-                          workloads.size(), plan, cluster, tracer, this::oneFinished)
-                      : new BuiltInWorkload(
-                          workloads.size(), plan, cluster, tracer, this::oneFinished)));
+      workloads.put(plan.name(), placing(plan.name(), () -> builtIn(plan)));
     }
     addRealPrograms();
-    Watchdog.watch(engine, workloads.values(), this::giveUp);
+    Watchdog.watch(cluster.engine(), workloads.values(), end::giveUp);
+  }
+
+  private Workload builtIn(Plan plan) {
+    return plan.kind() instanceof ExchangeKind
+        ? new ExchangeWorkload(workloads.size(), plan, cluster, tracer, end::oneFinished)
+        : new FlowWorkload(workloads.size(), plan, cluster, tracer, end::oneFinished);
   }
 
   /** Puts them among the others in the order written. */
@@ -117,7 +99,7 @@ public final class Workloads implements AutoCloseable {
 
   private Workload realPrograms(String name, ProgramPlan plan) {
     return new RealPrograms(
-        workloads.size(), name, plan, cluster, queues(name), this::programRun, this::oneFinished);
+        workloads.size(), name, plan, cluster, queues(name), this::programRun, end::oneFinished);
   }
 
   private ProgramRun programRun() {
@@ -138,13 +120,6 @@ public final class Workloads implements AutoCloseable {
         .toList();
   }
 
-  /** What they printed, by the names of the files for it, after {@link #finish}. */
-  public Map<String, String> printed() {
-    Map<String, String> printed = new LinkedHashMap<>();
-    workloads.values().forEach(workload -> printed.putAll(workload.printed()));
-    return printed;
-  }
-
   /** Refuses too many connections, or hosts that do not exist, before any host is built. */
   public static void checkSize(Map<String, WorkloadSpec> specs, Map<String, Integer> groupSizes) {
     long flows = 0;
@@ -163,7 +138,7 @@ public final class Workloads implements AutoCloseable {
   /** Adds a workload that is written in Java, before the run. */
   public JavaProgram program(String name) {
     JavaProgram program =
-        new JavaProgram(workloads.size(), cluster, queues(name), this::oneFinished);
+        new JavaProgram(workloads.size(), cluster, queues(name), end::oneFinished);
     if (workloads.putIfAbsent(name, program) != null) {
       throw new BadInputException("there is already a workload named " + Names.quote(name));
     }
@@ -195,56 +170,12 @@ public final class Workloads implements AutoCloseable {
         .orElse(0);
   }
 
+  /** Ends every workload, after the run. */
   public RunReport finish() {
     cluster.fabric().endTrace();
-    Map<String, WorkloadReport> reports = new LinkedHashMap<>();
-    List<Finding> findings = new ArrayList<>();
-    workloads.forEach(
-        (name, workload) -> {
-          Meter meter = workload.meter();
-          reports.put(name, new WorkloadReport(workload.conclude(), meter.latencyNs()));
-          findings.addAll(workload.failures());
-        });
-    // Real programs are judged by their exit statuses alone.
-    boolean overrun =
-        !workloads.values().stream().allMatch(RealPrograms.class::isInstance)
-            && adapters().stream().anyMatch(AdapterView::hasOverrun);
-    boolean failed = overrun || !findings.isEmpty();
-    boolean completed = !failed && allFinished();
-    adapters().stream()
-        .flatMap(adapter -> adapter.findings().stream())
-        .map(this::reworded)
-        .forEach(each -> findings.add(completed ? FailureText.inCompletedRun(each) : each));
-    boolean stuck = givenUp || engine.ranDry();
-    for (Workload workload : workloads.values()) {
-      if (!workload.isFinished() && !stuck) {
-        findings.add(outOfTime(workload));
-      } else if (!workload.isFinished() && !overrun) {
-        findings.addAll(workload.explainStall());
-      }
-    }
-    workloads.values().forEach(workload -> findings.addAll(workload.findings()));
+    RunReport report = new RunReview(cluster, workloads, end).report();
     close();
-    Outcome unfinished = stuck ? Outcome.STALLED : Outcome.TIME_LIMIT;
-    return new RunReport(
-        failed ? Outcome.FAILED : completed ? Outcome.COMPLETED : unfinished, findings, reports);
-  }
-
-  /** A finding of an adapter or of the fabric, naming no key that the run's workloads lack. */
-  public Finding reworded(Finding finding) {
-    long programs =
-        workloads.values().stream()
-            .filter(each -> each instanceof JavaProgram || each instanceof RealPrograms)
-            .count();
-    return programs == 0 ? finding : ProgramText.inWords(finding, programs < workloads.size());
-  }
-
-  /** The evidence behind each workload's bottleneck, after {@link #finish}. */
-  public Map<String, Verdict> verdicts() {
-    Map<String, Verdict> verdicts = new LinkedHashMap<>();
-    workloads.forEach(
-        (name, workload) -> workload.verdict().ifPresent(each -> verdicts.put(name, each)));
-    return verdicts;
+    return report;
   }
 
   @Override
@@ -268,42 +199,5 @@ public final class Workloads implements AutoCloseable {
       refusal.initCause(e);
       throw refusal;
     }
-  }
-
-  private List<AdapterView> adapters() {
-    return cluster.hosts().stream()
-        .flatMap(host -> host.adapters().stream())
-        .map(Adapter::view)
-        .toList();
-  }
-
-  private Finding outOfTime(Workload workload) {
-    return StallText.outOfTime(workload.meter().path(), workload.progress(), engine.nowPs());
-  }
-
-  private boolean allFinished() {
-    return workloads.values().stream().allMatch(Workload::isFinished);
-  }
-
-  /** With verify_data the run goes on until no event is left, so that every message is checked. */
-  private void oneFinished() {
-    if (!cluster.verifyData() && allFinished()) {
-      long endPs = workloads.values().stream().mapToLong(Workload::endPs).max().orElseThrow();
-      engine.at(Math.max(engine.nowPs(), endPs + SETTLING_PS), this::settle);
-    }
-  }
-
-  /** Only a late fault or timer keeps a run going until now, or packets that nobody waits for. */
-  private void settle() {
-    if (Device.isMovingData(engine)) {
-      engine.at(engine.nowPs() + SETTLING_PS, this::settle);
-    } else {
-      engine.stop();
-    }
-  }
-
-  private void giveUp() {
-    givenUp = true;
-    engine.stop();
   }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,7 +107,8 @@ class ResultReferenceTest {
     Result stored = Result.read(JsonReader.read(RESULT.text(), "result.json"));
 
     assertThat(stored.fields().workloads()).isEqualTo(RESULT.fields().workloads());
-    assertThat(Result.of(stored.fields(), ImmutableMap.of()).text()).isEqualTo(RESULT.text());
+    assertThat(Result.of(stored.fields(), Map.of(), Map.of(), Map.of()).text())
+        .isEqualTo(RESULT.text());
   }
 
   @ParameterizedTest

@@ -92,7 +92,7 @@ public final class CollectiveProgram implements ExchangeProgram {
   }
 
   @Override
-  public WorkloadExtras extend(WorkloadExtras common) {
+  public void addResults(WorkloadExtras.Builder extras) {
     List<Double> iterationsNs =
         IntStream.range(kind.warmups(), ended())
             .mapToObj(
@@ -105,7 +105,7 @@ public final class CollectiveProgram implements ExchangeProgram {
         Rounding.ratio(iterationsNs.stream().mapToDouble(each -> each).sum(), iterationsNs.size());
     int ranks = chunking.job().ranks();
     double bits = 8.0 * kind.sizeBytes();
-    return common.withCollective(
+    extras.collective =
         new CollectiveResult(
             ranks,
             chunking.algorithm() == null ? "direct" : Names.of(chunking.algorithm()),
@@ -117,7 +117,7 @@ public final class CollectiveProgram implements ExchangeProgram {
                 ? Double.NaN
                 : Rounding.ratio(bits * kind.spec().op().busFactor(ranks), timeNs),
             iterationsNs,
-            hostTimesNs()));
+            hostTimesNs());
   }
 
   private Map<String, Double> hostTimesNs() {

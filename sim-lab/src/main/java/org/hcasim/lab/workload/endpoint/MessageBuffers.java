@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Registered memory, and where in it each message goes. */
 public final class MessageBuffers {
-  public static final int CACHE_LINE_BYTES = 64;
+  private static final int CACHE_LINE_BYTES = 64;
 
   private final MemoryRegion[] regions;
   private final @Nullable UniformRandomProvider random;

@@ -28,7 +28,7 @@ public final class PolledCq {
   }
 
   /** Returns how many completions it took. A broken CQ gives none, and is not polled again. */
-  public int poll(WorkCompletion[] batch) {
+  int poll(WorkCompletion[] batch) {
     int found = broken ? 0 : queue.poll(batch, batch.length);
     if (found < 0) {
       broken = true;

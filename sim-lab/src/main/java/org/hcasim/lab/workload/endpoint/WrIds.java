@@ -10,7 +10,7 @@ public final class WrIds {
     return (long) index << NUMBER_BITS | number;
   }
 
-  public static long ofReceive(int index, long number) {
+  static long ofReceive(int index, long number) {
     return Long.MIN_VALUE | ofSend(index, number);
   }
 

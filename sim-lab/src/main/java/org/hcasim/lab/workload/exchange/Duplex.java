@@ -51,7 +51,7 @@ public final class Duplex {
       @Nullable Record header, long number, CriticalPath path, ImmutableLongArray momentsPs) {}
 
   public final Reactor thread;
-  public final Site site;
+  final Site site;
 
   // What the program has reserved. Each op has the key that a refusal of it names.
   final Map<Op, String> ops = new EnumMap<>(Op.class);
@@ -135,7 +135,7 @@ public final class Duplex {
     offer();
   }
 
-  public FlowMeter meter() {
+  FlowMeter meter() {
     return parts.meter;
   }
 

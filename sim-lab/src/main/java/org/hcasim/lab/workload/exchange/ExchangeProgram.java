@@ -24,7 +24,7 @@ public interface ExchangeProgram {
   }
 
   /** Adds its own fields of the result. */
-  WorkloadExtras extend(WorkloadExtras common);
+  void addResults(WorkloadExtras.Builder extras);
 
   /** What its numbers do not say. */
   default List<Finding> findings() {

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.cluster.Heap;
@@ -17,6 +16,7 @@ import org.hcasim.lab.workload.kind.Participants;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.WorkloadEnd;
 import org.hcasim.lab.workload.plan.Plan;
+import org.hcasim.lab.workload.plan.PortChooser;
 import org.hcasim.lab.workload.spec.MemoryKind;
 import org.hcasim.lab.workload.spec.MemorySpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -50,7 +50,7 @@ public final class Mesh {
   private final List<Ends> connections = new ArrayList<>();
   private final Map<Crew, Integer> threadCounts = new HashMap<>();
   private final Map<Crew, Integer> endCounts = new HashMap<>();
-  private final Map<Host, List<Site>> sites = new HashMap<>();
+  private final PortChooser ports;
 
   public Mesh(Plan plan, Cluster cluster, Meter meter, WorkloadEnd end) {
     this.plan = plan;
@@ -58,6 +58,7 @@ public final class Mesh {
     this.cluster = cluster;
     this.meter = meter;
     this.end = end;
+    this.ports = new PortChooser(cluster.fabric(), "");
     this.memory = spec.memory();
   }
 
@@ -85,21 +86,11 @@ public final class Mesh {
   public Ends connect(Reactor near, int nearPort, Reactor far, int farPort) {
     Heap.checkRoom();
     Participants.checkFlows(connections.size() + 1L, Participants.MAX_FLOWS);
-    List<Site> sources = sites.computeIfAbsent(near.host, Site::allOf);
-    List<Site> targets = sites.computeIfAbsent(far.host, Site::allOf);
-    for (int tried = 0; tried < sources.size() * targets.size(); tried++) {
-      Site source = sources.get((nearPort + tried / targets.size()) % sources.size());
-      Site target = targets.get((farPort + tried) % targets.size());
-      if (cluster.fabric().connects(source.port().address(), target.port().address())) {
-        Ends ends = new Ends(new Duplex(this, near, source), new Duplex(this, far, target));
-        connections.add(ends);
-        return ends;
-      }
-    }
-    throw new BadKeyException(
-        "",
-        "no route leads from %s to %s; see fabric.topology"
-            .formatted(near.host.name(), far.host.name()));
+    PortChooser.Ports chosen = ports.choose(near.host, nearPort, far.host, farPort);
+    Ends ends =
+        new Ends(new Duplex(this, near, chosen.source()), new Duplex(this, far, chosen.target()));
+    connections.add(ends);
+    return ends;
   }
 
   /** A further QP of this end's thread, whose requests loop back to the same port. */

@@ -23,7 +23,6 @@ import org.hcasim.lab.verdict.review.Stall;
 import org.hcasim.lab.verdict.wording.StallText;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Worker;
-import org.hcasim.lab.workload.spec.CqSpec;
 
 /** What a verdict and a stall report need to know of a {@link Mesh} that has connections. */
 public record MeshReview(Mesh mesh) {
@@ -102,12 +101,10 @@ public record MeshReview(Mesh mesh) {
 
   /** The cause of a stall, if it lies in a QP, a CQ, the fabric or a host that has stopped. */
   public Optional<Stall> stall() {
-    CqSpec.Moderation moderation = mesh.spec.cq().moderation();
-    boolean holdsEvents =
-        mesh.plan.sleeps() && moderation.count() > 1 && moderation.periodPs() == 0;
+    boolean holdsEvents = mesh.plan.holdsEvents();
     StallText.Because unpolled =
         holdsEvents
-            ? StallText.Because.moderation(moderation.count())
+            ? StallText.Because.moderation(mesh.spec.cq().moderation().count())
             : StallText.Because.CQ_EXHAUSTED;
     StallText.Because noReceives =
         mesh.spec.receiver().depth() == 0

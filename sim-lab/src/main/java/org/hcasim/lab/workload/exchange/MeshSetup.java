@@ -100,7 +100,7 @@ final class MeshSetup {
 
   private Made make(Duplex end) {
     Reactor thread = end.thread;
-    mesh.memoryOf(thread).checkOn(thread.host);
+    mesh.memoryOf(thread).checkOn(thread.host, "memory");
     VerbsResources.Opened opened = resources(thread).open(end.site, thread.number);
     Context context = opened.context();
     end.ops.forEach(

@@ -46,7 +46,7 @@ public final class Reactor implements Task {
   private record Alarm(long timePs, long order, Runnable action) {}
 
   public final Host host;
-  public final Duty duty;
+  final Duty duty;
 
   /** Among the host's threads that have this duty, from 0. */
   final int number;

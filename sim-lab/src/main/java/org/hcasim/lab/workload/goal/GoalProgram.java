@@ -119,7 +119,7 @@ public final class GoalProgram implements ExchangeProgram {
   }
 
   @Override
-  public WorkloadExtras extend(WorkloadExtras common) {
+  public void addResults(WorkloadExtras.Builder extras) {
     List<Double> finishNs =
         ranks.stream()
             .map(
@@ -129,9 +129,9 @@ public final class GoalProgram implements ExchangeProgram {
                         : Time.toNs(rank.finishPs() - mesh.spec.startPs()))
             .toList();
     // NaN compares above every number.
-    return common.withSchedule(
+    extras.schedule =
         new ScheduleResult(
-            ranks.size(), operations, unfinished(), Collections.max(finishNs), finishNs));
+            ranks.size(), operations, unfinished(), Collections.max(finishNs), finishNs);
   }
 
   /**

@@ -8,7 +8,6 @@ import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -66,7 +65,9 @@ public record GoalKind(List<Host> hosts, List<RankSchedule> ranks, Traffic traff
         "must be one place with the pattern goal, since every rank sends and receives");
     String name = requireNonNull(spec.schedule());
     List<Host> hosts = Participants.select(cluster, spec.from(), "from");
-    GoalKind kind = Participants.at("schedule", () -> read(name, cluster.folder(), hosts, spec));
+    GoalKind kind =
+        BadKeyException.under(
+            "schedule", () -> read(name, cluster.file(name, "schedule"), hosts, spec));
     BadKeyException.check(
         spec.scheduleSha256() == null || Ascii.equalsIgnoreCase(spec.scheduleSha256(), kind.sha256),
         "schedule_sha256",
@@ -92,9 +93,9 @@ public record GoalKind(List<Host> hosts, List<RankSchedule> ranks, Traffic traff
     keys.put("schedule_sha256", sha256);
   }
 
-  private static GoalKind read(String name, Path folder, List<Host> hosts, WorkloadSpec spec) {
+  private static GoalKind read(String name, Path file, List<Host> hosts, WorkloadSpec spec) {
     try (HashingInputStream bytes =
-        new HashingInputStream(Hashing.sha256(), Files.newInputStream(file(name, folder)))) {
+        new HashingInputStream(Hashing.sha256(), Files.newInputStream(file))) {
       List<RankSchedule> ranks = GoalReader.read(TextInput.reader(bytes), name);
       if (ranks.size() > hosts.size()) {
         throw new BadInputException(
@@ -106,19 +107,6 @@ public record GoalKind(List<Host> hosts, List<RankSchedule> ranks, Traffic traff
     } catch (IOException e) {
       throw new BadInputException("cannot read " + Names.quote(name) + ": " + e.getMessage(), e);
     }
-  }
-
-  private static Path file(String name, Path folder) {
-    try {
-      Path path = folder.resolve(name);
-      if (Files.isRegularFile(path)) {
-        return path;
-      }
-    } catch (InvalidPathException e) {
-      throw new BadInputException(Names.quote(name) + " cannot be the name of a file", e);
-    }
-    throw new BadInputException(
-        "there is no file " + Names.quote(name) + "; a schedule is found relative to the scenario");
   }
 
   private static Traffic traffic(

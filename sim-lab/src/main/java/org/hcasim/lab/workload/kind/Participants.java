@@ -3,8 +3,6 @@ package org.hcasim.lab.workload.kind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
-import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
@@ -35,8 +33,8 @@ public record Participants(List<Host> senders, List<Host> receivers) {
       return 0;
     }
     HostSelector to = Objects.requireNonNullElse(spec.to(), from);
-    int senders = at("from", () -> from.indices(groupSizes).size());
-    int receivers = at("to", () -> to.indices(groupSizes).size());
+    int senders = BadKeyException.under("from", () -> from.indices(groupSizes).size());
+    int receivers = BadKeyException.under("to", () -> to.indices(groupSizes).size());
     long flows = mostFlows(spec, senders, receivers);
     checkFlows(flows, maxFlows);
     return flows;
@@ -44,7 +42,9 @@ public record Participants(List<Host> senders, List<Host> receivers) {
 
   /** No selector selects every host. */
   static List<Host> select(Cluster cluster, @Nullable HostSelector selector, String key) {
-    return selector == null ? cluster.hosts() : at(key, () -> cluster.hosts(selector));
+    return selector == null
+        ? cluster.hosts()
+        : BadKeyException.under(key, () -> cluster.hosts(selector));
   }
 
   public static void checkFlows(long flows, long maxFlows) {
@@ -53,15 +53,6 @@ public record Participants(List<Host> senders, List<Host> receivers) {
         "qps",
         "this takes %s connections, past the limit of %s for all workloads together"
             .formatted(flows, MAX_FLOWS));
-  }
-
-  /** Puts any bad input that {@code step} finds down to this key. */
-  static <T> T at(String key, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (BadInputException e) {
-      throw new BadKeyException(key, String.valueOf(e.getMessage()));
-    }
   }
 
   private static long mostFlows(WorkloadSpec spec, int senders, int receivers) {

@@ -32,7 +32,7 @@ public record TraceKind(TraceFile file, Traffic traffic, @Nullable String expect
             cluster,
             Participants.select(cluster, spec.from(), "from"),
             Participants.select(cluster, spec.to(), "to"));
-    Traffic traffic = Participants.at("trace", () -> scan(file));
+    Traffic traffic = BadKeyException.under("trace", () -> scan(file));
     BadKeyException.check(
         !traffic.messages().isEmpty(), "trace", file.name() + " has no rows below its header");
     Participants.checkFlows((long) traffic.messages().size() * spec.qps(), maxFlows);

@@ -42,6 +42,11 @@ public interface Workload {
     return meter().failures();
   }
 
+  /** False if it is judged by something else alone, as real programs are by their exit statuses. */
+  default boolean failsOnCqOverrun() {
+    return true;
+  }
+
   /** What its programs printed, by the names of the files for it, once it has concluded. */
   default Map<String, String> printed() {
     return Map.of();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.rng.UniformRandomProvider;
-import org.hcasim.core.Time;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.Reactor;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -60,7 +59,7 @@ final class Caller {
     this.order = order;
     this.depth = spec.depth();
     this.threadDepth = requireNonNullElse(spec.threadDepth(), Integer.MAX_VALUE);
-    this.deadlinePs = spec.durationPs() == null ? Time.NEVER : spec.startPs() + spec.durationPs();
+    this.deadlinePs = mesh.plan.deadlinePs();
   }
 
   /** Adds a connection, on which it is to begin {@code total} operations. */

@@ -2,7 +2,6 @@ package org.hcasim.lab.workload.operations;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -74,11 +73,9 @@ public final class OperationsProgram implements ExchangeProgram {
 
   @Override
   public double progress() {
-    if (spec.durationPs() == null) {
-      return meter.ended() / ((double) perChannel * players.size());
-    }
-    long elapsedPs = mesh.cluster.engine().nowPs() - spec.startPs();
-    return Doubles.constrainToRange((double) elapsedPs / spec.durationPs(), 0, 1);
+    return spec.durationPs() == null
+        ? meter.ended() / ((double) perChannel * players.size())
+        : mesh.plan.shareOfDuration(mesh.cluster.engine().nowPs());
   }
 
   @Override
@@ -89,8 +86,8 @@ public final class OperationsProgram implements ExchangeProgram {
   }
 
   @Override
-  public WorkloadExtras extend(WorkloadExtras common) {
-    return common.withOperations(meter.results(mesh.meter.durationPs()));
+  public void addResults(WorkloadExtras.Builder extras) {
+    extras.operations = meter.results(mesh.meter.durationPs());
   }
 
   @Override
@@ -186,7 +183,7 @@ public final class OperationsProgram implements ExchangeProgram {
 
   private void startCallers() {
     ArrivalSpec arrival = spec.arrival();
-    double perSecond = arrival == null ? 0 : offeredRate(arrival);
+    double perSecond = arrival == null ? 0 : arrival.offeredPerSecond(this::meanBytes);
     callers.forEach(
         (host, threads) -> {
           for (int i = 0; i < threads.size(); i++) {
@@ -201,23 +198,18 @@ public final class OperationsProgram implements ExchangeProgram {
                             arrival,
                             perSecond * share,
                             spec.startPs(),
-                            arrival.burst() > 1 ? 0 : (double) i / threads.size(),
+                            (double) i / threads.size(),
                             stream("arrivals", host, i)));
           }
         });
     if (spec.durationPs() != null) {
-      mesh.meter.offerUntil(spec.startPs() + spec.durationPs());
+      mesh.meter.offerUntil(mesh.plan.deadlinePs());
     }
   }
 
-  private double offeredRate(ArrivalSpec arrival) {
-    if (arrival.bitsPerSecond() == null) {
-      return (double) requireNonNull(arrival.messagesPerSecond());
-    }
-    double meanBytes =
-        new OperationMix(kind, mesh.cluster.random().stream("mean size"))
-            .meanBytes(kind.stagings().values().iterator().next().scripts());
-    return arrival.bitsPerSecond() / (Byte.SIZE * Math.max(1, meanBytes));
+  private double meanBytes() {
+    return new OperationMix(kind, mesh.cluster.random().stream("mean size"))
+        .meanBytes(kind.stagings().values().iterator().next().scripts());
   }
 
   private Caller newCaller(Host host) {

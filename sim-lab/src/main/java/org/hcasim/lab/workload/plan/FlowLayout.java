@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hcasim.core.param.BadKeyException;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.hca.node.Host;
-import org.hcasim.lab.cluster.Site;
 import org.hcasim.lab.workload.kind.Pair;
 import org.hcasim.lab.workload.kind.Traffic;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -16,16 +14,15 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
 public final class FlowLayout {
   private final WorkloadSpec spec;
   private final int receiverThreads;
-  private final Fabric fabric;
+  private final PortChooser ports;
   private final List<FlowPlacement> placements = new ArrayList<>();
   private final Map<Host, Integer> sent = new HashMap<>();
   private final Map<Host, Integer> received = new HashMap<>();
-  private final Map<Host, List<Site>> sites = new HashMap<>();
 
   public FlowLayout(Plan plan, Fabric fabric) {
     this.spec = plan.spec();
     this.receiverThreads = plan.traffic().consumesReceives() ? plan.receiverThreads() : 1;
-    this.fabric = fabric;
+    this.ports = new PortChooser(fabric, "to");
     plan.traffic().messages().forEach(this::placePair);
   }
 
@@ -66,28 +63,16 @@ public final class FlowLayout {
     int ordinal = sent.merge(pair.from(), 1, Integer::sum) - 1;
     int arrival = received.merge(pair.to(), 1, Integer::sum) - 1;
     int window = (int) Math.max(1, Math.min(spec.depth(), messages));
-    List<Site> sources = sites.computeIfAbsent(pair.from(), Site::allOf);
-    List<Site> targets = sites.computeIfAbsent(pair.to(), Site::allOf);
-    for (int tried = 0; tried < sources.size() * targets.size(); tried++) {
-      Site source = sources.get((ordinal + tried / targets.size()) % sources.size());
-      Site target = targets.get((arrival + tried) % targets.size());
-      if (fabric.connects(source.port().address(), target.port().address())) {
-        placements.add(
-            new FlowPlacement(
-                pair,
-                ordinal,
-                messages,
-                window,
-                source,
-                target,
-                ordinal % spec.threads(),
-                arrival % receiverThreads));
-        return;
-      }
-    }
-    throw new BadKeyException(
-        "to",
-        "no route leads from %s to %s; see fabric.topology"
-            .formatted(pair.from().name(), pair.to().name()));
+    PortChooser.Ports ends = ports.choose(pair.from(), ordinal, pair.to(), arrival);
+    placements.add(
+        new FlowPlacement(
+            pair,
+            ordinal,
+            messages,
+            window,
+            ends.source(),
+            ends.target(),
+            ordinal % spec.threads(),
+            arrival % receiverThreads));
   }
 }

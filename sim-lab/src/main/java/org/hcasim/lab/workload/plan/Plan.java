@@ -3,6 +3,8 @@ package org.hcasim.lab.workload.plan;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Doubles;
+import org.hcasim.core.Time;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
@@ -250,6 +252,23 @@ public final class Plan {
   public boolean sleeps() {
     return spec.completion() == CompletionMode.EVENT
         || (traffic.consumesReceives() && receiverCompletion() == CompletionMode.EVENT);
+  }
+
+  /** Whether CQ moderation waits for a count of completions, with no timer to end the wait. */
+  public boolean holdsEvents() {
+    CqSpec.Moderation moderation = spec.cq().moderation();
+    return sleeps() && moderation.count() > 1 && moderation.periodPs() == 0;
+  }
+
+  /** When posting ends; {@link Time#NEVER} without a {@code duration}. */
+  public long deadlinePs() {
+    return spec.durationPs() == null ? Time.NEVER : spec.startPs() + spec.durationPs();
+  }
+
+  /** How much of the {@code duration} has passed, from 0 to 1. */
+  public double shareOfDuration(long nowPs) {
+    return Doubles.constrainToRange(
+        (double) (nowPs - spec.startPs()) / (deadlinePs() - spec.startPs()), 0, 1);
   }
 
   public boolean sharesReceives() {

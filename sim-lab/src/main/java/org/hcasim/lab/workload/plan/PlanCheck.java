@@ -73,8 +73,8 @@ final class PlanCheck {
     // In an exchange either end may post, so a host's memory follows its threads' duty.
     if (!(plan.kind() instanceof ExchangeKind)) {
       for (Pair pair : traffic.messages().keySet()) {
-        spec.memory().from().checkOn(pair.from());
-        spec.memory().to().checkOn(pair.to());
+        spec.memory().from().checkOn(pair.from(), "memory");
+        spec.memory().to().checkOn(pair.to(), "memory");
       }
     }
     BadKeyException.check(

@@ -131,10 +131,9 @@ public final class JavaProgram implements Workload {
   @Override
   public WorkloadResult conclude() {
     long durationPs = Math.max(meter().durationPs(), operations.lastEndPs());
-    return queues.conclude(
-        isFinished(),
-        untilPs(),
-        WorkloadExtras.NONE.withOperations(operations.results(durationPs)));
+    WorkloadExtras.Builder extras = new WorkloadExtras.Builder();
+    extras.operations = operations.results(durationPs);
+    return queues.conclude(isFinished(), untilPs(), extras.build());
   }
 
   @Override

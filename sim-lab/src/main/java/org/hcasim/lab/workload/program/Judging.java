@@ -4,7 +4,7 @@ import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.workload.meter.FlowMeter;
 
 /** How a workload that makes its own QPs comes by its verdict. */
-interface Judging {
+public interface Judging {
   default void willPost(FlowMeter flow, long nowPs) {}
 
   /** The completion of a send request has been polled. */

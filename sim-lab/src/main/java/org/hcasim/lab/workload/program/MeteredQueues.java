@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.hcasim.core.Finding;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.node.Adapter;
@@ -65,11 +66,11 @@ public final class MeteredQueues {
     this.judging = untilPs -> judge.judge(new KeylessLimits(), untilPs, meter.slowestFlow());
   }
 
-  /** For real programs: leaves their set-up and their end out of the rates and the verdict. */
-  public TrafficJudging judgeTrafficAlone() {
-    TrafficJudging ofTraffic = new TrafficJudging(meter, judge);
-    judging = ofTraffic;
-    return ofTraffic;
+  /** Before the run: replaces the usual verdict, which covers the whole run. */
+  public <J extends Judging> J judgeBy(BiFunction<Meter, WorkloadJudge, J> newJudging) {
+    J made = newJudging.apply(meter, judge);
+    judging = made;
+    return made;
   }
 
   /** Opens one of the host's adapters. What is posted through the context is metered. */

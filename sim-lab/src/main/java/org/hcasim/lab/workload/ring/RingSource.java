@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.hcasim.core.RandomStreams;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.result.AllReduceResult;
+import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.workload.kind.RingKind;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.FlowLayout;
@@ -52,12 +53,12 @@ public final class RingSource extends StreamSource {
   }
 
   @Override
-  public AllReduceResult allReduce(Meter meter) {
+  public void addResults(Meter meter, WorkloadExtras.Builder extras) {
     double rounds = (double) meter.messages() / ring.messagesPerRound() / outgoing.size();
     // The bytes that each rank sends for each byte of the buffer.
     double busFactor = 2.0 * (ring.ranks() - 1) / ring.ranks();
-    return AllReduceResult.of(
-        ring.ranks(), rounds, ring.bufferBytes(), busFactor, meter.durationPs());
+    extras.allreduce =
+        AllReduceResult.of(ring.ranks(), rounds, ring.bufferBytes(), busFactor, meter.durationPs());
   }
 
   private void passOn(IncomingFlow from, Flow to) {

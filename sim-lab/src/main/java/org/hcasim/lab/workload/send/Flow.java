@@ -43,7 +43,7 @@ public class Flow {
   public final int index;
 
   /** The entries that the send queue was granted. */
-  public final int capacity;
+  final int capacity;
 
   public FlowCheck check = FlowCheck.NONE;
 

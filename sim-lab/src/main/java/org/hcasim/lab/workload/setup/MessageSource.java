@@ -1,13 +1,12 @@
 package org.hcasim.lab.workload.setup;
 
-import org.hcasim.lab.result.AllReduceResult;
+import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.FlowPlacement;
 import org.hcasim.lab.workload.receive.IncomingFlow;
 import org.hcasim.lab.workload.send.Demand;
 import org.hcasim.lab.workload.send.Flow;
 import org.hcasim.lab.workload.send.SendGroup;
-import org.jspecify.annotations.Nullable;
 
 /** Decides which messages are sent, and when. */
 public interface MessageSource {
@@ -20,10 +19,8 @@ public interface MessageSource {
   /** Every flow has been connected, and none has posted. */
   default void start() {}
 
-  /** The result's {@code allreduce}; null if this is not an all-reduce. */
-  default @Nullable AllReduceResult allReduce(Meter meter) {
-    return null;
-  }
+  /** Adds its own fields of the result. */
+  default void addResults(Meter meter, WorkloadExtras.Builder extras) {}
 
   /** Closes any file that it reads. */
   default void close() {}

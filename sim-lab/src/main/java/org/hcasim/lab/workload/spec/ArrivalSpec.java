@@ -1,5 +1,8 @@
 package org.hcasim.lab.workload.spec;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.DoubleSupplier;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
@@ -41,5 +44,14 @@ public record ArrivalSpec(
         (messagesPerSecond == null) != (bitsPerSecond == null),
         "rate",
         "give either rate (such as 2Mpps) or bandwidth (such as 50Gbps)");
+  }
+
+  /**
+   * The messages a second that each host offers. The mean size is asked for only with a bandwidth.
+   */
+  public double offeredPerSecond(DoubleSupplier meanBytes) {
+    return bitsPerSecond == null
+        ? (double) requireNonNull(messagesPerSecond)
+        : bitsPerSecond / (Byte.SIZE * Math.max(1, meanBytes.getAsDouble()));
   }
 }

@@ -12,11 +12,11 @@ public enum MemoryKind {
   /** That of the GPU nearest to the adapter in use. */
   GPU;
 
-  /** Refuses a workload's {@code memory} if the host has none of this kind. */
-  public void checkOn(Host host) {
+  /** Refuses the key that asks for this kind, if the host has none of it. */
+  public void checkOn(Host host, String key) {
     if (this == GPU && host.layout().gpuCount() == 0) {
       throw new BadKeyException(
-          "memory",
+          key,
           host.name() + " has no GPU; give its group the key gpus, such as {\"path\": \"pix\"}");
     }
   }

@@ -57,7 +57,7 @@ public record WorkTime(
             Weights.byAmount(input, WorkTime::timePs, "time", "{\"1us\": 9, \"100us\": 1}"), null);
   }
 
-  public long minPs() {
+  long minPs() {
     return distribution != null ? distribution.minPs() : shares.firstKey();
   }
 

@@ -17,7 +17,10 @@ public final class Arrivals {
   private double elapsedPs;
   private int takenOfBurst;
 
-  /** {@code phase} is the share of a gap by which even arrivals are shifted, to spread threads. */
+  /**
+   * {@code phase} is the share of a gap by which even arrivals are shifted, to spread threads.
+   * Bursts are not shifted.
+   */
   public Arrivals(
       ArrivalSpec spec,
       double messagesPerSecond,
@@ -29,7 +32,7 @@ public final class Arrivals {
     this.burst = spec.burst();
     this.burstGapPs = burst * (Time.S / messagesPerSecond);
     this.gaps = poisson ? ZigguratSampler.Exponential.of(random) : () -> 1;
-    this.elapsedPs = burstGapPs * (poisson ? gaps.sample() : phase);
+    this.elapsedPs = burstGapPs * (poisson ? gaps.sample() : burst > 1 ? 0 : phase);
   }
 
   public long duePs() {

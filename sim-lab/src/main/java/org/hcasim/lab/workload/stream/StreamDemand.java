@@ -34,18 +34,19 @@ final class StreamDemand implements Demand {
   StreamDemand(
       SendGroup group,
       int flowCount,
+      long deadlinePs,
       MessageMix mix,
       @Nullable Arrivals arrivals,
       @Nullable UniformRandomProvider order) {
-    Long durationPs = group.host.spec.durationPs();
+
     this.flows = group.flows;
     this.host = group.host;
     this.mix = mix;
     this.arrivals = arrivals;
     this.order = order;
     this.ready = new int[flowCount];
-    this.deadlinePs = durationPs == null ? Time.NEVER : group.host.spec.startPs() + durationPs;
-    if (durationPs != null) {
+    this.deadlinePs = deadlinePs;
+    if (deadlinePs != Time.NEVER) {
       group.host.meter.offerUntil(deadlinePs);
     }
   }

@@ -1,6 +1,5 @@
 package org.hcasim.lab.workload.stream;
 
-import java.util.Objects;
 import org.hcasim.core.RandomStreams;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.workload.plan.FlowLayout;
@@ -33,7 +32,7 @@ public class StreamSource implements MessageSource {
     this.op = op;
     this.size = size;
     this.arrival = plan.spec().arrival();
-    this.messagesPerSecond = arrival == null ? 0 : offeredRate(arrival);
+    this.messagesPerSecond = arrival == null ? 0 : arrival.offeredPerSecond(this::meanBytes);
   }
 
   @Override
@@ -48,21 +47,19 @@ public class StreamSource implements MessageSource {
                 arrival,
                 messagesPerSecond * flows / layout.flowsOf(host),
                 plan.spec().startPs(),
-                arrival.burst() > 1 ? 0 : (double) group.number / layout.groupsOf(host),
+                (double) group.number / layout.groupsOf(host),
                 random.stream("arrivals" + name));
     return new StreamDemand(
         group,
         flows,
+        plan.deadlinePs(),
         new MessageMix(op, size, random.stream("messages" + name)),
         arrivals,
         plan.qpOrder() == QpOrder.RANDOM ? random.stream("order" + name) : null);
   }
 
-  private double offeredRate(ArrivalSpec spec) {
-    if (spec.bitsPerSecond() == null) {
-      return (double) Objects.requireNonNull(spec.messagesPerSecond());
-    }
-    double meanBytes = new MessageMix(op, size, random.stream("mean size")).meanBytes();
-    return spec.bitsPerSecond() / (Byte.SIZE * Math.max(1, meanBytes + plan.kind().answerBytes()));
+  private double meanBytes() {
+    return new MessageMix(op, size, random.stream("mean size")).meanBytes()
+        + plan.kind().answerBytes();
   }
 }

@@ -37,8 +37,8 @@ final class ReceiverCheck extends EndCheck {
                 .fabric()
                 .paths()
                 .areMany(
-                    checked.flow().source().site().port().address(),
-                    checked.flow().target().site().port().address());
+                    checked.flow().source().site().address(),
+                    checked.flow().target().site().address());
     this.counter = MessageBuffers.allocate(context, 1, Op.ATOMIC_BYTES).region();
   }
 

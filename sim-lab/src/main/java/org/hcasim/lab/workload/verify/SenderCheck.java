@@ -33,8 +33,7 @@ final class SenderCheck extends EndCheck {
             .cluster()
             .fabric()
             .areInOneGroup(
-                checked.flow().source().site().port().address(),
-                checked.flow().target().site().port().address());
+                checked.flow().source().site().address(), checked.flow().target().site().address());
     this.counter = receiver.counter;
     this.readOffsetBytes = DataVerification.readOffsetBytes(checked.plan());
   }

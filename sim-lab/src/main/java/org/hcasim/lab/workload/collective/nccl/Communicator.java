@@ -69,7 +69,7 @@ public record Communicator(
   }
 
   /** What one channel copies. The defaults are NCCL's own ceilings for a channel, rounded. */
-  public double copyBytesPerSecond() {
+  double copyBytesPerSecond() {
     Long stated = spec.costs().copyBitsPerSecond();
     if (stated != null) {
       return stated / 8.0;

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.hcasim.core.BadInputException;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.exec.network.Network;
@@ -87,11 +86,7 @@ public final class ProgramPlan {
       List<Host> hosts = cluster.hosts(program.on());
       for (int rank = 0; rank < hosts.size(); rank++) {
         Launch launch = launch(i, hosts.get(rank), rank, cluster.folder(), startPs);
-        BadKeyException.check(
-            program.memory() != MemoryKind.GPU || launch.host().layout().gpuCount() > 0,
-            "programs[" + i + "].memory",
-            launch.host().name()
-                + " has no GPU; give its group the key gpus, such as {\"path\": \"pix\"}");
+        program.memory().checkOn(launch.host(), "programs[" + i + "].memory");
         copies.add(new Copy(launch, program.daemon(), program.memory()));
       }
     }
@@ -124,11 +119,6 @@ public final class ProgramPlan {
   }
 
   private static <T> T at(int index, String key, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (BadInputException e) {
-      String problem = e instanceof BadKeyException bad ? bad.problem() : e.getMessage();
-      throw new BadKeyException("programs[" + index + "]." + key, String.valueOf(problem));
-    }
+    return BadKeyException.under("programs[" + index + "]." + key, step);
   }
 }

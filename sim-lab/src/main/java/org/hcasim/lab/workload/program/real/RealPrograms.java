@@ -33,7 +33,6 @@ import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.meter.WorkloadEnd;
 import org.hcasim.lab.workload.program.MeteredQueues;
-import org.hcasim.lab.workload.program.TrafficJudging;
 import org.hcasim.lab.workload.spec.MemoryKind;
 
 /**
@@ -72,7 +71,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     this.wording = new ProgramFindings(new RealProgramText(queues.meter().path()), programs);
     this.end = new WorkloadEnd(cluster.engine(), number, onFinished);
     end.expect(1);
-    this.judging = queues.judgeTrafficAlone();
+    this.judging = queues.judgeBy(TrafficJudging::new);
     for (ProgramPlan.Copy copy : plan.copies(cluster)) {
       String fileStem = PrintedFiles.stem(name, programs.size());
       Program program = run.get().add(copy.launch(), this);
@@ -171,11 +170,12 @@ public final class RealPrograms implements Workload, ProgramOwner {
         plan.metrics.in(
             List.copyOf(printed.values()),
             problem -> remarks.add(wording.text().noMetric(problem, nowPs)));
+    WorkloadExtras.Builder extras = new WorkloadExtras.Builder();
+    extras.programs = results;
+    extras.metrics = metrics.isEmpty() ? null : metrics;
     WorkloadResult result =
         queues.conclude(
-            isFinished(),
-            isFinished() ? meter().lastPolledPs() : nowPs,
-            WorkloadExtras.ofPrograms(results, metrics));
+            isFinished(), isFinished() ? meter().lastPolledPs() : nowPs, extras.build());
     noteErrorCompletions(result);
     return result;
   }
@@ -186,6 +186,11 @@ public final class RealPrograms implements Workload, ProgramOwner {
     if (!usual.containsAll(result.statuses().keySet())) {
       meter().failures().forEach(each -> remarks.add(RealProgramText.asWarning(each)));
     }
+  }
+
+  @Override
+  public boolean failsOnCqOverrun() {
+    return false;
   }
 
   @Override

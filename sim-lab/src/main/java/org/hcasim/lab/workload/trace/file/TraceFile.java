@@ -3,8 +3,6 @@ package org.hcasim.lab.workload.trace.file;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import org.hcasim.core.BadInputException;
@@ -28,16 +26,7 @@ public record TraceFile(String name, Cluster cluster, List<Host> senders, List<H
   }
 
   Path path() {
-    try {
-      Path path = cluster.folder().resolve(name);
-      if (Files.isRegularFile(path)) {
-        return path;
-      }
-    } catch (InvalidPathException e) {
-      throw new BadInputException(Names.quote(name) + " cannot be the name of a file", e);
-    }
-    throw new BadInputException(
-        "there is no file " + Names.quote(name) + "; a trace is found relative to the scenario");
+    return cluster.file(name, "trace");
   }
 
   BadInputException unreadable(IOException cause) {

@@ -1,4 +1,4 @@
-package org.hcasim.lab.workload.program;
+package org.hcasim.lab.workload.program.real;
 
 import java.util.HashMap;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package org.hcasim.lab.workload.program;
+package org.hcasim.lab.workload.program.real;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +9,7 @@ import org.hcasim.lab.verdict.review.RealProgramReview;
 import org.hcasim.lab.verdict.review.WorkloadJudge;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
+import org.hcasim.lab.workload.program.Judging;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * knows which completion is the last, and threads and other workloads go on adding to the totals
  * after it. So a verdict is taken soon after any completion that no other follows.
  */
-public final class TrafficJudging implements Judging {
+final class TrafficJudging implements Judging {
   /** "Soon" is the time since the first post divided by this, which bounds the error of a share. */
   private static final int SOON_DIVISOR = 32;
 
@@ -47,7 +48,7 @@ public final class TrafficJudging implements Judging {
   }
 
   /** The thread has just slept, or looped on the clock, for this long. */
-  public void delayed(CpuThread thread, long durationPs) {
+  void delayed(CpuThread thread, long durationPs) {
     ownTimes.delayed(thread, durationPs);
   }
 
