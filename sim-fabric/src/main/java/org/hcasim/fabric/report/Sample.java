@@ -23,7 +23,7 @@ public record Sample(
             better = LOWER,
             label = "all switches",
             doc =
-                "The most that was queued in all switches together, of 25 samples, or in any one switch.")
+                "The most that was queued in all switches together, at 25 samples in the interval; or the peak of any one switch, if that is more.")
         long queuedBytes,
     @Stat(
             unit = BYTES,

@@ -32,7 +32,7 @@ public record JitterSpec(
             min = "0ns",
             max = "1s",
             doc =
-                "The mean of the exponential length of a stall, in which the host's threads and payload DMA stop.")
+                "The mean length of a stall, in which the host's threads and payload DMA stop. Lengths are drawn from an exponential distribution.")
         long stallPs,
     @Param(
             key = "stall_interval",

@@ -29,13 +29,12 @@ public record CollectiveResult(
             unit = NS,
             better = LOWER,
             label = "Iteration time",
-            doc = "The time of each operation that every node ended.")
+            doc = "The time of each operation that all nodes completed.")
         List<Double> iterationsNs,
     @Stat(
             keys = "host",
             unit = NS,
             better = LOWER,
             label = "Host time",
-            doc =
-                "For each host, the mean time until its last rank had ended one of those operations.")
+            doc = "For each host, the mean time that its slowest rank took for an operation.")
         Map<String, Double> hostTimesNs) {}

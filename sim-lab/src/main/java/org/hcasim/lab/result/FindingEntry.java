@@ -11,7 +11,7 @@ public record FindingEntry(
     @Stat(
             label = "Kind",
             doc =
-                "`failure`; `stall`; `rounded` (the driver granted another value than was asked for); `no_effect` (this run never used a setting); `warning`; or `accuracy` (a profile rests on few measurements).")
+                "`failure`; `stall`; `rounded` (the driver granted another value than was asked for); `no_effect` (this run never used a setting); `warning`; or `accuracy` (a reason to trust the figures less, such as an estimated value).")
         Finding.Kind kind,
     @Stat(unit = NS, label = "At", doc = "When it happened; 0 for a finding about a setting.")
         double timeNs,

@@ -84,6 +84,6 @@ public record FlowsResult(
       @Stat(
               since = 2,
               doc =
-                  "Its part of the workload's `timeline`. Only with `fabric.watch`, for the 8 slowest flows, if they are among the workload's first 32,768.")
+                  "This flow's part of the workload's `timeline`. Only with `fabric.watch`, for the 8 slowest flows, if they are among the workload's first 32,768.")
           WorkloadResult.@Nullable Throughput timeline) {}
 }

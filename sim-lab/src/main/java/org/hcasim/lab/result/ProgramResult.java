@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** One real program on one host. */
 public record ProgramResult(
     @Stat(doc = "The host that it ran on.") String host,
-    @Stat(doc = "Its words, with the variables filled in.") String command,
+    @Stat(doc = "Its command line, with the variables filled in.") String command,
     @Stat(
             doc =
                 "128 plus the number of a signal that killed it. Absent if it was still running at the end, as a daemon is.")

@@ -36,7 +36,10 @@ public record RunResult(
     @Stat(keys = "host group", doc = "What the adapters of each host group did.")
         Map<String, HostGroupResult> hosts,
     @Stat(doc = "What the links and switches did. ") FabricReport fabric,
-    @Stat(doc = "What the numbers do not say, the most serious first.") List<FindingEntry> findings,
+    @Stat(
+            doc =
+                "Failures, stalls, warnings and settings that did not act as asked, the most serious first.")
+        List<FindingEntry> findings,
     @Stat(
             doc =
                 "The scenario with every default, profile and calibration written in. Running it gives the same result.")

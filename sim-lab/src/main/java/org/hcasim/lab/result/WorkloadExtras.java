@@ -21,7 +21,10 @@ public record WorkloadExtras(
             label = "all-reduce",
             doc = "For `ring_allreduce`. The bandwidths are those that nccl-tests defines.")
         @Nullable AllReduceResult allreduce,
-    @Stat(since = 2, doc = "With `programs`: each on each of its hosts, in the order written.")
+    @Stat(
+            since = 2,
+            doc =
+                "With `programs`: an entry for each program on each of its hosts, in the order written.")
         @Nullable List<ProgramResult> programs,
     @Stat(
             since = 2,

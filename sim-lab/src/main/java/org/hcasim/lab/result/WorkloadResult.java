@@ -77,7 +77,7 @@ public record WorkloadResult(
     @Stat(
             since = 2,
             doc =
-                "With `--range`: `[low, high]`, in which 80% of such machines fall; see [accuracy.md](accuracy.md#ranges).")
+                "With `--range`: `[low, high]`, a range that is meant to hold 80% of real machines with this adapter and link; see [accuracy.md](accuracy.md#ranges).")
         @Nullable RangeResult range,
     @JsonUnwrapped @Stat(doc = "The fields that only some workloads have.") WorkloadExtras extras) {
   public WorkloadResult with(RangeResult overMachines) {

@@ -81,11 +81,11 @@ public record HostGroupSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "The payload that host memory carries, read and written, for all adapters together. By default no limit.")
+                "The highest rate of payload that host memory carries, reads and writes of all adapters together. By default no limit.")
         @Nullable Long memoryBitsPerSecond,
     @Param(
             key = "socket_link",
-            doc = "The way to the other socket, for `far` memory and a GPU on the path `sys`.")
+            doc = "The link to the other CPU socket, for `far` memory and a GPU on the path `sys`.")
         @Nullable SocketLinkSpec socketLink,
     @Param(key = "iommu", doc = "false (the default), true, or an object that describes the IOMMU.")
         @Nullable IommuSpec iommu,
@@ -96,5 +96,5 @@ public record HostGroupSpec(
     @Param(
             key = "jitter",
             doc =
-                "Seeded random delays: none (the default), quiet, busy, or an object of their terms.")
+                "Random delays in the host: none (the default), quiet, busy, or an object with the keys below.")
         @Nullable JitterSpec jitter) {}

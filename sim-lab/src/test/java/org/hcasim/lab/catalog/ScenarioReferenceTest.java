@@ -53,7 +53,7 @@ class ScenarioReferenceTest {
     page.append(committed, 0, committed.indexOf(END_OF_PROSE) + END_OF_PROSE.length());
     limits();
     page.append(
-        "\n## Keys\n\nA default in brackets holds only where the adapter's profile gives no value.\n");
+        "\n## Keys\n\nA default in brackets holds only where neither the adapter's profile nor the [default host](hosts.md#the-default-host) gives a value.\n`hcasim adapters NAME` prints a profile's values.\n");
     section("", ScenarioSpec.class);
     if (System.getenv("HCASIM_UPDATE_DOCS") != null) {
       Files.writeString(file, page);

@@ -42,6 +42,8 @@ class ResultReferenceTest {
           "STATUS",
           "resource",
           "RESOURCE",
+          "host",
+          "HOST",
           "metric",
           "METRIC",
           "operation",

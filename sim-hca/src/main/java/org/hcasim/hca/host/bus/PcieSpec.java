@@ -73,7 +73,7 @@ public record PcieSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "The most payload that the CPU's root complex takes from one adapter in strictly ordered writes. By default 150Gbps, an estimate.")
+                "The highest rate of payload that the CPU's root complex takes from one adapter in strictly ordered writes. By default 150Gbps, an estimate.")
         @Nullable Long strictWriteBitsPerSecond,
     @Param(
             key = "root_rate",
@@ -81,7 +81,7 @@ public record PcieSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "The most payload that the CPU's root complex carries each way between one adapter and host memory. By default no limit.")
+                "The highest rate of payload that the CPU's root complex carries each way between one adapter and host memory. By default no limit.")
         @Nullable Long rootBitsPerSecond,
     @Param(
             key = "upstream",

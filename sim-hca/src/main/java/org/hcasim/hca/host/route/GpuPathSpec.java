@@ -12,7 +12,7 @@ public record GpuPathSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "The most that adapters read out of one GPU on this path. By default an estimate for the path.")
+                "The highest rate at which adapters read from one GPU on this path. By default an estimate for the path.")
         @Nullable Long readBitsPerSecond,
     @Param(
             key = "write_rate",
@@ -20,14 +20,14 @@ public record GpuPathSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "The most that adapters write into one GPU on this path. By default an estimate for the path.")
+                "The highest rate at which adapters write to one GPU on this path. By default an estimate for the path.")
         @Nullable Long writeBitsPerSecond,
     @Param(
             key = "two_way_rate",
             unit = Unit.RATE,
             min = "1Mbps",
             max = "1000000Gbps",
-            doc = "The most that they read and write together. By default no limit.")
+            doc = "The highest rate of reads and writes together. By default no limit.")
         @Nullable Long twoWayBitsPerSecond,
     @Param(
             key = "latency",
@@ -35,7 +35,7 @@ public record GpuPathSpec(
             min = "0ns",
             max = "1ms",
             doc =
-                "How much longer a read takes than one of local memory; a write takes half of this longer. By default an estimate for the path.")
+                "How much longer a read of the GPU takes than a read of local memory. A write gets half of this delay. By default an estimate for the path.")
         @Nullable Long latencyPs) {
   static final GpuPathSpec UNSTATED = new GpuPathSpec(null, null, null, null);
 

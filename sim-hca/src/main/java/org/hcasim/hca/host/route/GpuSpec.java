@@ -17,7 +17,8 @@ public record GpuSpec(
     @Param(
             key = "path",
             byDefault = "pix",
-            doc = "The way from a GPU to its nearest adapter, as `nvidia-smi topo -m` names it.")
+            doc =
+                "The PCIe path from a GPU to its nearest adapter, as `nvidia-smi topo -m` names it.")
         GpuPath path,
     @Included GpuPathSpec ownPath,
     @Param(
@@ -27,5 +28,5 @@ public record GpuSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "What one GPU sends to the others of its host, for collectives. The default is the nominal rate of an H100.")
+                "The rate at which one GPU can send to the other GPUs of its host, in a collective. The default is the nominal rate of an H100.")
         long nvlinkBitsPerSecond) {}

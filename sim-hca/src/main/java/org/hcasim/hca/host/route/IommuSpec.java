@@ -14,14 +14,16 @@ public record IommuSpec(
     @Param(
             key = "enabled",
             byDefault = "true",
-            doc = "Whether it translates. If not, as with `iommu=pt`, it costs nothing.")
+            doc =
+                "Whether the IOMMU translates addresses. If not, as with `iommu=pt`, it costs nothing.")
         boolean enabled,
     @Param(
             key = "tlb_entries",
             byDefault = "64",
             min = "1",
             max = "1048576",
-            doc = "The pages, each of `page_size`, whose translations it holds for all adapters.")
+            doc =
+                "How many page translations its TLB holds, for all adapters together. A page has `page_size`.")
         int tlbEntries,
     @Param(
             key = "miss_cost",
@@ -36,7 +38,7 @@ public record IommuSpec(
             byDefault = "6",
             min = "1",
             max = "1024",
-            doc = "The misses that it serves at once.")
+            doc = "How many TLB misses it serves at once.")
         int walkers)
     implements CustomSyntax {
 

@@ -15,7 +15,7 @@ public record SocketLinkSpec(
             min = "0ns",
             max = "1ms",
             doc =
-                "The time to cross it one way. A read crosses it twice. By default 130ns, an estimate.")
+                "The time to cross the link between sockets one way. A read crosses it twice. By default 130ns, an estimate.")
         @Nullable Long latencyPs,
     @Param(
             key = "rate",
@@ -23,7 +23,7 @@ public record SocketLinkSpec(
             min = "1Mbps",
             max = "1000000Gbps",
             doc =
-                "The payload that it carries each way, for all adapters together. By default 256Gbps, an estimate.")
+                "The highest rate of payload that the link carries each way, for all adapters together. By default 256Gbps, an estimate.")
         @Nullable Long bitsPerSecond,
     @Param(
             key = "widen_reads_after",
@@ -31,7 +31,7 @@ public record SocketLinkSpec(
             min = "0ns",
             max = "100ms",
             doc =
-                "For a link that saves power: DMA reads across it get half of their ceilings until they have loaded it for this long. By default it is always at full width.")
+                "For a link that saves power: DMA reads across it run at half rate until they have kept it busy for this long. By default it is always at full width.")
         @Nullable Long widenReadsPs,
     @Param(
             key = "widen_writes_after",

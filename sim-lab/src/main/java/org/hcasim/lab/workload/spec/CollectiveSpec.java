@@ -36,7 +36,7 @@ public record CollectiveSpec(
             max = "1GiB",
             powerOfTwo = true,
             doc =
-                "NCCL_BUFFSIZE: the eight steps of a ring's or tree's connection under the protocol simple.")
+                "NCCL_BUFFSIZE: the size of the buffer of each ring or tree connection under the protocol simple. It is divided into eight slots.")
         long bufferBytes,
     @Param(
             key = "split_data",
@@ -78,7 +78,8 @@ public record CollectiveSpec(
             byDefault = "0",
             min = "0",
             max = "10000",
-            doc = "Operations that run first, and are left out of the result's collective.")
+            doc =
+                "Operations that run first, and are not counted in the result's collective field.")
         int warmupIterations,
     @Param(key = "costs", byDefault = "{}", doc = "The time that GPUs and proxy threads take.")
         Costs costs) {
@@ -150,7 +151,7 @@ public record CollectiveSpec(
               byDefault = "6.75us",
               max = "1s",
               doc =
-                  "What a GPU adds to each message under simple, beside copying it. ll takes 18% of this, and ll128 56%.")
+                  "The time that a GPU spends on each message under simple, besides copying it. ll takes 18% of this, and ll128 56%.")
           long stepPs,
       @Param(
               key = "proxy",
@@ -158,7 +159,7 @@ public record CollectiveSpec(
               byDefault = "750ns",
               max = "1s",
               doc =
-                  "What a proxy thread spends on each message that it sends or receives, beside its verbs calls.")
+                  "The time that a proxy thread spends on each message that it sends or receives, besides its verbs calls.")
           long proxyPs,
       @Param(
               key = "copy_rate",
@@ -166,7 +167,7 @@ public record CollectiveSpec(
               min = "1Mbps",
               max = "1000000Gbps",
               doc =
-                  "What one channel of a GPU copies. By default 160, 192 or 320 Gb/s, by generation.")
+                  "The rate at which one channel of a GPU copies data. By default 160, 192 or 320 Gb/s, by generation.")
           @Nullable Long copyBitsPerSecond) {}
 
   public boolean assumesAdaptiveRouting(Layer layer) {

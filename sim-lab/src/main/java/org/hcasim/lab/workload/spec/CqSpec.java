@@ -16,7 +16,7 @@ public record CqSpec(
             key = "per",
             byDefault = "thread",
             doc =
-                "What has a CQ of its own at the sender, on each adapter. One for the host needs a shared context.")
+                "Whether the sender has a CQ for each QP, for each thread or for the whole host, on each adapter. host needs context to be shared.")
         Owner per,
     @Param(
             key = "poll_batch",
@@ -44,14 +44,15 @@ public record CqSpec(
               byDefault = "0",
               min = "0",
               max = "65535",
-              doc = "Completions that raise the event; 0 sets no count.")
+              doc = "The event is raised after this many completions; 0 sets no count.")
           int count,
       @Param(
               key = "period",
               unit = Unit.TIME,
               byDefault = "0ns",
               max = "100ms",
-              doc = "The longest that the first completion waits; 0 sets no period.")
+              doc =
+                  "The event is raised at most this long after the first completion; 0 sets no period.")
           long periodPs) {
     public boolean isOn() {
       return count > 1 || periodPs > 0;

@@ -15,12 +15,12 @@ public record OperationSpec(
             byDefault = "1",
             min = "0",
             max = "1e15",
-            doc = "How often it is drawn, relative to the others.")
+            doc = "How often this operation is chosen, relative to the others.")
         double share,
     @Param(
             key = "steps",
             doc =
-                "Its steps. Each starts when the one before has ended, and a list within the list runs side by side.")
+                "Its steps. Each starts when the one before has ended, and the steps of a nested list run at the same time.")
         List<StepGroup> steps) {
   /** The most steps in one operation. */
   public static final int MAX_STEPS = 256;

@@ -16,7 +16,7 @@ public record ProgramSpec(
     @Param(
             key = "command",
             doc =
-                "The program and its arguments, a word each. No shell reads them. A path is taken from the scenario's folder, where the program runs.")
+                "The program and its arguments, one list item each. No shell reads them. A path is taken from the scenario's folder, where the program runs.")
         List<String> command,
     @Param(key = "env", byDefault = "{}", doc = "Variables to add to hcasim's own environment.")
         Map<String, String> env,
@@ -24,12 +24,13 @@ public record ProgramSpec(
             key = "memory",
             byDefault = "local",
             doc =
-                "Where the adapter finds all that the program registers: local, far (the other socket) or gpu (the one nearest to the adapter). Its CPU reaches that memory as before.")
+                "Where the memory that the program registers counts as lying: local, far (the other socket) or gpu (the one nearest to the adapter). This changes only the adapter's DMA, not the program's own access.")
         MemoryKind memory,
     @Param(
             key = "daemon",
             byDefault = "false",
-            doc = "Whether it never exits by itself. It is killed once the others have exited.")
+            doc =
+                "True for a program that never exits by itself. It is killed once the others have exited.")
         boolean daemon,
     @Param(
             key = "start",

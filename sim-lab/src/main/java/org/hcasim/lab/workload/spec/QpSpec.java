@@ -14,7 +14,7 @@ public record QpSpec(
             min = "1",
             max = "16777216",
             doc =
-                "Send queue entries asked for. By default depth, times the work requests of a message, or on ud the QP's peers.")
+                "The size of the send queue, as asked of the driver. By default depth times the work requests of one message; on ud, depth times the QP's peers.")
         @Nullable Integer maxSendWr,
     @Param(
             key = "max_send_sge",
@@ -26,7 +26,8 @@ public record QpSpec(
             key = "max_inline_data",
             unit = Unit.SIZE,
             max = "1MiB",
-            doc = "Inline room asked for. By default none, or size if inline is true.")
+            doc =
+                "The most inline data in a request, as asked of the driver. By default none, or size if inline is true.")
         @Nullable Integer maxInlineBytes,
     @Param(
             key = "max_rd_atomic",
@@ -41,7 +42,7 @@ public record QpSpec(
             max = "4096",
             powerOfTwo = true,
             doc =
-                "The largest payload of a packet. By default the fabric's; above it, packets drop.")
+                "The largest payload of a packet. By default the fabric's mtu. Packets larger than that mtu are dropped.")
         @Nullable Integer pathMtuBytes,
     @Param(
             key = "timeout",
@@ -63,7 +64,7 @@ public record QpSpec(
             byDefault = "7",
             min = "0",
             max = "7",
-            doc = "Retries after an RNR NAK; 7 is without end.")
+            doc = "Retries after an RNR NAK; 7 means no limit.")
         int rnrRetry,
     @Param(
             key = "min_rnr_timer",

@@ -26,7 +26,7 @@ public record ReceiverQpSpec(
             unit = Unit.SIZE,
             max = "1MiB",
             doc =
-                "Inline room that an rpc server asks for. It inlines what fits, unless inline is false.")
+                "The most inline data in a request that an rpc server asks for. It inlines what fits, unless inline is false.")
         @Nullable Integer maxInlineBytes,
     @Param(
             key = "max_rd_atomic",

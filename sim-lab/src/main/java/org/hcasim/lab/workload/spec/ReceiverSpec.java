@@ -41,7 +41,10 @@ public record ReceiverSpec(
             max = "4096",
             doc = "Receiving threads on each host. By default the workload's threads.")
         @Nullable Integer threads,
-    @Param(key = "completion", doc = "How they wait. By default as the senders do.")
+    @Param(
+            key = "completion",
+            doc =
+                "Whether the receiving threads spin, or sleep until an event. By default as the senders do.")
         @Nullable CompletionMode completion,
     @Param(
             key = "start",

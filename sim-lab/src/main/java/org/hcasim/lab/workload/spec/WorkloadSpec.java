@@ -42,7 +42,10 @@ public record WorkloadSpec(
         long sliceBytes,
     @Param(key = "trace", doc = "For trace: a CSV file with the columns time, from, to, op, size.")
         @Nullable String trace,
-    @Param(key = "trace_sha256", doc = "The trace's digest. If given, another file is refused.")
+    @Param(
+            key = "trace_sha256",
+            doc =
+                "The SHA-256 of the trace file. If it is given, a file with other content is refused.")
         @Nullable String traceSha256,
     @Param(
             key = "schedule",
@@ -50,7 +53,8 @@ public record WorkloadSpec(
         @Nullable String schedule,
     @Param(
             key = "schedule_sha256",
-            doc = "The schedule's digest. If given, another file is refused.")
+            doc =
+                "The SHA-256 of the schedule file. If it is given, a file with other content is refused.")
         @Nullable String scheduleSha256,
     @Param(
             key = "eager_limit",
@@ -58,14 +62,14 @@ public record WorkloadSpec(
             byDefault = "65535",
             max = "2GiB",
             doc =
-                "For goal: the largest send that goes at once. A larger one waits for its receive, which then reads the data.")
+                "For goal: the largest message that is sent at once. A larger one waits until its receive is posted, and the receiver then reads the data.")
         long eagerLimitBytes,
     @Param(key = "collective", doc = "For collective: the operation, and how NCCL is set up.")
         @Nullable CollectiveSpec collective,
     @Param(
             key = "operations",
             doc =
-                "Named protocols of steps, mixed by share, in place of op and size. depth, arrival and messages_per_qp then count whole operations.")
+                "An application's protocol, in place of op and size: named operations, each a list of steps. depth, arrival and messages_per_qp then count whole operations.")
         @Nullable Map<String, OperationSpec> operations,
     @Param(
             key = "op",
@@ -82,7 +86,7 @@ public record WorkloadSpec(
             min = "1",
             max = "100000000000",
             doc =
-                "Messages on each QP (on ud, to each of its peers), by default 10,000; for ring_allreduce, all-reduces, by default 20; for collective, operations, by default 5.")
+                "How many messages each QP sends (on ud, to each of its peers); by default 10,000. For ring_allreduce it counts all-reduces, by default 20. For collective it counts operations, by default 5.")
         @Nullable Long messagesPerQp,
     @Param(
             key = "duration",
@@ -124,7 +128,7 @@ public record WorkloadSpec(
     @Param(
             key = "context",
             doc =
-                "Whether each sending thread opens the adapter, and so has doorbell registers of its own (the default), or all share one context.")
+                "Whether each sending thread opens its own device context, and so has doorbell registers of its own (the default), or all share one context.")
         @Nullable Contexts context,
     @Param(
             key = "qp_order",
@@ -186,20 +190,21 @@ public record WorkloadSpec(
             min = "1",
             max = "16384GiB",
             doc =
-                "The memory on each host in which messages fall at random. By default all use one buffer.")
+                "The size of the memory on each host from which each message's address is drawn at random. By default all messages use one buffer.")
         @Nullable Long footprintBytes,
     @Param(
             key = "memory_regions",
             byDefault = "1",
             min = "1",
             max = "1048576",
-            doc = "Regions, each with its own key, into which that memory is cut.")
+            doc =
+                "The number of memory regions, each with its own key, into which footprint is divided.")
         int memoryRegions,
     @Param(
             key = "memory",
             byDefault = "local",
             doc =
-                "Where the payload lies: local, far (the other socket) or gpu; or an object with one for each end.")
+                "The memory that holds the payload: local, far (the other socket) or gpu; or an object with one for each end.")
         MemorySpec memory,
     @Param(
             key = "registration",
@@ -225,7 +230,10 @@ public record WorkloadSpec(
             doc =
                 "The receiving side: its QPs, and the program that takes send, write_imm and rpc.")
         ReceiverSpec receiver,
-    @Param(key = "rpc", byDefault = "{}", doc = "The server's part in the operation rpc.")
+    @Param(
+            key = "rpc",
+            byDefault = "{}",
+            doc = "What the server does for each request, if op is rpc.")
         RpcSpec rpc,
     @Param(
             key = "programs",
