@@ -61,6 +61,16 @@ class CheckCommandTest {
   }
 
   @Test
+  void aMissedExpectationComesWithItsUnitAndItsCause() throws IOException {
+    Studies.scenario(scenario, "'expect': {'workloads.w.latency_ns.p99': {'max': '10us'}},");
+
+    // 64 messages of 4 KiB queue for a link that takes 355 ns for each.
+    assertThat(Invocation.of("check", scenario).out())
+        .containsPattern("p99 is 22\\d{3}\\S* \\(22\\.\\d+ us\\), expected at most 10us")
+        .contains("the bottleneck of w is link: ");
+  }
+
+  @Test
   void anEmptyFolderDoesNotPass() throws IOException {
     Files.delete(scenario);
     assertThat(check().status()).isEqualTo(2);

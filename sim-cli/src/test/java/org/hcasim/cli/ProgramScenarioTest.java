@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.hcasim.lab.api.ScenarioException;
 import org.hcasim.lab.api.Simulation;
 import org.hcasim.lab.output.ExitStatus;
@@ -178,11 +180,42 @@ class ProgramScenarioTest {
     assertThat(real.path("gbps").asDouble()).isBetween(3.6, 5.2);
   }
 
+  @Test
+  void aProgramCanRetransmitSelectively() throws IOException {
+    Programs.require("ib_write_bw");
+    Path file =
+        Files.writeString(
+            folder.resolve("sprayed.json"),
+            """
+            {"hosts": {"node": {"count": 2, "adapter": "connectx-7"}},
+             "fabric": {"layer": "ib", "rate": "100Gbps", "topology": "links", "routing": "spray",
+               "links": [{"from": "node[0]", "to": "a"}, {"from": "node[1]", "to": "b"},
+                 {"from": "a", "to": "near"}, {"from": "near", "to": "b"},
+                 {"from": "a", "to": "far", "delay": "1us"}, {"from": "far", "to": "b"}]},
+             "workloads": {"w": {"programs": [
+               {"on": "node[0]", "command": ["ib_write_bw", "-n", 100]},
+               {"on": "node[1]", "command": ["ib_write_bw", "-n", 100, "node-0"]}]}}}
+            """);
+    String run = "run FILE --allow-programs --json --out OUT";
+
+    JsonNode goingBack = invoke(run, file).json();
+    JsonNode selective = invoke(run + " --set workloads.w.qp.retransmit=selective", file).json();
+
+    assertThat(goingBack.at("/workloads/w/gbps").asDouble()).isLessThan(50);
+    assertThat(Programs.findings(goingBack))
+        .anyMatch(text -> text.contains("Set qp.retransmit to selective"));
+    assertThat(selective.at("/workloads/w/gbps").asDouble()).isBetween(85.0, 100.0);
+    assertThat(selective.at("/scenario/workloads/w/qp"))
+        .hasToString("{\"retransmit\":\"selective\"}");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
         "depth=4                       | workloads.w.depth: does not go with programs",
+        "qp.timeout=4                  | workloads.w.qp.timeout: does not go with programs",
+        "memory=far                    | as in programs[0].memory",
         "variables={}                  | unknown variable \"x\"",
         "metrics.square=is             | put the number in parentheses",
         "metrics.square=(              | is not a regular expression",
@@ -202,6 +235,43 @@ class ProgramScenarioTest {
   }
 
   @Test
+  void commandsAndMetricsPastTheirLimitsAreRefused() throws IOException {
+    String run = "run FILE --allow-programs --out OUT";
+    String program = "\"programs\": [{\"on\": \"node[0]\", \"command\": [\"true\", \"%s\"]}]";
+    String huge =
+        program.formatted("${a}".repeat(100_000))
+            + ", \"variables\": {\"a\": \""
+            + "b".repeat(100_000)
+            + "\"}";
+    String many =
+        IntStream.range(0, 257)
+            .mapToObj(i -> "'m" + i + "': '(.)'")
+            .collect(Collectors.joining(","));
+
+    assertThat(invoke(run, scenario(huge)).err())
+        .contains("programs[0]: its command and env have 10000000006 characters");
+    assertThat(invoke(run, scenario(program.formatted("") + ", 'metrics': {" + many + "}")).err())
+        .contains("257 metrics are past the limit of 256");
+  }
+
+  @Test
+  void whatCannotBeDoneForAProgramIsAFinding() throws IOException {
+    Programs.require("echo");
+    Path file =
+        scenario(
+            "'programs': [{'on': 'node[0]', 'command': ['echo', '"
+                + "a".repeat(60)
+                + "']}], 'metrics': {'m': '((.*a){25})b'}");
+
+    JsonNode result =
+        invoke("run FILE --allow-programs --json --out OUT --set verify_data=true", file).json();
+
+    assertThat(Programs.findings(result))
+        .anyMatch(text -> text.startsWith("workloads.w.metrics.m was given up"))
+        .anyMatch(text -> text.startsWith("verify_data has no effect on workloads.w"));
+  }
+
+  @Test
   void execWritesAScenarioThatGivesTheSameResult() {
     Programs.require("sleep");
     Path file = folder.resolve("emitted.json");
@@ -210,6 +280,21 @@ class ProgramScenarioTest {
         Programs.exec("sleep 1", "A=1 sleep 2", "--json", "--emit-scenario", file).json();
 
     assertThat(invoke("run FILE --allow-programs --json --out OUT", file).json()).isEqualTo(typed);
+  }
+
+  @Test
+  void anEmittedScenarioFindsItsProgramFromItsOwnFolder() throws IOException {
+    Programs.require("sleep");
+    Path script = Files.writeString(folder.resolve("nap"), "#!/bin/sh\nsleep 1\n");
+    assertThat(script.toFile().setExecutable(true)).isTrue();
+    String typed = "./" + Path.of("").toAbsolutePath().relativize(script);
+    Path file = folder.resolve("emitted.json");
+
+    Invocation exec = Programs.exec("sleep 1", typed, "--emit-scenario", file);
+
+    assertThat(exec.err()).contains("will run in its folder");
+    assertThat(file).content().contains("\"./nap\"", "\"sleep\"");
+    assertThat(invoke("run FILE --allow-programs --out OUT", file).status()).isZero();
   }
 
   private Path square() throws IOException {

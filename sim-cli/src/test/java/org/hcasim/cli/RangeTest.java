@@ -99,6 +99,43 @@ class RangeTest {
     assertThat(run(large, read).at("/findings").toString()).doesNotContain("slow start");
   }
 
+  @Test
+  void aCollectiveIsComparedAndRangedByItsBusBandwidth() throws IOException {
+    String hosts = "--set=hosts={'n': {'adapter': 'connectx-6', 'count': 2, 'gpus': {}}}";
+    String job = "--set=workloads.w={'pattern': 'collective', 'from': 'n', 'size': '256KiB'}";
+
+    JsonNode result = run("--range", hosts, job);
+
+    JsonNode range = result.at("/workloads/w/range/busbw_gbps");
+    assertThat(result.at("/workloads/w/collective/busbw_gbps").asDouble())
+        .isStrictlyBetween(range.get(0).asDouble(), range.get(1).asDouble());
+    assertThat(compare(hosts, job, "--change=fabric.link_delay=2us"))
+        .contains(
+            "w: in B, bus bandwidth falls",
+            "The difference in bus bandwidth holds",
+            "collective.busbw_gbps");
+  }
+
+  @Test
+  void aScheduleIsComparedAndRangedByItsTime() throws IOException {
+    Files.writeString(
+        folder.resolve("idle.goal"),
+        "num_ranks 2\nrank 0 {\nsend 8b to 1\n}\nrank 1 {\nr: recv 8b from 0\nc: calc 1000000\nc requires r\n}\n");
+    String hosts = "--set=hosts={'n': {'adapter': 'connectx-6', 'count': 2}}";
+    String job =
+        "--set=workloads.w={'pattern': 'goal', 'from': 'n', 'schedule': '"
+            + folder.resolve("idle.goal")
+            + "'}";
+
+    JsonNode range = run("--range", hosts, job).at("/workloads/w/range/finish_ns");
+
+    assertThat(range.get(0).asDouble()).isBetween(0.95e6, 1.002e6);
+    assertThat(range.get(1).asDouble()).isBetween(1.002e6, 1.06e6);
+    // Two cables of 0.5 ms double the calc's 1 ms.
+    assertThat(compare(hosts, job, "--change=fabric.link_delay=500us"))
+        .containsPattern("the schedule's time rises from 1\\.00\\d ms to 2\\.00\\d ms");
+  }
+
   private static double ratio(JsonNode range) {
     return range.get(1).asDouble() / range.get(0).asDouble();
   }

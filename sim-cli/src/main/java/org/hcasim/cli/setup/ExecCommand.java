@@ -92,7 +92,7 @@ public final class ExecCommand extends Subcommand {
     PrintedFiles printed =
         outFolder == null ? null : new PrintedFiles(outFolder, List.of(Exec.WORKLOAD));
     if (scenarioFile != null) {
-      OutputFiles.write(scenarioFile, FileKind.NEAREST_SCENARIO, exec.scenarioText());
+      emit(exec, scenarioFile);
     }
 
     Result result = exec.run(json ? new PrintWriter(Writer.nullWriter()) : out(), err());
@@ -113,6 +113,16 @@ public final class ExecCommand extends Subcommand {
     }
     err().flush();
     return judgement.exitStatus();
+  }
+
+  private void emit(Exec exec, Path file) {
+    Path folder = file.toAbsolutePath().normalize().resolveSibling("");
+    OutputFiles.write(file, FileKind.NEAREST_SCENARIO, exec.scenarioText(folder));
+    if (!folder.equals(Path.of("").toAbsolutePath())) {
+      err()
+          .println(
+              "hcasim: the scenario's programs will run in its folder, so change any relative path among their arguments.");
+    }
   }
 
   private Exec.Request request() {

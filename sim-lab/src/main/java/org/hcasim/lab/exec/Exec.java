@@ -1,9 +1,11 @@
 package org.hcasim.lab.exec;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -86,9 +88,27 @@ public final class Exec {
     return program;
   }
 
-  /** The same run as a scenario file. */
-  public String scenarioText() {
-    return JsonText.pretty(scenario.source().input().toJson());
+  /** The same run as a scenario file in this folder, from which its programs' paths then start. */
+  public String scenarioText(Path folder) {
+    JsonNode json = scenario.source().input().toJson();
+    for (JsonNode program : json.path("workloads").path(WORKLOAD).path("programs")) {
+      ArrayNode words = (ArrayNode) program.path("command");
+      words.set(0, seenFrom(folder, words.path(0).asText()));
+    }
+    return JsonText.pretty(json);
+  }
+
+  private static String seenFrom(Path folder, String program) {
+    if (!program.contains("/") || program.startsWith("/")) {
+      return program;
+    }
+    String path =
+        folder
+            .toAbsolutePath()
+            .normalize()
+            .relativize(Path.of(program).toAbsolutePath().normalize())
+            .toString();
+    return path.contains("/") ? path : "./" + path;
   }
 
   /**

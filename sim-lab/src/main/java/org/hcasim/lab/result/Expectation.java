@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.List;
 import org.hcasim.core.BadInputException;
+import org.hcasim.core.Format;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.core.param.Names;
@@ -11,6 +12,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
 import org.hcasim.core.stat.StatField;
 import org.hcasim.core.stat.StatField.Shape;
+import org.hcasim.core.stat.StatUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +32,17 @@ public record Expectation(
     public String text() {
       return expectation.path()
           + " is "
-          + (actual == null ? "absent" : JsonText.bare(actual))
+          + (actual == null ? "absent" : JsonText.bare(actual) + asTime(actual))
           + ", expected "
           + expectation.wanted();
+    }
+
+    /** A result holds nanoseconds, and a bound is seldom written in those. */
+    private String asTime(JsonNode value) {
+      StatField field = ResultSchema.find(expectation.path());
+      return value.isNumber() && field != null && field.unit() == StatUnit.NS
+          ? " (" + Format.nanoseconds(value.asDouble()) + ")"
+          : "";
     }
   }
 

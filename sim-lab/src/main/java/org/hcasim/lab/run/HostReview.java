@@ -21,11 +21,18 @@ public final class HostReview {
    * {@code gpusAreRanks} says that a collective runs on the group, and so reads its {@code gpus}.
    */
   static List<Finding> of(HostGroup group, List<Host> hosts, boolean gpusAreRanks) {
-    return of(
-        group,
-        hosts.stream().anyMatch(host -> host.interconnect().hasGpuBuffers()),
-        hosts.stream().anyMatch(host -> host.interconnect().hasFarBuffers()),
-        gpusAreRanks);
+    List<Finding> findings =
+        of(
+            group,
+            hosts.stream().anyMatch(host -> host.interconnect().hasGpuBuffers()),
+            hosts.stream().anyMatch(host -> host.interconnect().hasFarBuffers()),
+            gpusAreRanks);
+    if (hosts.stream().allMatch(host -> host.interconnect().hasIdleIommu())) {
+      findings.add(
+          HostFindings.unusedHostKey(
+              group.name(), "iommu", "no payload DMA passed through the CPU"));
+    }
+    return findings;
   }
 
   public static List<Finding> of(HostGroup group, boolean gpuBuffers, boolean farBuffers) {

@@ -74,7 +74,10 @@ final class ResultBuilder {
     ObjectNode all = (ObjectNode) Params.toJson(started.specs());
     for (JsonNode keys : all) {
       if (keys.has("programs")) {
-        ((ObjectNode) keys).retain(WorkloadSpec.KEYS_OF_PROGRAMS);
+        ((ObjectNode) keys)
+            .retain(WorkloadSpec.KEYS_OF_PROGRAMS)
+            .withObjectProperty("qp")
+            .retain("retransmit");
       }
     }
     return all;

@@ -1,5 +1,6 @@
 package org.hcasim.lab.scenario;
 
+import java.util.List;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -9,16 +10,11 @@ final class ProgramCheck {
   private ProgramCheck() {}
 
   static void check(Input workload, boolean isAllowed) {
-    workload
-        .members()
-        .forEach(
-            (key, value) -> {
-              if (!value.isNull() && Names.match(key, WorkloadSpec.KEYS_OF_PROGRAMS) == null) {
-                throw value.error(
-                    "does not go with programs, which make their own traffic; to pass it to one,"
-                        + " use variables");
-              }
-            });
+    refuseOthers(workload, WorkloadSpec.KEYS_OF_PROGRAMS);
+    Input qp = workload.get("qp");
+    if (qp != null && qp.isObject()) {
+      refuseOthers(qp, List.of("retransmit"));
+    }
     if (!isAllowed) {
       throw workload
           .at("programs")
@@ -26,5 +22,20 @@ final class ProgramCheck {
               "these would run on this machine, with your rights. If you trust them, give"
                   + " --allow-programs (in Java, Simulation.allowingPrograms)");
     }
+  }
+
+  private static void refuseOthers(Input object, List<String> taken) {
+    object
+        .members()
+        .forEach(
+            (key, value) -> {
+              if (!value.isNull() && Names.match(key, taken) == null) {
+                throw value.error(
+                    Names.match(key, List.of("memory", "start")) != null
+                        ? "does not go with programs; give it to each of them, as in programs[0]."
+                            + key
+                        : "does not go with programs, which make their own traffic; to pass it to one, use variables");
+              }
+            });
   }
 }

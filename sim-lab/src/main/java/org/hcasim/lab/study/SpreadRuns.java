@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.result.Outcome;
@@ -19,6 +18,7 @@ import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.spread.HostSpread;
 import org.hcasim.lab.spread.Interval;
 import org.hcasim.lab.spread.Machines;
+import org.jspecify.annotations.Nullable;
 
 /** A scenario's result, and its results on the quick and on the slow host. */
 public record SpreadRuns(HostSpread spread, Result given, List<Result> ends) {
@@ -52,9 +52,9 @@ public record SpreadRuns(HostSpread spread, Result given, List<Result> ends) {
   }
 
   private WorkloadResult withRange(String name, WorkloadResult workload, Consumer<String> notices) {
-    double[] gbps = values(name, WorkloadResult::gbps);
-    double[] mpps = values(name, WorkloadResult::mpps);
-    double[] medianNs = values(name, each -> each.latencyNs().p50());
+    double[] gbps = values(Metric.of(name, "gbps"));
+    double[] mpps = values(Metric.of(name, "mpps"));
+    double[] medianNs = values(Metric.of(name, "latency_ns.p50"));
     if (!Stream.of(gbps, mpps, medianNs)
         .flatMapToDouble(Arrays::stream)
         .allMatch(Double::isFinite)) {
@@ -65,15 +65,19 @@ public record SpreadRuns(HostSpread spread, Result given, List<Result> ends) {
         new RangeResult(
             pair(spread.ofRate(gbps)),
             pair(spread.ofRate(mpps)),
-            new RangeResult.LatencyRange(pair(spread.ofLatency(medianNs)))));
+            new RangeResult.LatencyRange(pair(spread.ofLatency(medianNs))),
+            ifMeasured(Metric.of(name, "collective.busbw_gbps"), spread::ofRate),
+            ifMeasured(Metric.of(name, "schedule.finish_ns"), spread::ofLatency)));
+  }
+
+  private @Nullable List<Double> ifMeasured(Metric metric, Function<double[], Interval> range) {
+    double[] values = values(metric);
+    return Arrays.stream(values).allMatch(Double::isFinite) ? pair(range.apply(values)) : null;
   }
 
   /** As given, on the quick host and on the slow one. */
-  public double[] values(String workload, ToDoubleFunction<WorkloadResult> figure) {
-    return Stream.concat(Stream.of(given), ends.stream())
-        .map(result -> result.fields().workloads().get(workload))
-        .mapToDouble(figure)
-        .toArray();
+  public double[] values(Metric metric) {
+    return Stream.concat(Stream.of(given), ends.stream()).mapToDouble(metric::in).toArray();
   }
 
   public boolean allCompleted() {

@@ -21,7 +21,7 @@ public final class Ranking {
   /** Retries that take this share of the time are mentioned, whatever the limit is. */
   private static final double WASTEFUL = 0.1;
 
-  /** An open loop kept up if its last message fell due after this share of its time. */
+  /** An open loop kept up if it was still without a backlog after this share of its time. */
   private static final double KEEPING_UP = 0.98;
 
   private static final double MOSTLY = 0.5;

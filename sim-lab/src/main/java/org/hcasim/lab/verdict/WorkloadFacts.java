@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param path the workload's place in the scenario, such as {@code workloads.bulk}
  * @param messages those that were measured
  * @param spanPs the measured time, which leaves out the warm-up
- * @param lastDueShare the share of its time that had passed when its last message fell due
+ * @param keptUpShare the share of its time that had passed when the last message that met no
+ *     backlog fell due
  * @param queueingShare the share of the mean latency that is above the lowest latency
  * @param steadyGain the rate without the run's start and end, divided by the mean rate
  * @param fetchesLag whether a request waits for several WQE fetches before its own begins
@@ -23,7 +24,7 @@ public record WorkloadFacts(
     String path,
     long messages,
     long spanPs,
-    double lastDueShare,
+    double keptUpShare,
     double queueingShare,
     double steadyGain,
     boolean fetchesLag,

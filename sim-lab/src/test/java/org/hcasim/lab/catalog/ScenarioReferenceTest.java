@@ -24,9 +24,11 @@ import org.hcasim.lab.scenario.HostFault;
 import org.hcasim.lab.scenario.ScenarioLimits;
 import org.hcasim.lab.scenario.ScenarioSpec;
 import org.hcasim.lab.workload.goal.file.GoalReader;
+import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.kind.OperationsKind;
 import org.hcasim.lab.workload.kind.Participants;
 import org.hcasim.lab.workload.operations.script.Script;
+import org.hcasim.lab.workload.program.real.ProgramPlan;
 import org.hcasim.lab.workload.spec.OperationSpec;
 import org.junit.jupiter.api.Test;
 
@@ -80,9 +82,20 @@ class ScenarioReferenceTest {
     row("Steps of an operation", OperationSpec.MAX_STEPS);
     row("The same, with each host and target of a step counted", Script.MAX_MOVES);
     row("Those, over all operations and pairs of hosts of a workload", OperationsKind.MAX_MOVES);
+    row(
+        "Those, over all operations that `depth` lets a workload without `arrival` begin at once",
+        OperationsKind.MAX_MOVES);
     row("Operations in a GOAL schedule", GoalReader.MAX_OPERATIONS);
     row("Dependencies in it", GoalReader.MAX_DEPENDENCIES);
-    row("Characters in a group's or workload's name", ScenarioLimits.MAX_NAME_LENGTH);
+    row("A `cpu` or `nic` in it", GoalReader.MAX_INDEX);
+    row("`messages_per_qp` of a collective", CollectiveKind.MAX_ITERATIONS);
+    row("`qps` of a collective", CollectiveKind.MAX_QPS);
+    row("Programs that a workload starts", ProgramPlan.MAX_PROGRAMS);
+    row(
+        "Characters in a program's `command` and `env`, with the variables filled in",
+        ProgramPlan.MAX_CHARACTERS);
+    row("`metrics` of a workload", ProgramPlan.MAX_METRICS);
+    row("Characters in the name of a group, workload or operation", ScenarioLimits.MAX_NAME_LENGTH);
   }
 
   private void section(String path, Class<?> record) {

@@ -46,6 +46,14 @@ class HostsTest {
   }
 
   @Test
+  void anIommuThatNoPayloadPassesIsAFinding() {
+    String gpus = BULK + "hosts.b.iommu=true .memory=gpu hosts.*.gpus.path=";
+
+    assertThat(run(gpus + "pix").text()).contains("hosts.b.iommu had no effect");
+    assertThat(run(gpus + "node").text()).doesNotContain("iommu had no effect");
+  }
+
+  @Test
   void aGpuUnderTheAdaptersSwitchPassesTheHostsLimitsBy() {
     String slowHost =
         BULK

@@ -97,6 +97,11 @@ public final class Interconnect {
     return nextAddresses.keySet().stream().anyMatch(Placement::isGpu);
   }
 
+  /** Whether it has an IOMMU through which no payload has passed. */
+  public boolean hasIdleIommu() {
+    return iommu != null && !iommu.hasTranslated();
+  }
+
   public boolean hasFarBuffers() {
     return nextAddresses.containsKey(Placement.FAR);
   }

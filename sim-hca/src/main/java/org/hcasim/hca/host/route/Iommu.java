@@ -12,19 +12,24 @@ final class Iommu {
   final Server walkers = new Server();
   private final long missPs;
   private final long walkerSharePs;
+  private final int entries;
   private final int sets;
 
   /**
    * Way {@code w} of set {@code s} is at {@code s + w * sets}, the latest first. Page 0 is never
-   * payload.
+   * payload. Empty until the first payload, so that an idle host takes no memory for it.
    */
-  private final long[] pages;
+  private long[] pages = {};
 
   Iommu(IommuSpec spec) {
     missPs = spec.missPs();
     walkerSharePs = spec.missPs() / spec.walkers();
     sets = (spec.tlbEntries() + MOST_WAYS - 1) / MOST_WAYS;
-    pages = new long[spec.tlbEntries()];
+    entries = spec.tlbEntries();
+  }
+
+  boolean hasTranslated() {
+    return pages.length > 0;
   }
 
   /** The time of a walk that does not wait for a walker. */
@@ -34,6 +39,9 @@ final class Iommu {
 
   /** Returns when the pages of a range are translated, which is {@code nowPs} if none misses. */
   long translate(long nowPs, long address, int bytes, int pageShift) {
+    if (!hasTranslated()) {
+      pages = new long[entries];
+    }
     long donePs = nowPs;
     long lastPage = (address + Math.max(1, bytes) - 1) >>> pageShift;
     for (long page = address >>> pageShift; page <= lastPage; page++) {

@@ -21,6 +21,7 @@ import org.hcasim.lab.study.compare.Comparison.StageChange;
 /** Says in a few sentences how B differs from A, or which of them failed and why. */
 final class ComparisonAnswer {
   private static final int MAX_WORKLOADS = 8;
+  private static final int MAX_OWN_FIGURES = 3;
 
   /** A stage is named if its change is this share of the largest one. */
   private static final double NOTABLE = 0.2;
@@ -81,9 +82,15 @@ final class ComparisonAnswer {
             .sorted(Comparator.comparingDouble(pair -> -movement(pair)))
             .toList();
     for (Pair pair : Iterables.limit(pairs, MAX_WORKLOADS)) {
+      if (!pair.ownFigures().isEmpty()) {
+        sentences.add(
+            pair.ownFigures().stream()
+                .limit(MAX_OWN_FIGURES)
+                .map(figure -> figure.name() + " " + move(figure.field(), pair))
+                .collect(Collectors.joining("; ", pair.name() + ": in B, ", ".")));
+      }
       sentences.add(
-          pair.name()
-              + ": in B, throughput "
+          (pair.ownFigures().isEmpty() ? pair.name() + ": in B, throughput " : "Its throughput ")
               + move("gbps", pair)
               + " and mean latency "
               + move("latency_ns.mean", pair)

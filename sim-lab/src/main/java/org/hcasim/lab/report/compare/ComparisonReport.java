@@ -6,6 +6,8 @@ import static org.hcasim.lab.report.compare.ComparisonAnswer.signedTime;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.Comparator;
 import java.util.List;
 import org.hcasim.core.Format;
@@ -19,6 +21,7 @@ import org.hcasim.lab.report.page.Page;
 import org.hcasim.lab.report.page.Page.Width;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.study.Metric;
+import org.hcasim.lab.study.OwnFigure;
 import org.hcasim.lab.study.compare.Change;
 import org.hcasim.lab.study.compare.Comparison;
 import org.hcasim.lab.study.compare.Comparison.Pair;
@@ -139,7 +142,8 @@ public final class ComparisonReport {
 
   private Table metrics(Pair pair) {
     Table table = new Table("metric", "A", "B", "change");
-    for (String field : FIELDS) {
+    for (String field :
+        Iterables.concat(Lists.transform(pair.ownFigures(), OwnFigure::field), FIELDS)) {
       Metric metric = Metric.of(pair.nameInA(), field);
       double inB = Metric.of(pair.nameInB(), field).in(comparison.b());
       addChange(table, field, metric, metric.in(comparison.a()), inB);

@@ -4,11 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
 import org.hcasim.core.Format;
-import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.spread.Interval;
+import org.hcasim.lab.study.OwnFigure;
 import org.hcasim.lab.study.SharedHeap;
 import org.hcasim.lab.study.SpreadRuns;
 import org.hcasim.lab.study.Workers;
@@ -22,6 +21,10 @@ public final class SpreadAnswer {
   private static final double LEAST_CHANGE = 0.01;
 
   private static final int MAX_SENTENCES = 6;
+
+  private static final List<OwnFigure> OF_STREAMS =
+      List.of(
+          new OwnFigure("throughput", "gbps"), new OwnFigure("median latency", "latency_ns.p50"));
 
   private SpreadAnswer() {}
 
@@ -53,12 +56,9 @@ public final class SpreadAnswer {
     List<String> doubts = new ArrayList<>();
     List<String> holds = new ArrayList<>();
     for (Pair pair : pairs) {
-      for (Figure figure :
-          List.of(
-              new Figure("throughput", WorkloadResult::gbps),
-              new Figure("median latency", each -> each.latencyNs().p50()))) {
-        double[] before = a.values(pair.nameInA(), figure.value());
-        double[] changes = b.values(pair.nameInB(), figure.value());
+      for (OwnFigure figure : pair.ownFigures().isEmpty() ? OF_STREAMS : pair.ownFigures()) {
+        double[] before = a.values(figure.of(pair.nameInA()));
+        double[] changes = b.values(figure.of(pair.nameInB()));
         Arrays.setAll(changes, i -> changes[i] / before[i] - 1);
         Interval span = Interval.around(changes);
         if (Double.isFinite(span.high() - span.low())
@@ -79,6 +79,4 @@ public final class SpreadAnswer {
     doubts.addAll(holds);
     return doubts.stream().limit(MAX_SENTENCES).toList();
   }
-
-  private record Figure(String name, ToDoubleFunction<WorkloadResult> value) {}
 }

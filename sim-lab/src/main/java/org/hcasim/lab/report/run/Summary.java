@@ -111,13 +111,14 @@ public final class Summary {
       row(
           "80% range",
           Format.format(
-              "%s to %s, %s to %s, median latency %s to %s",
-              Format.number(range.gbps().get(0)),
-              withUnit(range.gbps().get(1), "gbps"),
-              Format.number(range.mpps().get(0)),
-              withUnit(range.mpps().get(1), "mpps"),
-              Format.nanoseconds(medianNs.get(0)),
-              Format.nanoseconds(medianNs.get(1))));
+                  "%s to %s, %s to %s, median latency %s to %s",
+                  Format.number(range.gbps().get(0)),
+                  withUnit(range.gbps().get(1), "gbps"),
+                  Format.number(range.mpps().get(0)),
+                  withUnit(range.mpps().get(1), "mpps"),
+                  Format.nanoseconds(medianNs.get(0)),
+                  Format.nanoseconds(medianNs.get(1)))
+              + ofOwnFigure(range));
     }
     if (workload.flows().count() > 1) {
       row(label("flows"), ofFlows(workload.flows()));
@@ -288,5 +289,20 @@ public final class Summary {
 
   private void line(String line) {
     text.append(Names.printable(line)).append('\n');
+  }
+
+  private static String ofOwnFigure(RangeResult range) {
+    if (range.busbwGbps() != null) {
+      return "; bus %s to %s"
+          .formatted(
+              Format.number(range.busbwGbps().get(0)),
+              withUnit(range.busbwGbps().get(1), "collective.busbw_gbps"));
+    }
+    return range.finishNs() == null
+        ? ""
+        : "; schedule %s to %s"
+            .formatted(
+                Format.nanoseconds(range.finishNs().get(0)),
+                Format.nanoseconds(range.finishNs().get(1)));
   }
 }

@@ -13,9 +13,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
+import org.hcasim.core.Finding;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.output.OutputFiles;
 import org.hcasim.lab.result.Judgement;
@@ -29,10 +31,13 @@ import org.hcasim.lab.study.Workers;
 import org.hcasim.lab.study.check.CheckResult.Status;
 import org.hcasim.lab.study.compare.Change;
 import org.hcasim.lab.study.compare.Inputs;
+import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios, and holds each to its expectations and to its baseline. */
 public final class Checker {
+  private static final int MAX_WARNINGS = 3;
+
   private final @Nullable Path baselines;
   private final boolean update;
   private final boolean allowsPrograms;
@@ -125,6 +130,9 @@ public final class Checker {
       status = Status.MISSED;
     }
     judgement.missed().forEach(check -> details.add(check.text()));
+    if (status == Status.MISSED) {
+      details.addAll(causes(result, judgement));
+    }
     summary.add(
         judgement.missed().isEmpty()
             ? count(judgement.checks().size(), "expectation") + " met"
@@ -140,6 +148,33 @@ public final class Checker {
           file, status, String.join("; ", summary), details, inputs, compared.values());
     }
     return new CheckResult(file, status, String.join("; ", summary), details);
+  }
+
+  /** The run's warnings, and what limits each workload that missed an expectation. */
+  private static List<String> causes(Result result, Judgement judgement) {
+    List<String> causes = new ArrayList<>();
+    result
+        .fields()
+        .workloads()
+        .forEach(
+            (name, workload) -> {
+              Bottleneck limit = workload.bottleneck();
+              if (limit != null
+                  && judgement.missed().stream()
+                      .anyMatch(
+                          check ->
+                              KeyPath.covers("workloads." + name, check.expectation().path()))) {
+                causes.add(
+                    "the bottleneck of %s is %s: %s"
+                        .formatted(name, Names.of(limit.resource()), limit.explanation()));
+              }
+            });
+    result
+        .fields()
+        .findingTexts(Finding.Kind.WARNING)
+        .limit(MAX_WARNINGS)
+        .forEach(text -> causes.add("warning: " + text));
+    return causes;
   }
 
   private CheckResult againstBaseline(Path file, Result result, Status soFar) {

@@ -13,6 +13,7 @@ import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.study.Leaves;
+import org.hcasim.lab.study.OwnFigure;
 
 /** Two results: A, and B, which is described as a change from it. */
 public record Comparison(Result a, Result b) {
@@ -22,6 +23,11 @@ public record Comparison(Result a, Result b) {
   public record Pair(String nameInA, String nameInB, WorkloadResult a, WorkloadResult b) {
     public String name() {
       return nameInA.equals(nameInB) ? nameInA : nameInA + " / " + nameInB;
+    }
+
+    /** Those that both sides have. */
+    public List<OwnFigure> ownFigures() {
+      return OwnFigure.of(a.extras()).stream().filter(OwnFigure.of(b.extras())::contains).toList();
     }
 
     /** Changes of the mean time in each stage, which add up to the change of the mean latency. */

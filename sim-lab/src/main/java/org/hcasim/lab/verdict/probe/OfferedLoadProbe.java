@@ -9,8 +9,8 @@ import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
 
 /**
- * The rate at which an open loop offers messages. The later in the run its last message fell due,
- * the smaller was its backlog.
+ * The rate at which an open loop offers messages. It sets the pace until the last message that
+ * meets no backlog, and the system does from then on.
  */
 final class OfferedLoadProbe implements Probe {
   /** Messages that wait this share of their latency to be posted find the sender at its limit. */
@@ -26,7 +26,7 @@ final class OfferedLoadProbe implements Probe {
               Resource.OFFERED_LOAD,
               Role.OFFERING,
               flow.source().atHost(),
-              flow.workload().lastDueShare(),
+              flow.workload().keptUpShare(),
               backlog
                   ? "The rate is about the one offered, but messages wait to be posted, so more load may not be carried"
                   : "Messages are served as they fall due, so the rate is the one offered",

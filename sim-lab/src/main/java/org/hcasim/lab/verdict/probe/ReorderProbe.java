@@ -58,7 +58,7 @@ final class ReorderProbe implements Probe {
   }
 
   private static boolean goesBackN(ScenarioKeys keys, String workload) {
-    return RELIABLE.contains(keys.text(workload + ".qp.type"))
+    return (RELIABLE.contains(keys.text(workload + ".qp.type")) || keys.has(workload + ".programs"))
         && keys.text(workload + ".qp.retransmit").equals("go_back_n");
   }
 }

@@ -3,9 +3,21 @@ package org.hcasim.lab.verdict.review;
 import java.util.Optional;
 import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Remedy;
+import org.hcasim.lab.verdict.ScenarioKeys;
 
-/** The limits of a real program, which can set only what libibverbs has, by its names there. */
+/**
+ * The limits of a real program, by the names that libibverbs has for them. Its one key is {@code
+ * qp.retransmit}.
+ */
 final class RealProgramLimits extends KeylessLimits {
+  private final String path;
+  private final ScenarioKeys keys;
+
+  RealProgramLimits(String path, ScenarioKeys keys) {
+    this.path = path;
+    this.keys = keys;
+  }
+
   @Override
   public Limit reads() {
     return new Limit(
@@ -22,6 +34,8 @@ final class RealProgramLimits extends KeylessLimits {
 
   @Override
   public Optional<Remedy> set(String key, String value, String words) {
-    return key.equals("qp.retransmit") ? Optional.empty() : super.set(key, value, words);
+    return key.equals("qp.retransmit")
+        ? Remedy.setting(keys.set(path + "." + key, value))
+        : super.set(key, value, words);
   }
 }

@@ -2,12 +2,16 @@ package org.hcasim.lab.verdict.review;
 
 import java.util.EnumSet;
 import java.util.List;
+import org.hcasim.core.Finding;
+import org.hcasim.fabric.Fabric;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Evidence.Role;
 import org.hcasim.lab.verdict.Resource;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.wording.RealProgramText;
+import org.hcasim.lab.verdict.wording.WorkloadFindings;
 import org.hcasim.lab.workload.meter.Meter;
+import org.hcasim.lab.workload.spec.QpSpec;
 
 /** The verdict on real programs. It is {@code unknown} if their traffic is too brief or broken. */
 public final class RealProgramReview {
@@ -32,7 +36,9 @@ public final class RealProgramReview {
    */
   public static Verdict judge(
       WorkloadJudge judge, Meter meter, long untilPs, long pausedPs, long ownPs) {
-    Verdict verdict = judge.judge(new RealProgramLimits(), untilPs, meter.slowestMainFlow());
+    Verdict verdict =
+        judge.judge(
+            new RealProgramLimits(meter.path(), judge.keys()), untilPs, meter.slowestMainFlow());
     Evidence limit = verdict.limit();
     if (limit.role() == Role.DEADLOCK || limit.role() == Role.RETRYING) {
       return verdict;
@@ -52,6 +58,13 @@ public final class RealProgramReview {
     return limit.resource() == Resource.WINDOW && own >= TAKEN_UP
         ? unknown(verdict, RealProgramText.takenUp(own))
         : verdict;
+  }
+
+  /** Whether the programs' way of retransmitting suits the routing and the adapters. */
+  public static List<Finding> ofRouting(QpSpec qp, Meter meter, Fabric fabric) {
+    WorkloadFindings findings = new WorkloadFindings(meter.path());
+    new OrderReview(qp, meter, fabric, findings).review();
+    return findings.list();
   }
 
   private static Verdict unknown(Verdict verdict, String cause) {

@@ -120,6 +120,10 @@ public final class WorkloadJudge {
     return VerdictText.bottleneck(verdict);
   }
 
+  ScenarioKeys keys() {
+    return keys;
+  }
+
   /** The evidence behind the last {@link #judge}. */
   public Optional<Verdict> verdict() {
     return Optional.ofNullable(verdict);

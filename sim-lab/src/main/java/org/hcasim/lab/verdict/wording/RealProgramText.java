@@ -63,6 +63,15 @@ public record RealProgramText(String workloadPath) {
     return new Finding(Kind.NO_EFFECT, 0, workloadPath + text);
   }
 
+  public Finding unverified() {
+    return new Finding(
+        Kind.NO_EFFECT,
+        0,
+        "verify_data has no effect on "
+            + workloadPath
+            + ": programs send bytes of their own, which only they can check.");
+  }
+
   /** What would fail a built-in workload is left to a program to judge. */
   public static Finding asWarning(Finding failure) {
     return withCNames(new Finding(Kind.WARNING, failure.timePs(), failure.text()));

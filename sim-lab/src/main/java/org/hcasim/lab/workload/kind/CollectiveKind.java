@@ -48,7 +48,7 @@ public record CollectiveKind(
     implements ExchangeKind {
   public static final int CLEAR_TO_SEND_BYTES = 64;
   public static final int MAX_ITERATIONS = 100_000;
-  private static final int MAX_QPS = 128;
+  public static final int MAX_QPS = 128;
   private static final long DEFAULT_BYTES = 32 << 20;
   private static final long DEFAULT_ITERATIONS = 5;
   private static final Set<String> KEYS = Set.of("collective", "size", "messages_per_qp", "qps");

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
@@ -66,10 +67,13 @@ public record OperationsKind(
     Map<String, OperationSpec> operations = requireNonNull(spec.operations());
     checkNames(operations);
     StreamKind calls = StreamKind.of(name, spec, cluster, maxFlows);
+    // Each step is at least one move, so most that are too large are refused before any is made.
+    checkMoves(stepsOf(operations.values()).count() * calls.traffic().messages().size());
     Map<Pair, Staging> stagings = new LinkedHashMap<>();
     Map<List<Move>, Script> scripts = new HashMap<>();
     Map<Pair, Long> posting = new LinkedHashMap<>();
     long moveCount = 0;
+    int mostMoves = 0;
     for (Pair pair : calls.traffic().messages().keySet()) {
       Cast cast = new Cast(cluster, pair.from(), pair.to());
       List<Script> ofPair = new ArrayList<>();
@@ -78,10 +82,8 @@ public record OperationsKind(
         List<Move> moves =
             Script.moves("operations." + operation.getKey(), operation.getValue(), cast);
         moveCount += moves.size();
-        BadKeyException.check(
-            moveCount <= MAX_MOVES,
-            "operations",
-            "steps times pairs of hosts are past the limit of " + MAX_MOVES);
+        mostMoves = Math.max(mostMoves, moves.size());
+        checkMoves(moveCount);
         // One with no share is checked all the same, since a study may give it one.
         Script script = scripts.computeIfAbsent(moves, same -> new Script(moves, cast));
         if (operation.getValue().share() > 0) {
@@ -95,9 +97,27 @@ public record OperationsKind(
       stagings.put(pair, new Staging(cast.hosts(), ofPair));
     }
     Participants.checkFlows((long) posting.size() * spec.qps(), maxFlows);
+    BadKeyException.check(
+        spec.arrival() != null || begunAtOnce(spec, calls) * mostMoves <= MAX_MOVES,
+        "depth",
+        "the operations in flight times the steps of the longest are past the limit of %s; lower depth, qps or thread_depth"
+            .formatted(MAX_MOVES));
     Map<String, OperationSpec> drawn = Maps.filterValues(operations, each -> each.share() > 0);
     return new OperationsKind(
         calls, List.copyOf(drawn.keySet()), stagings, traffic(posting, drawn.values()));
+  }
+
+  /** The operations that a closed loop begins at its start. */
+  private static double begunAtOnce(WorkloadSpec spec, StreamKind calls) {
+    Map<Pair, Long> messages = calls.traffic().messages();
+    double windows =
+        messages.values().stream()
+            .mapToDouble(all -> Math.min(all, (long) spec.qps() * spec.depth()))
+            .sum();
+    long threads = messages.keySet().stream().map(Pair::from).distinct().count() * spec.threads();
+    return spec.threadDepth() == null
+        ? windows
+        : Math.min(windows, (double) threads * spec.threadDepth());
   }
 
   /** The operation with this index in {@link #names}. */
@@ -121,6 +141,19 @@ public record OperationsKind(
     keys.remove(List.of("op", "size"));
   }
 
+  private static void checkMoves(long count) {
+    BadKeyException.check(
+        count <= MAX_MOVES,
+        "operations",
+        "steps times pairs of hosts are past the limit of " + MAX_MOVES);
+  }
+
+  private static Stream<StepSpec> stepsOf(Collection<OperationSpec> operations) {
+    return operations.stream()
+        .flatMap(operation -> operation.steps().stream())
+        .flatMap(group -> group.steps().stream());
+  }
+
   private static void checkNames(Map<String, OperationSpec> operations) {
     BadKeyException.check(
         operations.values().stream().anyMatch(each -> each.share() > 0),
@@ -134,12 +167,7 @@ public record OperationsKind(
   }
 
   private static Traffic traffic(Map<Pair, Long> posting, Collection<OperationSpec> operations) {
-    List<StepSpec> requests =
-        operations.stream()
-            .flatMap(operation -> operation.steps().stream())
-            .flatMap(group -> group.steps().stream())
-            .filter(step -> step.op() != null)
-            .toList();
+    List<StepSpec> requests = stepsOf(operations).filter(step -> step.op() != null).toList();
     Set<Op> ops = EnumSet.noneOf(Op.class);
     requests.forEach(step -> ops.add(requireNonNull(step.op())));
     return new Traffic(

@@ -196,7 +196,7 @@ public final class Meter {
         path,
         messages(),
         untilPs - (untilPs > measuredFromPs ? measuredFromPs : startPs),
-        (double) (whole.lastDuePs - startPs) / Math.max(1, untilPs - startPs),
+        (double) (whole.keptUpUntilPs - startPs) / Math.max(1, untilPs - startPs),
         whole.latencies.queueingShare(),
         steadyGain(whole),
         whole.latencies.fetchesLag(),

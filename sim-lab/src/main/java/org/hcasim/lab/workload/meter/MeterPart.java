@@ -20,7 +20,9 @@ final class MeterPart {
   /** Messages that have ended in any way, including those of the warm-up. */
   long closed;
 
-  long lastDuePs;
+  /** When the last message fell due that met no backlog. */
+  long keptUpUntilPs;
+
   long lastClosedPs;
 
   private final @Nullable Tracer tracer;
@@ -41,12 +43,22 @@ final class MeterPart {
   /** Records the message whose times are in {@link #momentsPs}. */
   void succeeded(FlowMeter flow, long polledPs) {
     close(polledPs);
-    lastDuePs = Math.max(lastDuePs, momentsPs[0]);
+    noteBacklog(polledPs);
     if (tracer != null) {
       tracer.draw(flow, momentsPs);
     }
     if (polledPs >= measuredFromPs) {
       latencies.add(momentsPs);
+    }
+  }
+
+  /**
+   * The message in {@link #momentsPs} met a backlog if it waited to be posted for longer than it
+   * then took.
+   */
+  void noteBacklog(long endPs) {
+    if (momentsPs[1] - momentsPs[0] <= endPs - momentsPs[1]) {
+      keptUpUntilPs = Math.max(keptUpUntilPs, momentsPs[0]);
     }
   }
 
@@ -59,7 +71,7 @@ final class MeterPart {
     latencies.include(other.latencies);
     payloadBytes.include(other.payloadBytes);
     closed += other.closed;
-    lastDuePs = Math.max(lastDuePs, other.lastDuePs);
+    keptUpUntilPs = Math.max(keptUpUntilPs, other.keptUpUntilPs);
     lastClosedPs = Math.max(lastClosedPs, other.lastClosedPs);
   }
 }

@@ -122,7 +122,7 @@ public final class OperationMeter {
       path.writeMoments(momentsPs);
       long endPs = path.endPs();
       part.close(endPs);
-      part.lastDuePs = Math.max(part.lastDuePs, momentsPs[0]);
+      part.noteBacklog(endPs);
       tally.succeeded(bytes, replyBytes, momentsPs[1], endPs, endPs);
       if (endPs >= measuredFromPs) {
         part.latencies.add(momentsPs);

@@ -128,13 +128,13 @@ final class MeteredQp implements QueuePair {
 
   @Override
   public void modify(QpState next, QpAttributes attributes) {
-    qp.modify(next, attributes);
+    qp.modify(next, program.imposedOn(attributes));
     moved();
   }
 
   @Override
   public void modify(QpState next, QpAttributes attributes, int mask) {
-    qp.modify(next, attributes, mask);
+    qp.modify(next, program.imposedOn(attributes), mask);
     moved();
   }
 

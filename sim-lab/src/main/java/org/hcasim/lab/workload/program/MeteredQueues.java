@@ -14,7 +14,9 @@ import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 import org.hcasim.hca.verbs.Context;
+import org.hcasim.hca.verbs.QpAttributes;
 import org.hcasim.hca.verbs.QueuePair;
+import org.hcasim.hca.verbs.Retransmission;
 import org.hcasim.hca.verbs.Task;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.cluster.Site;
@@ -54,6 +56,7 @@ public final class MeteredQueues {
   private final Map<Host, List<Worker>> workers = new HashMap<>();
   private @Nullable MeteredQp busiestDestroyed;
   private Judging judging;
+  private @Nullable Retransmission retransmission;
   private @Nullable Verdict verdict;
 
   /** All such workloads of a run share {@code flowsOfRun}, since they may connect their QPs. */
@@ -71,6 +74,21 @@ public final class MeteredQueues {
     J made = newJudging.apply(meter, judge);
     judging = made;
     return made;
+  }
+
+  /** For real programs, whose calls cannot choose it: every QP then retransmits in this way. */
+  public void retransmitBy(Retransmission way) {
+    retransmission = way;
+  }
+
+  /** The attributes with which a QP is really modified. */
+  QpAttributes imposedOn(QpAttributes asked) {
+    if (retransmission == null) {
+      return asked;
+    }
+    QpAttributes imposed = asked.clone();
+    imposed.retransmission = retransmission;
+    return imposed;
   }
 
   /** Opens one of the host's adapters. What is posted through the context is metered. */

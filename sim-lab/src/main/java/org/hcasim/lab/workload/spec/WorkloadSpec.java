@@ -238,7 +238,7 @@ public record WorkloadSpec(
     @Param(
             key = "programs",
             doc =
-                "Real programs to run, in place of every key above. They start only with --allow-programs.")
+                "Real programs to run, in place of every key above but `qp.retransmit`. They start only with --allow-programs.")
         @Nullable List<ProgramSpec> programs,
     @Param(
             key = "variables",
@@ -251,8 +251,9 @@ public record WorkloadSpec(
                 "Regular expressions, by name. Each takes a number from the programs' output: the first group of its last match.")
         @Nullable Map<String, String> metrics) {
 
-  /** All that a workload of real programs may have. */
-  public static final List<String> KEYS_OF_PROGRAMS = List.of("programs", "variables", "metrics");
+  /** All that a workload of real programs may have; of {@code qp}, only {@code retransmit}. */
+  public static final List<String> KEYS_OF_PROGRAMS =
+      List.of("programs", "variables", "metrics", "qp");
 
   /** Who has a verbs context of their own. */
   public enum Contexts {

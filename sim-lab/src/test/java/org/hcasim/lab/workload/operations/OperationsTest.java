@@ -8,6 +8,7 @@ import static org.hcasim.lab.workload.Runs.findings;
 import static org.hcasim.lab.workload.Runs.number;
 import static org.hcasim.lab.workload.Runs.text;
 
+import java.util.Collections;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.hca.verbs.Task;
@@ -123,6 +124,16 @@ class OperationsTest {
     assertThat(number(result, "latency_ns.p95")).isCloseTo(4 * ONE_WAY_NS, withinPercentage(1));
   }
 
+  @Test
+  void aWindowThatNoHeapHoldsIsRefused() {
+    String wide = "[" + String.join(", ", Collections.nCopies(256, READ)) + "]";
+    assertThatThrownBy(() -> run(wide, ".depth=80000", ".messages_per_qp=80000"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContainingAll("workloads.w.depth", "past the limit of 20000000");
+    assertThat(run(wide, ".depth=80000", ".messages_per_qp=2").outcome())
+        .isEqualTo(Outcome.COMPLETED);
+  }
+
   /** An M/M/1 queue at half load has a mean time of twice its service time. */
   @Test
   void anOpenLoopWithDrawnServiceTimesIsAQueue() {
@@ -135,6 +146,21 @@ class OperationsTest {
             "time_limit=100s");
     assertThat(number(result, "latency_ns.mean")).isCloseTo(2e6, withinPercentage(10));
     assertThat(text(result, "bottleneck.resource")).isEqualTo("offered_load");
+  }
+
+  /**
+   * One at a time, each takes over 1 ms, so at most 1,000 of those offered each second are carried.
+   */
+  @ParameterizedTest
+  @CsvSource({"900/s, offered_load", "1200/s, window", "1800/s, window"})
+  void aBacklogThatKeepsGrowingIsNotBlamedOnTheOfferedLoad(String rate, String resource) {
+    Result result =
+        run(
+            "CALL, {'by':'callee','wait':'1ms'}, ANSWER",
+            ".depth=1",
+            ".messages_per_qp=200",
+            ".arrival={'rate':'" + rate + "'}");
+    assertThat(text(result, "bottleneck.resource")).isEqualTo(resource);
   }
 
   @Test

@@ -26,7 +26,7 @@ public final class GoalReader {
   public static final int MAX_DEPENDENCIES = 60_000_000;
 
   private static final int MAX_RANKS = 65_536;
-  private static final int MAX_INDEX = 255;
+  public static final int MAX_INDEX = 255;
   private static final long MAX_TAG = 0xffff_ffffL;
   private static final long MAX_CALC_NS = 86_400 * (Time.S / Time.NS);
   private static final String STATEMENTS = "send, recv, calc, or A requires B";

@@ -16,6 +16,10 @@ final class Metrics {
   private final Map<String, Pattern> patterns = new LinkedHashMap<>();
 
   Metrics(Map<String, String> expressions) {
+    BadKeyException.check(
+        expressions.size() <= ProgramPlan.MAX_METRICS,
+        "metrics",
+        expressions.size() + " metrics are past the limit of " + ProgramPlan.MAX_METRICS);
     expressions.forEach((name, expression) -> patterns.put(name, compile(name, expression)));
   }
 
@@ -55,12 +59,16 @@ final class Metrics {
     String found = null;
     try {
       for (String text : texts) {
-        for (Matcher match = pattern.matcher(text); match.find(); ) {
+        for (Matcher match = pattern.matcher(new RationedText(text)); match.find(); ) {
           found = match.group(1) == null ? found : match.group(1);
         }
       }
     } catch (StackOverflowError tooDeep) {
       problem.accept("repeats a group too often for this much output; use a class, such as [^x]*.");
+      return Double.NaN;
+    } catch (RationedText.UsedUpException tooSlow) {
+      problem.accept(
+          "was given up, since it goes over the output too often; start it with fixed text or ^, and repeat no group that has a repeat inside.");
       return Double.NaN;
     }
     Double value = found == null ? null : Doubles.tryParse(found.strip());

@@ -20,12 +20,21 @@ import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.workload.spec.MemoryKind;
 import org.hcasim.lab.workload.spec.ProgramSpec;
+import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 
 /** What a workload's {@code programs}, {@code variables} and {@code metrics} mean. */
 public final class ProgramPlan {
   /** Each is two real processes and a few of the simulator's descriptors. */
-  private static final int MAX_PROGRAMS = 1024;
+  public static final int MAX_PROGRAMS = 1024;
+
+  public static final int MAX_METRICS = 256;
+
+  /**
+   * Of one program's command and env. Linux takes no word of 128 KiB, and a character is up to 3
+   * bytes.
+   */
+  public static final int MAX_CHARACTERS = 40_000;
 
   /** Time for a server to get ready before its client starts. */
   private static final long STAGGER_PS = Time.MS;
@@ -37,11 +46,13 @@ public final class ProgramPlan {
 
   final Variables variables;
   final Metrics metrics;
+  final QpSpec qp;
   private final List<ProgramSpec> programs;
 
   /** Checks all that can be known without the hosts. It starts nothing. */
   public ProgramPlan(WorkloadSpec spec, Map<String, Integer> groupSizes) {
     programs = Objects.requireNonNull(spec.programs());
+    qp = spec.qp();
     variables = new Variables(Objects.requireNonNullElse(spec.variables(), Map.of()));
     metrics = new Metrics(Objects.requireNonNullElse(spec.metrics(), Map.of()));
     BadKeyException.check(
@@ -52,8 +63,15 @@ public final class ProgramPlan {
     for (int i = 0; i < programs.size(); i++) {
       ProgramSpec program = programs.get(i);
       copies += at(i, "on", () -> program.on().indices(groupSizes)).size();
-      at(i, "command", () -> wordsOf(program, word -> variables.fill(word, 0, "host")));
-      at(i, "env", () -> environmentOf(program, word -> variables.fill(word, 0, "host")));
+      long command = at(i, "command", () -> variables.filledLength(program.command()));
+      long env =
+          at(i, "env", () -> variables.filledLength(program.env().values()))
+              + String.join("=", program.env().keySet()).length();
+      BadKeyException.check(
+          command + env <= MAX_CHARACTERS,
+          "programs[" + i + "]",
+          "its command and env have %s characters, and the limit is %s; pass the rest in a file"
+              .formatted(command + env, MAX_CHARACTERS));
     }
     BadKeyException.check(
         copies <= MAX_PROGRAMS,

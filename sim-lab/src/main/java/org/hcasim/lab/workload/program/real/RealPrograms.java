@@ -27,6 +27,7 @@ import org.hcasim.lab.result.ProgramResult;
 import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
+import org.hcasim.lab.verdict.review.RealProgramReview;
 import org.hcasim.lab.verdict.wording.RealProgramText;
 import org.hcasim.lab.verdict.wording.RealProgramText.Unfinished;
 import org.hcasim.lab.workload.meter.Meter;
@@ -72,6 +73,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     this.end = new WorkloadEnd(cluster.engine(), number, onFinished);
     end.expect(1);
     this.judging = queues.judgeBy(TrafficJudging::new);
+    queues.retransmitBy(plan.qp.retransmit());
     for (ProgramPlan.Copy copy : plan.copies(cluster)) {
       String fileStem = PrintedFiles.stem(name, programs.size());
       Program program = run.get().add(copy.launch(), this);
@@ -210,6 +212,10 @@ public final class RealPrograms implements Workload, ProgramOwner {
       all.addAll(wording.unfinished(cluster.engine().nowPs(), Unfinished.OUT_OF_TIME));
     }
     all.addAll(wording.notices());
+    if (cluster.verifyData()) {
+      all.add(wording.text().unverified());
+    }
+    all.addAll(RealProgramReview.ofRouting(plan.qp, meter(), cluster.fabric()));
     plan.variables.unused().forEach(name -> all.add(wording.text().unusedVariable(name)));
     return all;
   }

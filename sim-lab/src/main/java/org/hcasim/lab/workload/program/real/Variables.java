@@ -1,5 +1,6 @@
 package org.hcasim.lab.workload.program.real;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,10 +38,30 @@ public final class Variables {
 
   /** {@code rank} counts the hosts of one entry of {@code programs}, from 0. */
   String fill(String word, int rank, String hostName) {
+    Map<String, String> values = values(rank, hostName);
+    return USE.matcher(word).replaceAll(use -> Matcher.quoteReplacement(valueOf(use, values)));
+  }
+
+  /** The characters that these words would have, with one to end each, without making them. */
+  long filledLength(Collection<String> words) {
+    Map<String, String> values = values(0, "host");
+    long length = 0;
+    for (String word : words) {
+      length += word.length() + 1;
+      length +=
+          USE.matcher(word)
+              .results()
+              .mapToLong(use -> valueOf(use, values).length() - use.group().length())
+              .sum();
+    }
+    return length;
+  }
+
+  private Map<String, String> values(int rank, String hostName) {
     Map<String, String> values =
         new HashMap<>(Map.of("rank", Integer.toString(rank), "host", hostName));
     values.putAll(given);
-    return USE.matcher(word).replaceAll(use -> Matcher.quoteReplacement(valueOf(use, values)));
+    return values;
   }
 
   List<String> unused() {
