@@ -17,6 +17,7 @@ import org.hcasim.lab.perftest.measure.BandwidthRow;
 import org.hcasim.lab.perftest.measure.LatencyRow;
 import org.hcasim.lab.perftest.measure.PerftestRow;
 import org.hcasim.lab.scenario.Calibration;
+import org.hcasim.lab.spread.GivenKeys;
 import org.hcasim.lab.workload.spec.MemoryKind;
 
 /**
@@ -70,6 +71,17 @@ public record MeasuredRun(
 
   public MeasuredRun withSizes(IntPredicate keptBytes) {
     return with(points.stream().filter(point -> keptBytes.test(point.sizeBytes())).toList());
+  }
+
+  /** Whether the setup states this value of either host, so that it is not to be fitted. */
+  public boolean states(String section, String key) {
+    return test().scenario.hosts().values().stream()
+        .anyMatch(group -> GivenKeys.isStated(group, section, key));
+  }
+
+  public boolean statesJitter() {
+    return test().scenario.hosts().values().stream()
+        .anyMatch(group -> group.spec().jitter() != null);
   }
 
   public MeasuredPoint smallest() {

@@ -156,11 +156,6 @@ public record Setup(
     return new Setup(adapter, link, slot, hops, calibration, all, buffers);
   }
 
-  /** Whether an assignment names this key, or a key that holds this text. */
-  public boolean sets(String key) {
-    return assignments.stream().anyMatch(each -> each.contains(key));
-  }
-
   public Setup calibrated(Calibration fitted) {
     return new Setup(adapter, link, slot, hops, fitted, assignments, buffers);
   }

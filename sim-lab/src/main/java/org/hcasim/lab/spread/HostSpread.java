@@ -1,18 +1,17 @@
 package org.hcasim.lab.spread;
 
+import static org.hcasim.lab.spread.GivenKeys.isStated;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.Time;
-import org.hcasim.core.param.Input;
 import org.hcasim.hca.host.route.GpuPathSpec;
 import org.hcasim.hca.host.route.GpuSpec;
 import org.hcasim.hca.profile.Hardware;
 import org.hcasim.hca.profile.HostValues;
 import org.hcasim.hca.profile.Profiles;
-import org.hcasim.lab.scenario.Calibration;
 import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.scenario.Scenario;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The quick and the slow host between which 80% of published machines lie. A value that the
@@ -100,13 +99,13 @@ public final class HostSpread {
   }
 
   private void postCost(End end, HostGroup group, List<String> sets) {
-    if (has(group.spec().cpu(), "post_cost") || inAdapter(group, "cpu", "post_cost")) {
+    if (isStated(group, "cpu", "post_cost")) {
       return;
     }
-    Calibration calibration = calibrationOf(group);
+
     double givenNs = Time.toNs(group.hardware().cpu().postCostPs());
     double ns = machines.percentile(Trait.POST_COST_NS, end.percent());
-    if (calibration != null && has(calibration.cpu(), "post_cost")) {
+    if (isFitted(group, "cpu", "post_cost")) {
       ns = givenNs * (1 + end.sign * machines.percentile(Trait.RATE_SCATTER, 100 * COVERAGE));
     } else if (hasOwnHost(group.hardware())) {
       ns *= givenNs / machines.median(Trait.POST_COST_NS);
@@ -115,9 +114,9 @@ public final class HostSpread {
   }
 
   private void delays(End end, HostGroup group, List<String> sets) {
-    Calibration calibration = calibrationOf(group);
-    boolean pathIsFitted = calibration != null && has(calibration.adapter(), HostValues.PATH_DELAY);
-    boolean pcieIsFitted = calibration != null && has(calibration.pcie(), "latency");
+
+    boolean pathIsFitted = isFitted(group, "adapter", HostValues.PATH_DELAY);
+    boolean pcieIsFitted = isFitted(group, "pcie", "latency");
     double givenPathNs = Time.toNs(group.hardware().adapter().pathDelayPs());
     double givenPcieNs = Time.toNs(group.hardware().pcie().latencyPs());
     double margin = 1 + end.sign * machines.splitMiss(100 * COVERAGE);
@@ -130,12 +129,12 @@ public final class HostSpread {
       pathNs = givenPathNs * scale;
       pcieNs = givenPcieNs * scale;
     }
-    if (group.spec().pathDelayPs() == null && !inAdapter(group, HostValues.PATH_DELAY)) {
+    if (!isStated(group, "adapter", HostValues.PATH_DELAY)) {
       // The key ends at 20 us.
       double ns = Math.min(20_000, pathIsFitted ? givenPathNs * margin : pathNs);
       sets.add("path_delay=" + Math.round(ns) + "ns");
     }
-    if (!has(group.spec().pcie(), "latency") && !inAdapter(group, "pcie", "latency")) {
+    if (!isStated(group, "pcie", "latency")) {
       // A fitted path delay holds whatever the slot's latency left of the measured one.
       double ns = pcieIsFitted || pathIsFitted ? givenPcieNs * margin : pcieNs;
       sets.add("pcie.latency=" + Math.round(ns) + "ns");
@@ -144,11 +143,10 @@ public final class HostSpread {
 
   private void startup(End end, HostGroup group, List<String> sets) {
     Hardware hardware = group.hardware();
-    Calibration calibration = calibrationOf(group);
-    boolean isFitted = calibration != null && has(calibration.adapter(), "startup_round_trips");
+
     if (hardware.adapter().startupBytes() > 0
-        && !isFitted
-        && !inAdapter(group, "startup_round_trips")) {
+        && !isFitted(group, "adapter", "startup_round_trips")
+        && !isStated(group, "adapter", "startup_round_trips")) {
       double trips =
           hardware.adapter().startupRoundTrips()
               * machines.percentile(Trait.STARTUP_ROUND_TRIPS, end.percent())
@@ -159,11 +157,10 @@ public final class HostSpread {
 
   /** The host's firmware chooses it, and it matters where the slot is slower than the link. */
   private void maxPayload(End end, HostGroup group, List<String> sets) {
-    Calibration calibration = calibrationOf(group);
+
     if (end == End.QUICK
-        && !has(group.spec().pcie(), "max_payload")
-        && !inAdapter(group, "pcie", "max_payload")
-        && (calibration == null || !has(calibration.pcie(), "max_payload"))) {
+        && !isStated(group, "pcie", "max_payload")
+        && !isFitted(group, "pcie", "max_payload")) {
       // The key ends at 4 KiB.
       sets.add("pcie.max_payload=" + Math.min(4096, 2 * group.hardware().pcie().maxPayloadBytes()));
     }
@@ -187,25 +184,13 @@ public final class HostSpread {
     }
   }
 
-  private @Nullable Calibration calibrationOf(HostGroup group) {
-    return trustsCalibrations ? group.calibration() : null;
+  private boolean isFitted(HostGroup group, String section, String key) {
+    return trustsCalibrations && GivenKeys.isCalibrated(group, section, key);
   }
 
   /** Whether the adapter's profile describes a host of its own, unlike today's. */
   public static boolean hasOwnHost(Hardware hardware) {
     String builtIn = hardware.profile().builtIn();
     return builtIn == null || !HostValues.areDefaultIn(Profiles.named(builtIn));
-  }
-
-  private static boolean inAdapter(HostGroup group, String... steps) {
-    return has(group.spec().adapter(), steps);
-  }
-
-  private static boolean has(@Nullable Input object, String... steps) {
-    Input at = object;
-    for (String step : steps) {
-      at = at == null || !at.isObject() ? null : at.get(step);
-    }
-    return at != null;
   }
 }

@@ -35,7 +35,7 @@ record MachineFit(
     Times times = fitTimes(draft, runs, 0);
     StartupFit.fit(draft, runs);
     Map<MachineParameter, Double> timesNs = times.ns();
-    if (!runs.get(0).setup().sets("jitter")) {
+    if (!runs.get(0).statesJitter()) {
       Calibration withoutJitter = draft.calibration();
       double raised = JitterFit.fit(draft, runs);
       if (raised > RobustFit.NOISE / 4) {

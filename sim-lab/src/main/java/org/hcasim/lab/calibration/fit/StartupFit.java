@@ -44,7 +44,9 @@ final class StartupFit {
   /** Call it once the path's delay is fitted. */
   static void fit(CalibrationDraft draft, List<MeasuredRun> measured) {
     List<MeasuredRun> runs = largeAndAlone(measured);
-    if (runs.isEmpty() || runs.get(0).setup().sets("startup_")) {
+    if (runs.isEmpty()
+        || runs.get(0).states("adapter", "startup_round_trips")
+        || runs.get(0).states("adapter", "startup_bytes")) {
       return;
     }
     AdapterSpec adapter = runs.get(0).calibrated(draft.calibration()).test().hardware().adapter();

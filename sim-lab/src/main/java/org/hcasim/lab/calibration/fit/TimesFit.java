@@ -201,7 +201,7 @@ final class TimesFit {
   }
 
   private boolean isSetByUser(MachineParameter parameter) {
-    return runs.get(0).setup().sets(parameter.path());
+    return runs.get(0).states(parameter.section, parameter.key);
   }
 
   private static MeasuredRun withFittedPoints(MeasuredRun run) {

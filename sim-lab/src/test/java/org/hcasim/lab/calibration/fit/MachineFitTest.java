@@ -135,9 +135,7 @@ class MachineFitTest {
     // One run's tail is a few random samples. These seeds are not among those of the fit.
     List<LatencySamples> bySeed =
         IntStream.rangeClosed(11, 19)
-            .mapToObj(
-                seed ->
-                    calibrated.on(new Setup(null, null, null, null, null, List.of("seed=" + seed))))
+            .mapToObj(seed -> calibrated.on(Setup.UNSTATED.setting("seed=" + seed)))
             .map(run -> ((LatencyRow) run.test().run(2)).samples())
             .toList();
 

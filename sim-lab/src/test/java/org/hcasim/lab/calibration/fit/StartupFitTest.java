@@ -37,7 +37,7 @@ class StartupFitTest {
 
   @Test
   void aValueThatTheUserSetsIsNotFitted() {
-    Setup stated = new Setup(null, null, null, null, null, List.of("adapter.startup_bytes=64KiB"));
+    Setup stated = Setup.UNSTATED.setting("adapter.startup_bytes=64KiB");
 
     assertThat(MachineFit.of(List.of(sizes(2, 1 << 20).on(stated))).hostValues()).isEmpty();
   }

@@ -13,6 +13,8 @@ import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs are made on a machine with known values, which the fit must find from the profile's. */
 class TimesFitTest {
@@ -45,6 +47,25 @@ class TimesFitTest {
     assertThat(fit(run("ib_write_bw -a", 2))).containsOnlyKeys(MachineParameter.POST_COST);
     assertThat(fit(run("ib_atomic_bw", 8))).containsOnlyKeys(MachineParameter.BUS_LATENCY);
     assertThat(fit(measured("ib_write_bw", new MeasuredPoint(65536, 150)))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "cpu.post_cost=90ns",
+        "cpu.post-cost=90ns",
+        "cpu={\"post_cost\": \"90ns\"}",
+        "hosts.client.cpu.postCost=90ns"
+      })
+  void aTimeThatTheUserStatesIsNotFittedHoweverItIsWritten(String assignment) {
+    assertThat(fit(run("ib_write_bw -a", 2).on(Setup.UNSTATED.setting(assignment))))
+        .doesNotContainKey(MachineParameter.POST_COST);
+  }
+
+  @Test
+  void theHostsOwnKeyForThePathDelayStatesItToo() {
+    assertThat(determinedBy(run("ib_write_lat", 2).on(Setup.UNSTATED.setting("path_delay=1us"))))
+        .containsOnly(MachineParameter.PATH_DELAY, MachineParameter.BUS_LATENCY);
   }
 
   @Test
