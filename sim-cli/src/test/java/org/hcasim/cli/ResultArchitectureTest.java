@@ -37,12 +37,17 @@ class ResultArchitectureTest {
         .check(PRODUCT);
   }
 
-  /** A mistyped name would read as 0 or as empty text. */
+  /**
+   * A mistyped name would read as 0 or as empty text. OperationWords reads only a scenario's keys.
+   */
   @Test
   void noReportLooksAFieldUpInJson() {
     noClasses()
         .that()
-        .resideInAnyPackage(LAB + "report", LAB + "api", LAB + "study.compare", LAB + "study.tune")
+        .resideInAnyPackage(
+            LAB + "report..", LAB + "api", LAB + "study.compare", LAB + "study.tune")
+        .and()
+        .doNotHaveSimpleName("OperationWords")
         .should()
         .callMethod(JsonNode.class, "path", String.class)
         .orShould()

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "calibrate",
-    description = "Fit the CPU cost, path delay and PCIe latency to your perftest measurements.",
+    description = "Fit a host's delays, ceilings and jitter to your perftest measurements.",
     footer = {
       "%nExample:",
       "  hcasim calibrate --adapter connectx-6 --link ib:200 lat.txt bw.txt --out my.json"

@@ -26,7 +26,8 @@ import picocli.CommandLine.Spec;
     name = "nccl",
     description = {
       "Run an nccl-tests command line on a simulated cluster, and print its table.",
-      "Here --set takes a host's keys, those under fabric, and a workload's qps, qp and collective."
+      "Here --set takes a host's keys, those under fabric, and a workload's qps, qp and collective.",
+      "The nodes are alike and share one switch, so --hops and --memory do not apply."
     },
     footer = {
       "%nExample:",

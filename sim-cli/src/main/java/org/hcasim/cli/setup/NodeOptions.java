@@ -8,13 +8,14 @@ import picocli.CommandLine.Option;
 
 /** The nodes that a run of nccl-tests is on. */
 final class NodeOptions {
-  @Option(names = "--nodes", paramLabel = "N", description = "For nccl-tests: the hosts.")
+  @Option(names = "--nodes", paramLabel = "N", description = "The hosts that nccl-tests runs on.")
   @Nullable Integer count;
 
   @Option(
       names = "--gpus",
       paramLabel = "G",
-      description = "GPUs in each node. Default: -g times -t.")
+      description =
+          "GPUs in each node. Default: the test's -g times its -t, or what a measured table lists.")
   @Nullable Integer gpus;
 
   @Option(

@@ -23,6 +23,9 @@ public interface Annotator {
 
   ByteOrder byteOrder();
 
+  /** Words by which a log shows that it is of this family: its names, and its drivers' messages. */
+  List<String> logWords();
+
   /** The sizes that a CQE can have, the usual one first. */
   List<Integer> cqeSizes();
 

@@ -11,53 +11,37 @@ import org.hcasim.hca.profile.Profiles;
 
 /** A family whose descriptors can be decoded, and how a user or a log names it. */
 record AdapterFamily(String name, Annotator annotator) {
-  private static final ImmutableList<String> MLX5_WORDS =
-      ImmutableList.of(
-          "mlx5", "MLX5", "dump_cqe:", "cqe_dump:", "got completion with error:", "(synd 0x");
-  private static final ImmutableList<String> MTHCA_WORDS =
-      ImmutableList.of("mthca", "InfiniHost", ", WQE @ ");
 
   /** Matches the names of drivers that belong to none of the simulated families. */
   private static final Pattern FOREIGN =
       Pattern.compile(
           "\\b(?:mlx4|erdma|irdma|efa|hfi1|hns|qedr|cxgb4|ionic|mana|rxe|siw)(?![a-z])");
 
-  private static final ImmutableList<AdapterFamily> ALL =
+  static final ImmutableList<AdapterFamily> ALL =
       Families.inspectors().stream()
           .map(each -> new AdapterFamily(each.family().name(), each.annotator()))
           .collect(ImmutableList.toImmutableList());
 
-  static List<AdapterFamily> all() {
-    return ALL;
-  }
-
   /** Finds a family by its own name, or by the name of one of its adapters. */
   static AdapterFamily typed(String typed) {
-    List<AdapterFamily> all = all();
-    List<String> names = all.stream().map(AdapterFamily::name).toList();
+    List<String> names = ALL.stream().map(AdapterFamily::name).toList();
     String adapter = Names.match(typed, Profiles.names());
     String name =
         adapter == null ? Names.match(typed, names) : Profiles.named(adapter).family().name();
     if (name == null) {
       throw new BadInputException("--family: " + Names.unknown("family", typed, names));
     }
-    return all.get(names.indexOf(name));
+    return ALL.get(names.indexOf(name));
   }
 
   /** The families that the text names, or whose driver's messages it contains. */
   static List<AdapterFamily> shownIn(String text) {
-    return all().stream().filter(family -> family.isShownIn(text)).toList();
+    return ALL.stream()
+        .filter(family -> family.annotator.logWords().stream().anyMatch(text::contains))
+        .toList();
   }
 
   static boolean showsForeignDriver(String text) {
     return FOREIGN.matcher(text).find();
-  }
-
-  private boolean isShownIn(String text) {
-    return switch (name) {
-      case "mlx5" -> MLX5_WORDS.stream().anyMatch(text::contains);
-      case "tavor", "arbel" -> MTHCA_WORDS.stream().anyMatch(text::contains);
-      default -> text.contains(name);
-    };
   }
 }

@@ -30,7 +30,7 @@ final class ErrorInterpreter {
     this.candidates =
         family != null
             ? List.of(family)
-            : AdapterFamily.showsForeignDriver(line.text()) ? List.of() : AdapterFamily.all();
+            : AdapterFamily.showsForeignDriver(line.text()) ? List.of() : AdapterFamily.ALL;
   }
 
   static PrintedError of(ErrorLine line, @Nullable AdapterFamily family) {
@@ -144,7 +144,7 @@ final class ErrorInterpreter {
   }
 
   private static @Nullable Status ofSyndrome(long syndrome) {
-    return AdapterFamily.all().stream()
+    return AdapterFamily.ALL.stream()
         .map(each -> each.annotator().statusOfSyndrome((int) syndrome))
         .filter(Objects::nonNull)
         .findFirst()

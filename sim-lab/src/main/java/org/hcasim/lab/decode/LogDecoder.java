@@ -100,7 +100,7 @@ public final class LogDecoder {
     // Bytes are seldom a valid error CQE by chance, so a family for which they are one is the right
     // family.
     List<List<Descriptor>> readings =
-        (shown.isEmpty() ? AdapterFamily.all() : shown)
+        (shown.isEmpty() ? AdapterFamily.ALL : shown)
             .stream()
                 .map(family -> asErrorCqes(dump, family))
                 .filter(cqes -> !cqes.isEmpty())
@@ -108,7 +108,7 @@ public final class LogDecoder {
     if (readings.stream().map(cqes -> cqes.get(0).annotation().facts()).distinct().count() != 1) {
       throw dump.error(
           "the text does not show which adapter wrote this dump; give --family "
-              + String.join(", ", AdapterFamily.all().stream().map(AdapterFamily::name).toList())
+              + String.join(", ", AdapterFamily.ALL.stream().map(AdapterFamily::name).toList())
               + " or an adapter's name");
     }
     String families =

@@ -9,6 +9,7 @@ import static org.hcasim.lab.perftest.command.Flag.RATE_LIMIT;
 import static org.hcasim.lab.perftest.command.Flag.RDMA_CM;
 import static org.hcasim.lab.perftest.command.Flag.RUN_INFINITELY;
 
+import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
 import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 
 /** Refuses the combinations of flags that perftest refuses, and the flags that are not modelled. */
@@ -128,5 +129,40 @@ final class FlagRules {
     if (refused) {
       throw command.refusal(cause);
     }
+  }
+
+  /** The rules on the numbers that are derived from the flags. */
+  static void checkCounts(Settings settings) {
+    FlagRules rules = new FlagRules(settings.command);
+    rules.require(
+        !settings.isTimed() || settings.windowPs() > 0,
+        "-D must be more than twice the margin (-f)");
+    rules.require(
+        settings.isTimed() || settings.iterations % settings.postList == 0,
+        "-n must be a multiple of -l");
+    rules.require(
+        settings.isTimed() || settings.iterations % settings.receivePostList == 0,
+        "-n must be a multiple of --recv_post_list");
+    rules.require(
+        settings.postList <= settings.txDepth,
+        "-l is above the send depth (-t), so nothing could be posted");
+    rules.require(
+        settings.postList == 1 || settings.postList % settings.cqModeration == 0,
+        "-l must be a multiple of -Q");
+    int receivesPerQp = settings.usesSrq() ? settings.rxDepth / settings.qps : settings.rxDepth;
+    rules.require(
+        !settings.usesReceives() || receivesPerQp > 0,
+        "an SRQ (-r) needs an entry for each QP (-q)");
+    rules.require(
+        !settings.usesReceives() || settings.receivePostList <= receivesPerQp,
+        "--recv_post_list is above a QP's receives (-r), so nothing could be posted");
+    rules.require(
+        !settings.has(Flag.USE_OLD_POST_SEND) || settings.device.vendor() != Vendor.NVIDIA,
+        "--use_old_post_send would change the result, and the CPU time that it costs is not"
+            + " modelled (set cpu.post_cost instead)");
+  }
+
+  private void require(boolean holds, String cause) {
+    refuseIf(!holds, cause);
   }
 }

@@ -1,18 +1,14 @@
 package org.hcasim.lab.perftest.command;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.hcasim.core.Format;
 import org.hcasim.core.Time;
-import org.hcasim.core.param.Names;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
 import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.workload.spec.MemoryKind;
-import org.jspecify.annotations.Nullable;
 
 /** The parameters of a test on one adapter: the flags, and the defaults that perftest derives. */
 public final class Settings {
@@ -79,11 +75,14 @@ public final class Settings {
   /** Warnings about flags that are ignored, changed, or treated differently from perftest. */
   public final List<String> notices = new ArrayList<>();
 
+  private final ChangedFlags changes;
+
   public Settings(Command command, DeviceInfo device, List<MemoryKind> memories) {
     this.memories = memories;
     FlagRules.check(command);
     this.command = command;
     this.device = device;
+    changes = new ChangedFlags(command, notices);
     transport = ConnectionType.of(command);
     opcode = deriveOpcode();
     mtuBytes = deriveMtu();
@@ -112,8 +111,8 @@ public final class Settings {
     int askedBurst = count(Flag.BURST_SIZE, 0, 0, Integer.MAX_VALUE);
     burstSize = askedBurst == 0 ? txDepth : askedBurst;
     latencyGapPs = count(Flag.LATENCY_GAP, 0, 0, 1_000_000) * Time.US;
-    checkCounts();
-    noteOverrides();
+    FlagRules.checkCounts(this);
+    changes.noteDerived(this);
     notices.addAll(IneffectiveFlags.notices(this));
   }
 
@@ -334,76 +333,10 @@ public final class Settings {
     return qps > 2048 && (runsAllSizes() || sizes.get(0) > MODERATED_UP_TO_BYTES) ? 64 : 16;
   }
 
-  private void checkCounts() {
-    require(!isTimed() || windowPs() > 0, "-D must be more than twice the margin (-f)");
-    require(isTimed() || iterations % postList == 0, "-n must be a multiple of -l");
-    require(
-        isTimed() || iterations % receivePostList == 0,
-        "-n must be a multiple of --recv_post_list");
-    require(postList <= txDepth, "-l is above the send depth (-t), so nothing could be posted");
-    require(postList == 1 || postList % cqModeration == 0, "-l must be a multiple of -Q");
-    int receivesPerQp = usesSrq() ? rxDepth / qps : rxDepth;
-    require(!usesReceives() || receivesPerQp > 0, "an SRQ (-r) needs an entry for each QP (-q)");
-    require(
-        !usesReceives() || receivePostList <= receivesPerQp,
-        "--recv_post_list is above a QP's receives (-r), so nothing could be posted");
-    require(
-        !has(Flag.USE_OLD_POST_SEND) || device.vendor() != Vendor.NVIDIA,
-        "--use_old_post_send would change the result, and the CPU time that it costs is not"
-            + " modelled (set cpu.post_cost instead)");
-  }
-
-  private void require(boolean holds, String cause) {
-    if (!holds) {
-      throw command.refusal(cause);
-    }
-  }
-
   private int count(Flag flag, int byDefault, int min, int max) {
     int count = command.count(flag, byDefault, min, max);
-    noteReading(flag, CNumber.whole(command.text(flag, "")));
+    changes.noteReading(flag, CNumber.whole(command.text(flag, "")));
     return count;
-  }
-
-  /** Warns if C reads the number as octal, or ignores text after it. */
-  private void noteReading(Flag flag, @Nullable CNumber number) {
-    if (number != null && (number.isOctal() || !number.unread().isEmpty())) {
-      notices.add(
-          Format.format(
-              "perftest reads %s as %s: %s",
-              Names.printable(command.typed(flag)),
-              Format.plain(BigDecimal.valueOf(number.value())),
-              number.isOctal()
-                  ? "a number that starts with 0 is octal"
-                  : "it ignores " + Names.quote(number.unread())));
-    }
-  }
-
-  private void noteChanged(Flag flag, int used, String rule) {
-    if (command.count(flag, used, 0, Integer.MAX_VALUE) != used) {
-      notices.add("perftest changes " + command.typed(flag) + " to " + used + ": " + rule);
-    }
-  }
-
-  private void noteOverrides() {
-    noteReading(Flag.SIZE, CNumber.size(command.text(Flag.SIZE, "")));
-    for (Flag flag : List.of(Flag.RATE_LIMIT, Flag.LIMIT_BW, Flag.LIMIT_MSGRATE)) {
-      command.amount(flag, 0); // A bad limit is refused before the test, not after it.
-      noteReading(flag, CNumber.decimal(command.text(flag, "")));
-    }
-    if (!awaitsEveryRequest()) {
-      noteChanged(Flag.TX_DEPTH, txDepth, "the send depth is at most -n");
-      noteChanged(Flag.CQ_MOD, cqModeration, "the moderation is at most the send depth (-t)");
-    }
-    if (usesReceives()) {
-      noteChanged(Flag.RX_DEPTH, rxDepth, "it fits the receive depth to -n, and makes it even");
-    }
-    if (has(Flag.RUN_INFINITELY)) {
-      notices.add("--run_infinitely gives its first row only");
-    }
-    if (has(Flag.REPORT_CYCLES)) {
-      notices.add("the simulated CPU has no clock, so -C counts a nanosecond as a cycle");
-    }
   }
 
   public boolean warmsUp() {

@@ -17,6 +17,11 @@ final class BnxtAnnotator implements Annotator {
   }
 
   @Override
+  public List<String> logWords() {
+    return List.of("bnxt_re");
+  }
+
+  @Override
   public List<Integer> cqeSizes() {
     return List.of(BnxtCqe.BYTES);
   }

@@ -22,6 +22,12 @@ final class Mlx5Annotator implements Annotator {
   }
 
   @Override
+  public List<String> logWords() {
+    return List.of(
+        "mlx5", "MLX5", "dump_cqe:", "cqe_dump:", "got completion with error:", "(synd 0x");
+  }
+
+  @Override
   public List<Integer> cqeSizes() {
     return List.of(Mlx5Cqe.BYTES, 2 * Mlx5Cqe.BYTES);
   }

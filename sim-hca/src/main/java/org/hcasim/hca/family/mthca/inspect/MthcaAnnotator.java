@@ -15,6 +15,11 @@ record MthcaAnnotator(Generation generation) implements Annotator {
   }
 
   @Override
+  public List<String> logWords() {
+    return List.of("mthca", "InfiniHost", ", WQE @ ");
+  }
+
+  @Override
   public List<Integer> cqeSizes() {
     return List.of(MthcaCqe.BYTES);
   }
