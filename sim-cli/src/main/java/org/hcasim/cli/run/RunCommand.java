@@ -1,11 +1,6 @@
 package org.hcasim.cli.run;
 
 import java.nio.file.Path;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.hcasim.cli.common.Progress;
 import org.hcasim.cli.common.ScenarioArguments;
@@ -14,14 +9,8 @@ import org.hcasim.core.param.Names;
 import org.hcasim.lab.capture.CaptureRequest;
 import org.hcasim.lab.capture.FabricObserver;
 import org.hcasim.lab.output.OutputFiles;
-import org.hcasim.lab.output.OutputFiles.Content;
-import org.hcasim.lab.output.OutputFolder;
-import org.hcasim.lab.output.OutputFolder.Entry;
-import org.hcasim.lab.output.PrintedFiles;
 import org.hcasim.lab.output.StreamedFile;
-import org.hcasim.lab.report.fabric.WatchCsv;
-import org.hcasim.lab.report.run.LatencyLog;
-import org.hcasim.lab.report.run.RunPage;
+import org.hcasim.lab.report.run.RunFiles;
 import org.hcasim.lab.report.run.Summary;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Result;
@@ -77,10 +66,9 @@ public final class RunCommand extends Subcommand {
     CaptureRequest capture = capturing.request();
     ScenarioSource source = arguments.read();
     Scenario scenario = source.check();
-    boolean watched = scenario.fabric().given().watch() != null;
+
     Path path = outFolder == null ? OutputFiles.defaultFolder(scenario.name()) : outFolder;
-    PrintedFiles printed = new PrintedFiles(path, scenario.workloadsOfPrograms());
-    OutputFolder folder = new OutputFolder(path, entries(trace != null, capture != null, watched));
+    RunFiles folder = new RunFiles(path, scenario, trace, capture != null);
     if (!source.sweep().isEmpty()) {
       notice("this is one run, so the sweep key is left aside; hcasim sweep runs it.");
     }
@@ -99,41 +87,16 @@ public final class RunCommand extends Subcommand {
       }
       Judgement judgement = Judgement.of(result, scenario.expectations());
 
-      Map<Entry, Content> files = new LinkedHashMap<>();
-      files.put(Entry.LATENCY_LOG, Content.of(LatencyLog.text(result)));
-      files.put(Entry.PAGE, Content.of(RunPage.html(result, judgement, observer.load())));
       if (trace != null) {
-        files.put(Entry.TIMELINE, trace::writeTo);
         notice(trace.coverage());
       }
-      if (watched) {
-        WatchCsv csv = new WatchCsv(result.fields());
-        files.put(Entry.WATCHED_LINKS, csv::writeLinks);
-        files.put(Entry.WATCHED_FLOWS, csv::writeFlows);
-      }
-      files.put(Entry.RESULT, Content.of(result.text()));
       print(result, judgement);
-      folder.write(files, packets, this::notice);
-      printed.write(result.printed());
+      folder.write(result, judgement, observer.load(), packets, this::notice);
       if (!json) {
-        out().println("\nWritten to " + folder);
+        out().println("\nWritten to " + path);
       }
       return judgement.exitStatus();
     }
-  }
-
-  private static Set<Entry> entries(boolean traced, boolean captured, boolean watched) {
-    Set<Entry> entries = EnumSet.of(Entry.RESULT, Entry.LATENCY_LOG);
-    if (traced) {
-      entries.add(Entry.TIMELINE);
-    }
-    if (captured) {
-      entries.add(Entry.CAPTURE);
-    }
-    if (watched) {
-      entries.addAll(List.of(Entry.WATCHED_LINKS, Entry.WATCHED_FLOWS));
-    }
-    return entries;
   }
 
   private Result run(Scenario scenario, RunOptions options) {
