@@ -63,7 +63,7 @@ class CompletionRingTest {
   @ParameterizedTest
   @CsvSource({
     "LOC_PROT_ERR, 5104", "WR_FLUSH_ERR, f905", "MW_BIND_ERR, 7806", "REM_INV_REQ_ERR, 8a12",
-    "REM_ACCESS_ERR, 8813", "REM_OP_ERR, 8914", "RETRY_EXC_ERR, 8115", "RNR_RETRY_EXC_ERR, 0016"
+    "REM_ACCESS_ERR, 8813", "REM_OP_ERR, 8914", "RETRY_EXC_ERR, 8115", "RNR_RETRY_EXC_ERR, 8716"
   })
   void anErrorHasItsSyndromeAndUsualVendorCode(Status status, String codes) {
     bench.qp().postSend(new SendRequest[] {send(1), send(2)}, 2);
