@@ -3,10 +3,18 @@ package org.hcasim.hca.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.hcasim.core.param.Params;
+import org.hcasim.fabric.config.AdapterDefaults;
+import org.hcasim.fabric.config.FabricConfig;
+import org.hcasim.fabric.spec.FabricSpec;
+import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.ScriptedHosts.Stack;
+import org.hcasim.hca.device.frame.FrameFormat;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.Errno;
@@ -60,6 +68,31 @@ class AddressTest {
                 + "fe800000000000000000000000000002");
 
     assertThat(receive(pair, AddressAttributes.of(2, 0)).flags).isZero();
+  }
+
+  @Test
+  void aConnectedQpsGrhIsCapturedBeforeItsBth() {
+    ScriptedHosts pair = new ScriptedHosts().connect(QpType.RC, qp -> qp.route = ROUTE);
+    FrameFormat format =
+        FrameFormat.of(
+            FabricConfig.resolve(
+                Params.bind(FabricSpec.class, "{}"),
+                new AdapterDefaults(Layer.IB, 100_000_000_000L, 1024),
+                2));
+    List<byte[]> frames = new ArrayList<>();
+    pair.cable.onSend = packet -> frames.add(format.frame(packet, 0));
+    byte[] payload = pair.a.fill(0, 8);
+
+    pair.run(pair.request(Opcode.RDMA_WRITE, 0, 8));
+
+    // ERF 16, LRH 8, GRH 40, BTH 12, RETH 16, payload 8, ICRC 4, VCRC 2.
+    byte[] write = frames.get(0);
+    assertThat(write).hasSize(106);
+    assertThat(write[17] & 3).as("a GRH follows the LRH").isEqualTo(3);
+    assertThat(HexFormat.of().formatHex(write, 24, 32)).isEqualTo("6681234500281b09");
+    assertThat(write[64]).as("RDMA WRITE only").isEqualTo((byte) 0x0a);
+    assertThat(Arrays.copyOfRange(write, 92, 100)).isEqualTo(payload);
+    assertThat(frames.get(1)[64]).as("acknowledge").isEqualTo((byte) 0x11);
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package org.hcasim.hca.device;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
@@ -27,6 +28,7 @@ final class ScriptedCable {
   final List<Seen> log = new ArrayList<>();
   final End[] ends = {new End(0), new End(1)};
   Predicate<Seen> loses = seen -> false;
+  Consumer<RdmaPacket> onSend = packet -> {};
   final Scheduler scheduler;
   private final Layer layer;
 
@@ -74,6 +76,7 @@ final class ScriptedCable {
               sent.extensionBytes,
               scheduler.nowPs());
       log.add(seen);
+      onSend.accept(sent);
       endpoint.departing(packet, scheduler.nowPs());
       if (loses.test(seen)) {
         packet.dropped(scheduler);

@@ -2,7 +2,7 @@ package org.hcasim.hca.device.format;
 
 import org.hcasim.hca.verbs.AddressAttributes;
 
-/** The global route of a datagram, as its GRH or IP header carries it. Objects are reused. */
+/** The global route of a packet, as its GRH or IP header carries it. Objects are reused. */
 public final class GrhFields {
   public int trafficClass;
   public int flowLabel;

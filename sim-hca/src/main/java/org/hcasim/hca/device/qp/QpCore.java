@@ -5,6 +5,7 @@ import java.util.function.Function;
 import org.hcasim.core.Scheduler;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.device.format.GrhFields;
 import org.hcasim.hca.device.format.QpContext;
 import org.hcasim.hca.device.format.QpMove;
 import org.hcasim.hca.device.wire.BthOperation;
@@ -16,6 +17,7 @@ import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.AsyncEvent;
 import org.hcasim.hca.verbs.QpAttributes;
 import org.hcasim.hca.verbs.QpState;
+import org.jspecify.annotations.Nullable;
 
 /** What all stages of one QP share: its number, its state, its peer and its path. */
 public final class QpCore {
@@ -34,7 +36,10 @@ public final class QpCore {
   private int serviceLevel;
   private int mtuShift;
   private int qkey;
-  private int grhBytes;
+
+  /** The GRH of each packet; null unless the QP is connected on InfiniBand with a global route. */
+  private @Nullable GrhFields grh;
+
   private boolean established;
   private boolean notifiesDrained;
 
@@ -127,7 +132,11 @@ public final class QpCore {
       AddressAttributes.GlobalRoute route = attributes.route;
       int trafficClass = roce && route != null ? route.trafficClass() : 0;
       serviceLevel = trafficClass != 0 ? trafficClass >>> 5 : attributes.serviceLevel;
-      grhBytes = roce || route == null || service == BthService.UD ? 0 : Grh.BYTES;
+      grh = null;
+      if (!roce && route != null && service != BthService.UD) {
+        grh = new GrhFields();
+        grh.copyFrom(route);
+      }
     }
     if (move.from() == QpState.RTS) {
       notifiesDrained = attributes.notifyDrained;
@@ -137,7 +146,9 @@ public final class QpCore {
   /** Makes this an empty packet from the QP to its peer. */
   public void begin(RdmaPacket packet, BthOperation operation, long psn) {
     packet.begin(service, operation, psn);
-    packet.extensionBytes += grhBytes;
+    if (grh != null) {
+      Grh.add(packet, grh, Layer.IB);
+    }
     packet.source = portAddress;
     packet.destination = peerAddress;
     packet.destinationQpn = peerQpn;

@@ -6,7 +6,7 @@ import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Gid;
 import org.jspecify.annotations.Nullable;
 
-/** A datagram's GRH or, on RoCE, its IP header: its effect on the wire, and its 40 bytes. */
+/** A packet's GRH or, on RoCE, its IP header: its effect on the wire, and its 40 bytes. */
 public final class Grh {
   public static final int BYTES = 40;
 

@@ -62,7 +62,7 @@ public abstract class RdmaPacket extends ObservedPacket {
     /** Set by {@link RdmaPacket#addSack}. */
     public @Nullable Sack sack;
 
-    /** The GRH or IP header of a datagram with a global route. */
+    /** The GRH or IP header of a packet with a global route. */
     @Nullable GrhFields route;
 
     private final GrhFields spareRoute = new GrhFields();
