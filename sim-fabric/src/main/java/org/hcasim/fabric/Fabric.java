@@ -33,11 +33,9 @@ import org.hcasim.fabric.report.Deadlock;
 import org.hcasim.fabric.report.FabricCounters;
 import org.hcasim.fabric.report.FabricReport;
 import org.hcasim.fabric.report.LinkLoad;
-import org.hcasim.fabric.report.PortLoad;
 import org.hcasim.fabric.routing.PathHash;
 import org.hcasim.fabric.routing.Routes;
 import org.hcasim.fabric.spec.LinkFault;
-import org.hcasim.fabric.spec.PortName;
 import org.hcasim.fabric.topology.Cable;
 import org.hcasim.fabric.topology.FabricGraph;
 import org.hcasim.fabric.topology.Vertex;
@@ -63,17 +61,18 @@ public final class Fabric {
   private final LinkWatch watch;
 
   /**
-   * Builds a fabric whose port addresses are the positions in {@code portNames}.
+   * Builds a fabric whose port addresses are the positions in {@code hostsOfPorts}. It names each
+   * port's host, such as {@code node[3]}, and lists the ports of one host together.
    *
    * @throws BadKeyException if the topology is impossible or disconnected
    */
   public Fabric(
       FabricConfig config,
-      List<PortName> portNames,
+      List<String> hostsOfPorts,
       Partitioning partitioning,
       RandomStreams random) {
     this.config = config;
-    graph = FabricGraph.of(config.topology(), portNames, config.cables());
+    graph = FabricGraph.of(config.topology(), hostsOfPorts, config.cables());
     NodeGroups groups = new NodeGroups(graph);
     int[] partitionOfGroup = partitioning.deal(groups);
     engine = new Engine(Ints.max(partitionOfGroup) + 1, groups.lookaheadPs());
@@ -233,8 +232,9 @@ public final class Fabric {
     return faults.cablesNamed(name);
   }
 
-  public PortLoad portLoad(int address) {
-    return reporter.portLoad(address, nowPs());
+  /** The load of the link on which a host port sends. */
+  public LinkLoad portLoad(int address) {
+    return load(ports.get(address).out());
   }
 
   /** The link that limits a flow most, which need not lie on its path. */

@@ -57,7 +57,7 @@ final class Faults {
 
   void plan(LinkFault fault) {
     List<Cable> cables = cablesNamed(fault.link());
-    Long rate = fault.rate();
+    Long rate = fault.nominalBitsPerSecond();
     if ((rate != null) != (fault.action() == LinkFault.Action.SLOW)) {
       throw new BadKeyException(
           "rate",
@@ -85,7 +85,8 @@ final class Faults {
   private void apply(LinkFault fault, Cable cable) {
     List<Link> both = Link.ofCable(links, cable);
     if (fault.action() == LinkFault.Action.SLOW) {
-      both.forEach(link -> link.setRate(config.cables().bitsPerSecond(fault.rate())));
+      both.forEach(
+          link -> link.setRate(config.cables().bitsPerSecond(fault.nominalBitsPerSecond())));
       return;
     }
     boolean down = fault.action() == LinkFault.Action.DOWN;

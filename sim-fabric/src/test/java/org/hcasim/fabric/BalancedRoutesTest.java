@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.hcasim.core.Time;
-import org.hcasim.fabric.spec.PortName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -37,7 +36,7 @@ class BalancedRoutesTest {
 
   @Test
   void aHostWithFewerPortsJoinsOnlyTheFirstRails() {
-    List<PortName> ports = new ArrayList<>(List.of(new PortName("store", 0, 0)));
+    List<String> ports = new ArrayList<>(List.of("store"));
     ports.addAll(Rig.names(3, 2));
     Fabric fabric = new Rig(ports, "{'topology': 'rail', 'hosts_per_leaf': 2}", 1).fabric;
     assertThat(IntStream.range(0, 7).mapToObj(port -> fabric.route(0, port, 0)))

@@ -35,7 +35,7 @@ class FlowControlTest {
     assertThat(flow.gbps())
         .isCloseTo(packets * 4096 * 8 / (2000.0 * delayUs + 4122 * 0.08), withinPercentage(0.2));
     assertThat(rig.fabric.congestion(0, 1, 0, 0).cause()).isEqualTo(Cause.CREDITS);
-    assertThat(rig.fabric.counters().creditStallNs() + rig.fabric.portLoad(0).out().busyNs())
+    assertThat(rig.fabric.counters().creditStallNs() + rig.fabric.portLoad(0).busyNs())
         .isCloseTo(Time.toNs(flow.lastDeliveryPs), withinPercentage(0.2));
   }
 
@@ -57,7 +57,7 @@ class FlowControlTest {
     rig.engine.run();
     assertThat(flow.gbps()).isCloseTo(25, withinPercentage(0.5));
     assertThat(flow.dropped).isZero();
-    assertThat(rig.fabric.portLoad(0).out().blockedNs() / Time.toNs(flow.lastDeliveryPs))
+    assertThat(rig.fabric.portLoad(0).blockedNs() / Time.toNs(flow.lastDeliveryPs))
         .isCloseTo(0.75, withinPercentage(3));
     Congestion congestion = rig.fabric.congestion(0, 1, 0, 0);
     assertThat(congestion.cause()).isEqualTo(Cause.RECEIVER);

@@ -48,7 +48,7 @@ class LinkTimingTest {
     Rig rig = new Rig(2, "{}");
     rig.flow(0, 1, 1).payloadBytes = payloadBytes;
     rig.engine.run();
-    assertThat(rig.fabric.portLoad(0).out().wireBytes()).isEqualTo(wireBytes);
+    assertThat(rig.fabric.portLoad(0).wireBytes()).isEqualTo(wireBytes);
   }
 
   @ParameterizedTest

@@ -14,7 +14,6 @@ import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.node.PortListener;
 import org.hcasim.fabric.partition.Partitioning;
-import org.hcasim.fabric.spec.PortName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,7 +60,7 @@ class QueueingTest {
   }
 
   private List<Port> cable() {
-    List<PortName> names = Rig.names(2, 1);
+    List<String> names = Rig.names(2, 1);
     FabricConfig config = Rig.resolve("{'topology': 'direct'}", 2);
     List<Port> ends = new Fabric(config, names, Partitioning.ONE, new RandomStreams(1)).ports();
     scheduler = ends.get(0).scheduler();

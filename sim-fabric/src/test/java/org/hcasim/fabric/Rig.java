@@ -23,7 +23,6 @@ import org.hcasim.fabric.partition.Partitioning;
 import org.hcasim.fabric.spec.FabricSpec;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.fabric.spec.LinkFault;
-import org.hcasim.fabric.spec.PortName;
 
 /** A fabric whose hosts are ideal: no bus, no pipeline and no retries. JSON takes single quotes. */
 final class Rig {
@@ -45,11 +44,11 @@ final class Rig {
     this(names(hostCount, 1), json, 1);
   }
 
-  Rig(List<PortName> ports, String json, long seed) {
+  Rig(List<String> ports, String json, long seed) {
     this(ports, json, seed, Partitioning.ONE);
   }
 
-  Rig(List<PortName> ports, String json, long seed, Partitioning partitioning) {
+  Rig(List<String> ports, String json, long seed, Partitioning partitioning) {
     config = resolve(json, ports.size());
     fabric = new Fabric(config, ports, partitioning, new RandomStreams(seed));
     engine = fabric.engine();
@@ -62,9 +61,9 @@ final class Rig {
     return FabricConfig.resolve(spec, DEFAULTS, portCount);
   }
 
-  static List<PortName> names(int hostCount, int portsEach) {
+  static List<String> names(int hostCount, int portsEach) {
     return IntStream.range(0, hostCount * portsEach)
-        .mapToObj(i -> new PortName("node[" + i / portsEach + "]", 0, i % portsEach))
+        .mapToObj(i -> "node[" + i / portsEach + "]")
         .toList();
   }
 

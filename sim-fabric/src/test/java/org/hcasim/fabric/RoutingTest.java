@@ -123,7 +123,7 @@ class RoutingTest {
       Fabric fabric = new Rig(Rig.names(2, 2), json, 1).fabric;
       assertThat(List.of(fabric.connects(0, 2), fabric.connects(1, 3), fabric.connects(0, 3)))
           .containsExactly(true, true, false);
-      assertThat(fabric.portLoad(3).port()).isEqualTo("node[1]:1");
+      assertThat(fabric.portLoad(3).link()).startsWith("node[1]:1 -> ");
     }
   }
 }

@@ -18,7 +18,6 @@ import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.partition.Partitioning;
 import org.hcasim.fabric.spec.FabricSpec;
-import org.hcasim.fabric.spec.PortName;
 import org.hcasim.hca.device.observe.AdapterCounters;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.driver.DriverKind;
@@ -84,7 +83,7 @@ public class TwoHosts {
 
   /** Joins the hosts by the fabric that this JSON describes. */
   public static TwoHosts onFabric(String json, AdapterDefaults link, Setup first, Setup second) {
-    List<PortName> names = List.of(new PortName("host0", 0, 0), new PortName("host1", 0, 0));
+    List<String> names = List.of("host0", "host1");
     FabricConfig config = FabricConfig.resolve(bind(FabricSpec.class, json), link, names.size());
     Fabric fabric = new Fabric(config, names, Partitioning.ONE, new RandomStreams(1));
     return new TwoHosts(fabric.engine().partition(0), fabric.ports(), first, second);

@@ -2,5 +2,5 @@ package org.hcasim.fabric.config;
 
 import org.hcasim.fabric.spec.Layer;
 
-/** What the adapters offer for the keys that a scenario leaves out. The rate is the nominal one. */
-public record AdapterDefaults(Layer layer, long rate, int mtuBytes) {}
+/** What the adapters offer for the keys that a scenario leaves out. */
+public record AdapterDefaults(Layer layer, long nominalBitsPerSecond, int mtuBytes) {}

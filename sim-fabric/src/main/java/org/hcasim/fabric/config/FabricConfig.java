@@ -54,8 +54,8 @@ public record FabricConfig(
   }
 
   /** The nominal rate of a cable that has none of its own. */
-  public long rate() {
-    return cables.rate();
+  public long nominalBitsPerSecond() {
+    return cables.nominalBitsPerSecond();
   }
 
   public int mtuBytes() {

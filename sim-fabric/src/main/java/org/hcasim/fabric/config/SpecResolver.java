@@ -48,9 +48,9 @@ final class SpecResolver {
 
   SpecResolver(FabricSpec given, AdapterDefaults adapters) {
     this.given = given;
-    edrAdapters = adapters.rate() <= EDR;
+    edrAdapters = adapters.nominalBitsPerSecond() <= EDR;
     Layer layer = keys.fill("layer", given.layer(), adapters.layer());
-    long rate = keys.fill("rate", given.rate(), adapters.rate());
+    long rate = keys.fill("rate", given.nominalBitsPerSecond(), adapters.nominalBitsPerSecond());
     cables = new CableDefaults(layer, rate, given.linkDelayPs(), given.loss());
     infiniBand = layer == Layer.IB;
     framing = Framing.of(layer, given.extraHeaderBytes());
@@ -101,7 +101,8 @@ final class SpecResolver {
 
   private double linkOverhead() {
     // A later adapter makes a 100 Gb/s link from two HDR lanes.
-    double usual = cables.rate() == EDR && edrAdapters ? EDR_LINK_OVERHEAD : IB_LINK_OVERHEAD;
+    double usual =
+        cables.nominalBitsPerSecond() == EDR && edrAdapters ? EDR_LINK_OVERHEAD : IB_LINK_OVERHEAD;
     return infiniBand ? keys.fill("link_overhead", given.linkOverhead(), usual) : 0;
   }
 

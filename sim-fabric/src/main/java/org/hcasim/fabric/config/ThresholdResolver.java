@@ -91,7 +91,10 @@ record ThresholdResolver(
     long most = headroom(Math.max(cables.bitsPerSecond(), uplink), cables.delayPs(), switchDelayPs);
     for (LinkSpec link : requireNonNullElse(given.links(), List.<LinkSpec>of())) {
       long delayPs = requireNonNullElse(link.delayPs(), cables.delayPs());
-      most = Math.max(most, headroom(cables.bitsPerSecond(link.rate()), delayPs, switchDelayPs));
+      most =
+          Math.max(
+              most,
+              headroom(cables.bitsPerSecond(link.nominalBitsPerSecond()), delayPs, switchDelayPs));
     }
     return most;
   }

@@ -76,14 +76,20 @@ record TopologyResolver(FabricSpec given, FilledKeys keys, CableDefaults cables,
 
   private Uplinks uplinks(int perLeaf) {
     BadKeyException.check(
-        given.oversubscription() == null || given.uplinkRate() == null,
+        given.oversubscription() == null || given.nominalUplinkBitsPerSecond() == null,
         "oversubscription",
         "it sets the uplinks' rate, and so does uplink_rate; give one of them");
     // The uplinks have either a rate of their own, or the one that gives the oversubscription.
     boolean byRate =
-        given.uplinkRate() != null || (given.spines() != null && given.oversubscription() == null);
+        given.nominalUplinkBitsPerSecond() != null
+            || (given.spines() != null && given.oversubscription() == null);
     double ratio = keys.fillIf(!byRate, "oversubscription", given.oversubscription(), 1.0);
-    long uplinkRate = keys.fillIf(byRate, "uplink_rate", given.uplinkRate(), cables.rate());
+    long uplinkRate =
+        keys.fillIf(
+            byRate,
+            "uplink_rate",
+            given.nominalUplinkBitsPerSecond(),
+            cables.nominalBitsPerSecond());
     double leafBitsPerSecond = perLeaf * cables.bitsPerSecond() / ratio;
     double uplinkBitsPerSecond = cables.bitsPerSecond(uplinkRate);
     double neededSpines = Math.ceil(leafBitsPerSecond / uplinkBitsPerSecond - 1e-9);

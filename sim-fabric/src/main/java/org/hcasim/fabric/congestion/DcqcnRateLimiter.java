@@ -8,7 +8,7 @@ import org.hcasim.fabric.spec.DcqcnSpec;
 
 /**
  * The sender's side of DCQCN for one flow, in the form that NVIDIA's adapters run. Its three timers
- * are not events: each call first applies the changes that were due.
+ * are not events: each call first applies the changes that were due. Rates are in bits a second.
  */
 final class DcqcnRateLimiter implements RateLimiter {
   private static final double FIRST_ALPHA = 1023.0 / 1024;
@@ -138,7 +138,7 @@ final class DcqcnRateLimiter implements RateLimiter {
     if (spec.clampTarget() || timerIncreases > 0 || byteIncreases > 0) {
       targetRate = rate;
     }
-    rate = Math.min(lineRate, Math.max((double) spec.minRate(), rate * (1 - alpha / 2)));
+    rate = Math.min(lineRate, Math.max((double) spec.leastBitsPerSecond(), rate * (1 - alpha / 2)));
     timerIncreases = 0;
     byteIncreases = 0;
     uncountedBytes = 0;
@@ -163,6 +163,7 @@ final class DcqcnRateLimiter implements RateLimiter {
       return target;
     }
     boolean hyper = Math.min(byTimer, byBytes) > spec.fastRecoverySteps();
-    return Math.min(lineRate, target + (hyper ? spec.hyperIncrease() : spec.additiveIncrease()));
+    return Math.min(
+        lineRate, target + (hyper ? spec.hyperBitsPerSecond() : spec.additiveBitsPerSecond()));
   }
 }

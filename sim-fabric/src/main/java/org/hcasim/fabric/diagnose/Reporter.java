@@ -19,7 +19,6 @@ import org.hcasim.fabric.report.DropCounts;
 import org.hcasim.fabric.report.FabricCounters;
 import org.hcasim.fabric.report.FabricReport;
 import org.hcasim.fabric.report.LinkLoad;
-import org.hcasim.fabric.report.PortLoad;
 import org.hcasim.fabric.report.QueueLoad;
 
 /** Adds up the counters of nodes, links and queues into the records of a report. */
@@ -55,13 +54,6 @@ public record Reporter(List<Node> nodes, List<HostPort> ports, List<Link> links,
         queues().mapToLong(EgressQueue::marks).sum(),
         credited ? 0 : blockedNs,
         credited ? blockedNs : 0);
-  }
-
-  public PortLoad portLoad(int address, long nowPs) {
-    HostPort port = ports.get(address);
-    int first = 2 * port.out().cable().id();
-    Link in = links.get(links.get(first) == port.out() ? first + 1 : first);
-    return new PortLoad(port.vertex().name(), load(port.out(), nowPs), load(in, nowPs));
   }
 
   public boolean hasDropped() {

@@ -55,7 +55,7 @@ public final class SpecReview {
     unusedIf(noLeaves, given.hostsPerLeaf(), "hosts_per_leaf", reason);
     unusedIf(noLeaves, given.spines(), "spines", reason);
     unusedIf(noLeaves, given.oversubscription(), "oversubscription", reason);
-    unusedIf(noLeaves, given.uplinkRate(), "uplink_rate", reason);
+    unusedIf(noLeaves, given.nominalUplinkBitsPerSecond(), "uplink_rate", reason);
     boolean noSwitch = topology == TopologyKind.DIRECT;
     unusedIf(noSwitch, given.switchDelayPs(), "switch_delay", reason);
     unusedIf(noSwitch, given.forwarding(), "forwarding", reason);
@@ -75,11 +75,11 @@ public final class SpecReview {
         given.ethernetMtuBytes(),
         "ethernet_mtu",
         "fabric.mtu holds the payload to " + config.mtuBytes() + " bytes");
-    if (infiniBand && !LinkRates.isInfiniBand(config.rate())) {
+    if (infiniBand && !LinkRates.isInfiniBand(config.nominalBitsPerSecond())) {
       add(
           Finding.Kind.ACCURACY,
           "fabric.rate: InfiniBand has no %s link, so that is taken as the data rate."
-              .formatted(Format.rate((double) config.rate())));
+              .formatted(Format.rate((double) config.nominalBitsPerSecond())));
     }
   }
 

@@ -80,7 +80,7 @@ public record DcqcnSpec(
             min = "1Mbps",
             max = "1000Gbps",
             doc = "How much the target rate rises in the first increase after those steps.")
-        long additiveIncrease,
+        long additiveBitsPerSecond,
     @Param(
             key = "hyper_increase",
             unit = RATE,
@@ -89,7 +89,7 @@ public record DcqcnSpec(
             max = "1000Gbps",
             doc =
                 "How much the target rate rises in each later increase. With a `byte_counter`, `additive_increase` applies until both it and the timer have got that far.")
-        long hyperIncrease,
+        long hyperBitsPerSecond,
     @Param(
             key = "min_rate",
             unit = RATE,
@@ -97,7 +97,7 @@ public record DcqcnSpec(
             min = "1Mbps",
             max = "1000Gbps",
             doc = "The rate is never cut below this.")
-        long minRate,
+        long leastBitsPerSecond,
     @Param(
             key = "clamp_target",
             byDefault = "false",

@@ -59,7 +59,7 @@ public record FabricSpec(
             min = "1Mbps",
             max = "100000Gbps",
             doc = "The rate of leaf-to-spine links, in place of `oversubscription`.")
-        @Nullable Long uplinkRate,
+        @Nullable Long nominalUplinkBitsPerSecond,
     @Param(key = "links", doc = "The cables of the `links` topology.")
         @Nullable List<LinkSpec> links,
     @Param(
@@ -82,7 +82,7 @@ public record FabricSpec(
             max = "100000Gbps",
             doc =
                 "The rate of a link. On InfiniBand it is the nominal rate: 40Gbps is QDR, which carries 32 Gb/s of data. By default the adapter's.")
-        @Nullable Long rate,
+        @Nullable Long nominalBitsPerSecond,
     @Param(
             key = "link_delay",
             hint = "a cable takes 5 ns a metre",

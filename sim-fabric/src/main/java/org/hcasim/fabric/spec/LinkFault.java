@@ -17,7 +17,7 @@ public record LinkFault(
             doc = "The link goes down, comes up at its full rate, or slows to `rate`.")
         Action action,
     @Param(key = "rate", unit = RATE, min = "1Mbps", doc = "The rate that a link slows to.")
-        @Nullable Long rate) {
+        @Nullable Long nominalBitsPerSecond) {
 
   /** What happens to the cable. */
   public enum Action {

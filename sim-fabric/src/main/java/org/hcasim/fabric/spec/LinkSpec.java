@@ -21,7 +21,7 @@ public record LinkSpec(
             min = "1Mbps",
             max = "100000Gbps",
             doc = "By default the fabric's `rate`.")
-        @Nullable Long rate,
+        @Nullable Long nominalBitsPerSecond,
     @Param(
             key = "delay",
             unit = TIME,

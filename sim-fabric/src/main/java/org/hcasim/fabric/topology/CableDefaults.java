@@ -6,11 +6,11 @@ import org.hcasim.fabric.spec.Layer;
 import org.hcasim.fabric.spec.LinkRates;
 import org.jspecify.annotations.Nullable;
 
-/** The properties of a cable that has none of its own. The rate is the nominal one. */
-public record CableDefaults(Layer layer, long rate, long delayPs, double loss) {
+/** The properties of a cable that has none of its own. */
+public record CableDefaults(Layer layer, long nominalBitsPerSecond, long delayPs, double loss) {
   /** The data rate of a cable with this nominal rate, or with the default one if it is null. */
   public double bitsPerSecond(@Nullable Long ownRate) {
-    return LinkRates.dataRate(layer, requireNonNullElse(ownRate, rate));
+    return LinkRates.dataRate(layer, requireNonNullElse(ownRate, nominalBitsPerSecond));
   }
 
   public double bitsPerSecond() {

@@ -62,7 +62,7 @@ final class CableListReader {
           a,
           b,
           cablesBetween.add(Set.of(a, b), 1) + 1,
-          graph.defaults.bitsPerSecond(link.rate()),
+          graph.defaults.bitsPerSecond(link.nominalBitsPerSecond()),
           requireNonNullElse(link.delayPs(), graph.defaults.delayPs()),
           requireNonNullElse(link.loss(), graph.defaults.loss()));
       joined.putEdge(a, b);

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.hcasim.core.param.BadKeyException;
-import org.hcasim.fabric.spec.PortName;
 import org.hcasim.fabric.topology.Vertex.MeshSwitch;
 import org.hcasim.fabric.topology.Vertex.PortVertex;
 import org.hcasim.fabric.topology.Vertex.TreeSwitch;
@@ -28,8 +27,9 @@ public record FabricGraph(
    *
    * @throws BadKeyException if the hosts do not fit the topology, or are not all joined
    */
-  public static FabricGraph of(Topology topology, List<PortName> ports, CableDefaults defaults) {
-    Builder graph = new Builder(ports, defaults);
+  public static FabricGraph of(
+      Topology topology, List<String> hostsOfPorts, CableDefaults defaults) {
+    Builder graph = new Builder(hostsOfPorts, defaults);
     topology.addTo(graph);
     return new FabricGraph(
         List.copyOf(graph.ports),
@@ -48,14 +48,12 @@ public record FabricGraph(
     private final int[] places;
     private int leftOut;
 
-    private Builder(List<PortName> names, CableDefaults defaults) {
+    private Builder(List<String> hostsOfPorts, CableDefaults defaults) {
       this.defaults = defaults;
       defaultBitsPerSecond = defaults.bitsPerSecond();
-      Multiset<String> portsOfHost = HashMultiset.create();
-      names.forEach(name -> portsOfHost.add(name.host()));
+      Multiset<String> portsOfHost = HashMultiset.create(hostsOfPorts);
       Multiset<String> named = HashMultiset.create();
-      for (PortName port : names) {
-        String host = port.host();
+      for (String host : hostsOfPorts) {
         int earlier = named.add(host, 1);
         String name = portsOfHost.count(host) == 1 ? host : host + ":" + earlier;
         ports.add(new PortVertex(ports.size(), name, host));

@@ -153,7 +153,7 @@ public final class Perftest {
         };
     return new Setup(
         settings.device.name(),
-        new Setup.Link(settings.device.layer(), scenario.fabric().rate()),
+        new Setup.Link(settings.device.layer(), scenario.fabric().nominalBitsPerSecond()),
         generation == null || lanes == null ? null : new Setup.Slot(generation, lanes),
         Math.max(0, Math.min(hops, Setup.MAX_HOPS)),
         null,

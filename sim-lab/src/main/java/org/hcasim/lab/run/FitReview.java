@@ -67,7 +67,7 @@ final class FitReview {
         "--link "
             + Names.of(fabric.layer())
             + ":"
-            + Format.plain(BigDecimal.valueOf(fabric.rate(), 9));
+            + Format.plain(BigDecimal.valueOf(fabric.nominalBitsPerSecond(), 9));
     return switch (given.topology()) {
       case DIRECT -> link + " --hops 0";
       case STAR -> link + " --hops 1";

@@ -68,10 +68,10 @@ public final class ScenarioReview {
   private void ports(HostGroup group, FabricConfig fabric) {
     PortSpec port = group.hardware().port();
     String adapter = group.hardware().profile().name();
-    if (fabric.rate() > port.bitsPerSecondOn(fabric.layer())) {
+    if (fabric.nominalBitsPerSecond() > port.bitsPerSecondOn(fabric.layer())) {
       beyondHardware(
           "fabric.rate",
-          Unit.RATE.format(fabric.rate()),
+          Unit.RATE.format(fabric.nominalBitsPerSecond()),
           adapter,
           Unit.RATE.format(port.bitsPerSecondOn(fabric.layer())));
     }

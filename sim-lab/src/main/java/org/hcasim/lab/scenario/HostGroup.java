@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.BadKeyException;
@@ -12,7 +13,6 @@ import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
-import org.hcasim.fabric.spec.PortName;
 import org.hcasim.hca.host.JitterSpec;
 import org.hcasim.hca.host.route.GpuPath;
 import org.hcasim.hca.host.route.GpuPathSpec;
@@ -84,16 +84,14 @@ public record HostGroup(
     return HostSelector.hostName(name, index, spec.count());
   }
 
-  List<PortName> portNames() {
-    List<PortName> ports = new ArrayList<>();
+  /** For each port of the group in turn, the name of its host. */
+  List<String> hostsOfPorts() {
+    List<String> hosts = new ArrayList<>();
     for (int host = 0; host < spec.count(); host++) {
-      for (int adapter = 0; adapter < spec.adaptersPerHost(); adapter++) {
-        for (int port = 0; port < spec.portsPerAdapter(); port++) {
-          ports.add(new PortName(hostName(host), adapter, port));
-        }
-      }
+      hosts.addAll(
+          Collections.nCopies(spec.adaptersPerHost() * spec.portsPerAdapter(), hostName(host)));
     }
-    return ports;
+    return hosts;
   }
 
   /** Every value in place, so that no file is needed to run it again. */

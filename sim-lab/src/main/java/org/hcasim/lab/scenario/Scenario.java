@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.config.FabricConfig;
-import org.hcasim.fabric.spec.PortName;
 import org.hcasim.lab.result.Expectation;
 import org.hcasim.lab.workload.program.real.ProgramPlan;
 
@@ -23,7 +22,7 @@ public record Scenario(
     ScenarioSpec spec,
     String name,
     ImmutableMap<String, HostGroup> hosts,
-    List<PortName> ports,
+    List<String> ports,
     FabricConfig fabric,
     List<Expectation> expectations) {
 

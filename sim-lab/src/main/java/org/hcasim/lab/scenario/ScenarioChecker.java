@@ -14,7 +14,6 @@ import org.hcasim.core.param.Params;
 import org.hcasim.fabric.config.AdapterDefaults;
 import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.Layer;
-import org.hcasim.fabric.spec.PortName;
 import org.hcasim.hca.profile.PortSpec;
 import org.hcasim.lab.result.Expectation;
 import org.hcasim.lab.result.Result;
@@ -46,8 +45,8 @@ final class ScenarioChecker {
   private Scenario scenario(List<String> javaWorkloads) {
     checkSizes();
     ImmutableMap<String, HostGroup> hosts = hosts();
-    List<PortName> ports =
-        hosts.values().stream().flatMap(group -> group.portNames().stream()).toList();
+    List<String> ports =
+        hosts.values().stream().flatMap(group -> group.hostsOfPorts().stream()).toList();
     FabricConfig fabric = fabric(hosts.values(), ports);
     Map<String, Integer> groupSizes = Maps.transformValues(spec.hosts(), HostGroupSpec::count);
     Workloads.checkSize(spec.workloads(), groupSizes);
@@ -101,7 +100,7 @@ final class ScenarioChecker {
   }
 
   /** By default the fabric is the best that every adapter can do. */
-  private FabricConfig fabric(Collection<HostGroup> groups, List<PortName> ports) {
+  private FabricConfig fabric(Collection<HostGroup> groups, List<String> ports) {
     Layer asked = spec.fabric().layer();
     List<Layer> layers = new ArrayList<>(asked == null ? List.of(Layer.values()) : List.of(asked));
 

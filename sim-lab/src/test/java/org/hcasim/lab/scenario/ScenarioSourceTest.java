@@ -36,7 +36,7 @@ class ScenarioSourceTest {
 
     assertThat(scenario.name()).isEqualTo("pair");
     assertThat(scenario.fabric().layer()).isEqualTo(Layer.IB);
-    assertThat(scenario.fabric().rate()).isEqualTo(100_000_000_000L);
+    assertThat(scenario.fabric().nominalBitsPerSecond()).isEqualTo(100_000_000_000L);
     assertThat(scenario.fabric().mtuBytes()).isEqualTo(4096);
   }
 

@@ -30,7 +30,7 @@ final class Spreadsheet {
     double packets = Math.ceil((double) sizeBytes / test.settings.pathMtuBytes);
     int headerBytes = fabric.layer() == Layer.IB ? IB_HEADER_BYTES : ROCE_HEADER_BYTES;
     double linkGbps =
-        LinkRates.dataRate(fabric.layer(), fabric.rate())
+        LinkRates.dataRate(fabric.layer(), fabric.nominalBitsPerSecond())
             / 1e9
             * sizeBytes
             / (sizeBytes + packets * headerBytes);

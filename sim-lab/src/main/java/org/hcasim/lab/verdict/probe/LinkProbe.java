@@ -69,7 +69,7 @@ final class LinkProbe implements Probe {
     int source = from.site().port().address();
     int target = to.site().port().address();
     int label = from.qp().flowLabel();
-    LinkLoad own = fabric.portLoad(source).out();
+    LinkLoad own = fabric.portLoad(source);
     evidence.accept(busy(flow, own));
 
     double blocked = flow.share(totals.blockedPs(own));

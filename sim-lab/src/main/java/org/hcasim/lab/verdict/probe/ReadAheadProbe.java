@@ -41,7 +41,7 @@ final class ReadAheadProbe implements Probe.OfAdapter {
   @Override
   public void report(JudgedFlow flow, End end, Consumer<Evidence> evidence) {
     double full = flow.share(fullPs.of(end.adapter(), end.site().portIndex()));
-    LinkLoad own = fabric.portLoad(end.site().port().address()).out();
+    LinkLoad own = fabric.portLoad(end.site().port().address());
     double active = flow.share(totals.busyPs(own) + totals.blockedPs(own));
     if (full - active < FREE_SHARE) {
       return;

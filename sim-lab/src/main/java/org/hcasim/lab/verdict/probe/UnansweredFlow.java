@@ -31,7 +31,7 @@ record UnansweredFlow(Fabric fabric, Totals totals) {
   }
 
   private boolean isHeldBack(JudgedFlow flow) {
-    long blockedPs = totals.blockedPs(fabric.portLoad(flow.source().site().port().address()).out());
+    long blockedPs = totals.blockedPs(fabric.portLoad(flow.source().site().port().address()));
     return flow.share(blockedPs + totals.waitedPs(flow.source().qp(), Wait.PACING))
         > LinkProbe.BLOCKED_SHARE;
   }
