@@ -47,7 +47,9 @@ final class GoalLexer {
       advance();
     } else {
       for (; current != END && current != '/' && !isMark(current) && !isBlank(current); advance()) {
-        if (length == MAX_WORD_LENGTH) {
+        if (current == 'n' && length > 0 && Character.isDigit(word[0])) {
+          break; // ATLAHS writes "cpu 1nic 0".
+        } else if (length == MAX_WORD_LENGTH) {
           throw error(
               line, "a word is longer than the limit of " + MAX_WORD_LENGTH + " characters");
         }

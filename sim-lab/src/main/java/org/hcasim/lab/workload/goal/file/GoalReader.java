@@ -27,7 +27,6 @@ public final class GoalReader {
 
   private static final int MAX_RANKS = 65_536;
   public static final int MAX_INDEX = 255;
-  private static final long MAX_TAG = 0xffff_ffffL;
   private static final long MAX_CALC_NS = 86_400 * (Time.S / Time.NS);
   private static final String STATEMENTS = "send, recv, calc, or A requires B";
 
@@ -42,6 +41,7 @@ public final class GoalReader {
   }
 
   private final GoalLexer lexer;
+  private final Tags tags = new Tags();
   private int ranks;
   private int operations;
   private int dependencies;
@@ -50,7 +50,7 @@ public final class GoalReader {
   private int line;
 
   // Of the current rank.
-  private RankSchedule rank = new RankSchedule();
+  private RankSchedule rank = new RankSchedule(tags);
   private Map<String, Label> labels = Map.of();
   private final List<Label> waiters = new ArrayList<>();
   private final List<Label> awaited = new ArrayList<>();
@@ -98,7 +98,7 @@ public final class GoalReader {
       throw expected("{", lexer.peek());
     }
     lexer.take();
-    rank = new RankSchedule();
+    rank = new RankSchedule(tags);
     labels = new HashMap<>();
     while (!lexer.peek().equals("}")) {
       if (lexer.peek().isEmpty()) {
@@ -149,17 +149,16 @@ public final class GoalReader {
     count(++operations, MAX_OPERATIONS, "operations");
     long amount;
     int peer = 0;
-    int least = verb == Verb.RECV ? RankSchedule.ANY : 0;
     if (verb == Verb.CALC) {
       amount = Time.NS * number(operand("a time in ns"), "a time in ns", 0, MAX_CALC_NS);
     } else {
       amount = bytes();
       keyword(verb == Verb.SEND ? "to" : "from");
-      peer = rankNumber(least);
+      peer = rankNumber(verb == Verb.RECV ? RankSchedule.ANY : 0);
     }
-    int tag = verb == Verb.CALC ? 0 : (int) option("tag", "a tag", least, MAX_TAG);
-    int cpu = (int) option("cpu", "a cpu", 0, MAX_INDEX);
-    int nic = (int) option("nic", "a nic", 0, MAX_INDEX);
+    int tag = verb == Verb.CALC ? 0 : tag(verb);
+    int cpu = index("cpu");
+    int nic = index("nic");
     if (hasOperand()) {
       throw expected(
           verb == Verb.CALC
@@ -187,12 +186,31 @@ public final class GoalReader {
     return (int) number(operand("a rank"), "a rank", least, ranks - 1);
   }
 
-  private long option(String name, String what, long least, long most) throws IOException {
-    if (!hasOperand() || !is(lexer.peek(), name)) {
+  private int tag(Verb verb) throws IOException {
+    if (!takes("tag")) {
       return 0;
     }
-    lexer.take();
-    return number(operand(what), what, least, most);
+    String word = operand("a tag");
+    if (verb == Verb.RECV && word.equals("-1")) {
+      return RankSchedule.ANY;
+    }
+    try {
+      return tags.codeOf(Long.parseUnsignedLong(word));
+    } catch (NumberFormatException e) {
+      throw expected("a tag, as a whole number from 0 to 2^64 - 1", word);
+    }
+  }
+
+  private int index(String name) throws IOException {
+    return takes(name) ? (int) number(operand("its number"), "the " + name, 0, MAX_INDEX) : 0;
+  }
+
+  private boolean takes(String option) throws IOException {
+    boolean given = hasOperand() && is(lexer.peek(), option);
+    if (given) {
+      lexer.take();
+    }
+    return given;
   }
 
   private void close(int number) {

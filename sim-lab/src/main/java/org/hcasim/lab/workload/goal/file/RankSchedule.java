@@ -33,6 +33,12 @@ public final class RankSchedule {
   /** Twice an operation's number, plus 1 if it waits only for the start. */
   private int[] dependents = {};
 
+  private final Tags tags;
+
+  RankSchedule(Tags tags) {
+    this.tags = tags;
+  }
+
   public int size() {
     return size;
   }
@@ -50,6 +56,7 @@ public final class RankSchedule {
     return (int) (words[WORDS * op + 1] >> Integer.SIZE);
   }
 
+  /** A code that is equal for equal tags throughout the schedule, or {@link #ANY}. */
   public int tag(int op) {
     return (int) words[WORDS * op + 1];
   }
@@ -86,7 +93,7 @@ public final class RankSchedule {
 
   /** Such as {@code recv 8b from 3 tag 7 (line 12)}. */
   public String describe(int op) {
-    String tagged = " tag " + (tag(op) == ANY ? "any" : Integer.toUnsignedString(tag(op)));
+    String tagged = " tag " + tags.describe(tag(op));
     String what =
         switch (verb(op)) {
           case SEND -> "send " + amount(op) + "b to " + peer(op) + tagged;

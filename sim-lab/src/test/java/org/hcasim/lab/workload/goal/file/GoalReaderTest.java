@@ -9,6 +9,7 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.hcasim.core.BadInputException;
+import org.hcasim.lab.paste.TextDamage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,6 +38,26 @@ class GoalReaderTest {
     assertThat(List.of(first.cpu(0), first.cpu(1), first.nic(1))).containsExactly(2, 1, 3);
     assertThat(first.dependencyCounts()).containsExactly(0, 1);
     assertThat(ranks.get(1).describe(0)).isEqualTo("recv 8b from any rank tag any (line 8)");
+  }
+
+  @Test
+  void readsTagsAsGeneratorsWriteThem() throws IOException {
+    RankSchedule rank =
+        read("""
+            num_ranks 1
+            rank 0 {
+            l1: send 8b to 0 tag 12010003100 cpu 1nic 2
+            l2: recv 8b from 0 tag 012010003100
+            l3: recv 8b from 0 tag 16304970396
+            l4: recv 8b from 0 tag 18446744073709551615
+            }
+            """)
+            .get(0);
+    assertThat(rank.describe(0)).startsWith("send 8b to 0 tag 12010003100 ");
+    assertThat(List.of(rank.cpu(0), rank.nic(0))).containsExactly(1, 2);
+    // The third tag differs from the first by 2^32.
+    assertThat(rank.tag(0)).isEqualTo(rank.tag(1)).isNotEqualTo(rank.tag(2));
+    assertThat(rank.tag(3)).isEqualTo(RankSchedule.ANY);
   }
 
   @Test
@@ -100,7 +121,7 @@ class GoalReaderTest {
       "rank"
     };
     int refused = 0;
-    for (int i = 0; i < 3000; i++) {
+    for (int i = 0; i < TextDamage.tries(3000); i++) {
       StringBuilder text = new StringBuilder(CLEAN);
       for (int edits = random.nextInt(1, 4); edits > 0; edits--) {
         int at = random.nextInt(text.length());
@@ -113,7 +134,7 @@ class GoalReaderTest {
         refused++;
       }
     }
-    assertThat(refused).isBetween(1500, 2990);
+    assertThat(refused).isBetween(TextDamage.tries(1500), TextDamage.tries(2990));
   }
 
   @Test
