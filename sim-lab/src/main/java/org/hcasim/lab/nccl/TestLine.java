@@ -3,6 +3,8 @@ package org.hcasim.lab.nccl;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.math.Stats;
@@ -21,12 +23,18 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.spec.CollectiveSpec.Operation;
+import org.jspecify.annotations.Nullable;
 
 /** An nccl-tests command line, with whatever launches it. */
 public final class TestLine {
   private static final int MAX_SIZES = 4096;
   static final long MAX_BYTES = 1L << 40;
   private static final Pattern PROGRAM = Pattern.compile("(?:.*/)?(\\w+)_perf(?:_mpi)?");
+
+  /** A pasted line may be continued with backslashes. */
+  private static final Splitter WORDS =
+      Splitter.on(CharMatcher.whitespace().or(CharMatcher.is('\\'))).omitEmptyStrings();
+
   private static final Pattern SIZE =
       Pattern.compile("(?i)(\\d{1,15}(?:\\.\\d{1,9})?)([KMG]?)(?:i?B)?");
 
@@ -69,6 +77,15 @@ public final class TestLine {
     TIMEOUT('T', "0", "the run ends by itself"),
     REPORT_CPUTIME('C', "0", "the time is that of the operation"),
     LOCAL_REGISTER('R', "0", "data always passes through the connections' buffers"),
+    STREAM_NULL('y', "0", "streams are not simulated"),
+    REPORT_TIMESTAMPS('S', "0", "a simulated run has no date"),
+    CTA_POLICY('x', "0", "NCCL's default policy is simulated"),
+    DEVICE_IMPLEMENTATION('D', "0", "NCCL's own kernels are simulated"),
+    DEVICE_CTA_COUNT('V', "16", "NCCL's own kernels are simulated"),
+    MEMORY('M', "0", "the use of GPU memory is not simulated"),
+    UNALIGN('u', "0", "the buffers are aligned"),
+    PER_ITER_TIMING('I', "0", "only the mean time is printed"),
+    PER_ITER_SKIP('K', "0", "only the mean time is printed"),
     OUTPUT_FILE('J', "", "hcasim's --json prints the run");
 
     final char letter;
@@ -97,22 +114,15 @@ public final class TestLine {
   private final Map<Flag, String> given = new EnumMap<>(Flag.class);
 
   public TestLine(List<String> typed) {
-    List<String> words = typed.size() == 1 ? List.of(typed.get(0).strip().split("\\s+")) : typed;
-    int program = Iterables.indexOf(words, word -> PROGRAM.matcher(word).matches());
+    List<String> words = typed.size() == 1 ? WORDS.splitToList(typed.get(0)) : typed;
+    int program = Iterables.indexOf(words, word -> programIn(word) != null);
     String name =
-        program < 0 ? words.get(0) : PROGRAM.matcher(words.get(program)).replaceAll("$1_perf");
-    List<String> known = Stream.of(Operation.values()).map(TestLine::program).toList();
-    if (!known.contains(name)) {
-      throw new BadInputException(
-          Names.quote(name) + " is not simulated; the tests are " + String.join(", ", known));
-    }
-    this.op =
-        Stream.of(Operation.values())
-            .filter(each -> program(each).equals(name))
-            .findFirst()
-            .orElseThrow();
+        program < 0
+            ? words.stream().findFirst().orElse("")
+            : requireNonNull(programIn(words.get(program)));
+    this.op = operation(name);
     List<String> launcher = words.subList(0, program);
-    launcher.stream().filter(word -> word.matches("NCCL_\\w+=.*")).forEach(variables::add);
+    variables.addAll(NcclVariables.in(String.join(" ", launcher)));
     if (launcher.size() > variables.size()) {
       notices.add(
           "of the words before "
@@ -123,6 +133,21 @@ public final class TestLine {
       read(rest.next(), rest);
     }
     review();
+  }
+
+  /** The name of the test that a word starts, without its folder; null if it starts none. */
+  static @Nullable String programIn(String word) {
+    Matcher path = PROGRAM.matcher(word);
+    return path.matches() ? path.group(1) + "_perf" : null;
+  }
+
+  static Operation operation(String program) {
+    List<String> known = Stream.of(Operation.values()).map(TestLine::program).toList();
+    if (!known.contains(program)) {
+      throw new BadInputException(
+          Names.quote(program) + " is not simulated; the tests are " + String.join(", ", known));
+    }
+    return List.of(Operation.values()).get(known.indexOf(program));
   }
 
   static String program(Operation op) {
@@ -170,7 +195,7 @@ public final class TestLine {
   }
 
   boolean blocks() {
-    return number(Flag.BLOCKING, 0, 2) > 0;
+    return number(Flag.BLOCKING, 0, 3) > 0;
   }
 
   String type() {
@@ -229,6 +254,15 @@ public final class TestLine {
             notices.add("-" + flag.letter + " has no effect: " + flag.idle);
           }
         });
+    if (given.containsKey(Flag.STEPBYTES) && number(Flag.STEPFACTOR, 1, 1 << 20) > 1) {
+      notices.add("-i has no effect: -f gives the steps");
+    }
+    if (given.containsKey(Flag.OP) && reduction().equals("none")) {
+      notices.add("-o has no effect: " + program(op) + " reduces nothing");
+    }
+    if (given.containsKey(Flag.ROOT) && root() < 0) {
+      notices.add("-r has no effect: " + program(op) + " has no root");
+    }
     if (root() > 0) {
       notices.add("-r is only printed: the broadcast starts at rank 0");
     }
@@ -238,7 +272,8 @@ public final class TestLine {
     }
     if (blocks()) {
       notices.add(
-          "-z times an operation that starts on idle connections; the CPU's wait for the GPU is left out");
+          "-z times an operation that starts on idle connections; the CPU's wait for the GPU is left out"
+              + (given.containsKey(Flag.WARMUP_ITERS) ? ", and -w has no effect" : ""));
     }
     sizes();
     iterations();

@@ -1,4 +1,4 @@
-package org.hcasim.lab.calibration.input;
+package org.hcasim.lab.paste;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +7,7 @@ import org.hcasim.core.BadInputException;
 import org.jspecify.annotations.Nullable;
 
 /** The notices about one pasted file, such as the rows and tables that were skipped. */
-final class PasteNotices {
+public final class PasteNotices {
   private static final int MAX_SHOWN = 30;
 
   private final String file;
@@ -15,11 +15,11 @@ final class PasteNotices {
   private int notShown;
   private @Nullable String firstSkipped;
 
-  PasteNotices(String file) {
+  public PasteNotices(String file) {
     this.file = file;
   }
 
-  void note(int line, String text) {
+  public void note(int line, String text) {
     if (shown.size() < MAX_SHOWN) {
       shown.add(placed(line, text));
     } else {
@@ -27,14 +27,14 @@ final class PasteNotices {
     }
   }
 
-  void skip(int line, String part, BadInputException cause) {
+  public void skip(int line, String part, BadInputException cause) {
     if (firstSkipped == null) {
       firstSkipped = placed(line, "this " + part + " cannot be used: " + cause.getMessage());
     }
     note(line, "this " + part + " is left aside: " + cause.getMessage());
   }
 
-  void tell(Consumer<String> notices) {
+  public void tell(Consumer<String> notices) {
     shown.forEach(notices);
     if (notShown > 0) {
       notices.accept(file + ": " + notShown + " more notices are not shown");
@@ -42,13 +42,8 @@ final class PasteNotices {
   }
 
   /** The error for a file in which nothing can be used. */
-  BadInputException refusal() {
-    return new BadInputException(
-        firstSkipped != null
-            ? firstSkipped
-            : file
-                + ": no perftest table found; expected a line of headings that starts with #bytes"
-                + " and rows below it, or runs in JSON Lines");
+  public BadInputException refusal(String nothingFound) {
+    return new BadInputException(firstSkipped != null ? firstSkipped : file + ": " + nothingFound);
   }
 
   private String placed(int line, String text) {

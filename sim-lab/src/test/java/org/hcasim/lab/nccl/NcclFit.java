@@ -78,7 +78,9 @@ public final class NcclFit {
   }
 
   public static void main(String[] args) {
-    new NcclFit(TableReader.read(TextInput.read(Path.of(args[0])), args[0], Nodes.UNSTATED))
+    new NcclFit(
+            TableReader.read(
+                TextInput.read(Path.of(args[0])), args[0], Nodes.UNSTATED, System.err::println))
         .print();
   }
 

@@ -2,6 +2,7 @@ package org.hcasim.lab.calibration.input;
 
 import java.util.function.Consumer;
 import org.hcasim.core.BadInputException;
+import org.hcasim.lab.paste.PasteNotices;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.hcasim.core.BadInputException;
 import org.hcasim.lab.calibration.MeasuredRun;
+import org.hcasim.lab.paste.PasteNotices;
 import org.hcasim.lab.paste.PastedLine;
 
 /**
@@ -51,7 +52,9 @@ final class PasteReader {
       }
     }
     if (runs.isEmpty()) {
-      throw pasteNotices.refusal();
+      throw pasteNotices.refusal(
+          "no perftest table found; expected a line of headings that starts with #bytes"
+              + " and rows below it, or runs in JSON Lines");
     }
     pasteNotices.tell(notices);
     return runs;

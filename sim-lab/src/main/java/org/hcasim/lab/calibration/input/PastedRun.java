@@ -6,6 +6,7 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
+import org.hcasim.lab.paste.PasteNotices;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.Flag;

@@ -49,7 +49,7 @@ public final class Validator {
             file.source()
                 + " holds no table of nccl-tests, as other files do; validate it by itself");
       }
-      tables.addAll(TableReader.read(file.text(), file.source(), nodes));
+      tables.addAll(TableReader.read(file.text(), file.source(), nodes, notices));
     }
     return new TableValidation(tables, stated, nodes, notices);
   }
