@@ -70,7 +70,7 @@ class ScenarioReferenceTest {
     page.append(
         "\n## Limits\n\nInput past a limit is refused before the run. Each key's own range is in the tables below.\n\n| What | At most |\n|---|---|\n");
     row("A JSON file", Unit.SIZE.format(TextInput.MAX_BYTES));
-    row("Values in it", JsonReader.MAX_VALUES);
+    row("Values in a JSON file", JsonReader.MAX_VALUES);
     row("Levels of nesting", JsonReader.MAX_NESTING);
     row("Hosts", ScenarioLimits.MAX_HOSTS);
     row("Ports of all hosts", ScenarioLimits.MAX_PORTS);
@@ -80,14 +80,18 @@ class ScenarioReferenceTest {
     row("Faults", ScenarioLimits.MAX_FAULTS);
     row("Named `operations` of a workload", OperationSpec.MAX_NAMES);
     row("Steps of an operation", OperationSpec.MAX_STEPS);
-    row("The same, with each host and target of a step counted", Script.MAX_MOVES);
-    row("Those, over all operations and pairs of hosts of a workload", OperationsKind.MAX_MOVES);
     row(
-        "Those, over all operations that `depth` lets a workload without `arrival` begin at once",
+        "Actions of an operation: its steps, each counted once for every host that does it and every target",
+        Script.MAX_MOVES);
+    row(
+        "Actions of all operations of a workload, summed over its pairs of hosts",
+        OperationsKind.MAX_MOVES);
+    row(
+        "Actions of all operations that begin at once, if the workload has no `arrival`",
         OperationsKind.MAX_MOVES);
     row("Operations in a GOAL schedule", GoalReader.MAX_OPERATIONS);
-    row("Dependencies in it", GoalReader.MAX_DEPENDENCIES);
-    row("A `cpu` or `nic` in it", GoalReader.MAX_INDEX);
+    row("Dependencies in a GOAL schedule", GoalReader.MAX_DEPENDENCIES);
+    row("The number of a `cpu` or `nic` in a GOAL schedule", GoalReader.MAX_INDEX);
     row("`messages_per_qp` of a collective", CollectiveKind.MAX_ITERATIONS);
     row("`qps` of a collective", CollectiveKind.MAX_QPS);
     row("Programs that a workload starts", ProgramPlan.MAX_PROGRAMS);
