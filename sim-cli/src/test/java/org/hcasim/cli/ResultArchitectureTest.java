@@ -33,7 +33,12 @@ class ResultArchitectureTest {
         .resideInAPackage(LAB + "workload.meter")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("com.fasterxml..", LAB + "verdict.probe", LAB + "verdict.review")
+        .resideInAnyPackage(
+            "com.fasterxml..",
+            LAB + "verdict.probe..",
+            LAB + "verdict.judge",
+            LAB + "verdict.limits",
+            LAB + "verdict.review")
         .check(PRODUCT);
   }
 

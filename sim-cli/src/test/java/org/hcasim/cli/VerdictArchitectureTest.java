@@ -21,7 +21,7 @@ class VerdictArchitectureTest {
   @Test
   void evidenceProbesAndWordingKnowNoWorkload() {
     usesOfLabOnly(VERDICT, VERDICT);
-    usesOfLabOnly(PROBE, VERDICT, "org.hcasim.lab.cluster");
+    usesOfLabOnly(PROBE + "..", VERDICT, "org.hcasim.lab.cluster");
     usesOfLabOnly(WORDING, VERDICT, "org.hcasim.lab.result..");
   }
 

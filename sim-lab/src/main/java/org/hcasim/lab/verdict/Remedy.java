@@ -34,6 +34,15 @@ public record Remedy(Kind kind, List<KeyChange> changes, String words) {
     return main.moves() ? Optional.of(new Remedy(kind, onePerPath(moving), "")) : Optional.empty();
   }
 
+  /** The first change is the main one. Empty if there is none. */
+  public static Optional<Remedy> ofAll(Kind kind, List<KeyChange> changes) {
+    return changes.stream().findFirst().flatMap(first -> of(kind, first, changes));
+  }
+
+  public static Optional<Remedy> software(KeyChange main) {
+    return of(Kind.SOFTWARE, main, List.of());
+  }
+
   public static Optional<Remedy> setting(KeyChange main, KeyChange... companions) {
     return of(Kind.SETTING, main, List.of(companions));
   }

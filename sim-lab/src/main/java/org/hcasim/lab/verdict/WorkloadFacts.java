@@ -32,17 +32,20 @@ public record WorkloadFacts(
     long medianLatencyPs,
     @Nullable String longestStage) {
 
+  public long meanLatencyPs() {
+    return stagesPs.values().stream().mapToLong(Long::longValue).sum();
+  }
+
   /** The mean time for which a message is in flight, without its wait to be posted. */
   public long tripPs() {
-    return stagesPs.values().stream().mapToLong(Long::longValue).sum()
-        - stagesPs.getOrDefault("offered_wait", 0L);
+    return meanLatencyPs() - stagesPs.getOrDefault("offered_wait", 0L);
   }
 
   /** The share of the mean latency that is spent in these stages. */
   public double latencyShare(List<String> stages) {
-    long wholePs = stagesPs.values().stream().mapToLong(Long::longValue).sum();
+
     long partPs =
         stages.stream().mapToLong(name -> Objects.requireNonNull(stagesPs.get(name))).sum();
-    return (double) partPs / Math.max(1, wholePs);
+    return (double) partPs / Math.max(1, meanLatencyPs());
   }
 }

@@ -7,7 +7,7 @@ import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.hcasim.lab.verdict.Verdict;
-import org.hcasim.lab.verdict.review.WorkloadJudge;
+import org.hcasim.lab.verdict.judge.WorkloadJudge;
 import org.hcasim.lab.verdict.wording.VerdictText;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Tracer;

@@ -7,7 +7,7 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.result.Granted;
 import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.verdict.Bottleneck;
-import org.hcasim.lab.verdict.review.KeyedLimits;
+import org.hcasim.lab.verdict.limits.KeyedLimits;
 import org.hcasim.lab.verdict.review.Mismatches;
 import org.hcasim.lab.verdict.review.QpCounts;
 import org.hcasim.lab.verdict.review.QueueFacts;

@@ -359,9 +359,16 @@ class WorkloadsTest {
 
   @Test
   void theCureForTheReadLimitIsOneThatTheAdapterAllows() {
-    Result few = run(".op=read", ".size=64", ".depth=64", ".qp.max_rd_atomic=2");
+    Result few =
+        run(".op=read", ".size=64", ".depth=64", ".qp.max_rd_atomic=2", ".messages_per_qp=1600");
     Result most =
-        run(".op=read", ".size=64", ".depth=64", ".qp.max_rd_atomic=16", "fabric.link_delay=10us");
+        run(
+            ".op=read",
+            ".size=64",
+            ".depth=64",
+            ".qp.max_rd_atomic=16",
+            "fabric.link_delay=10us",
+            ".messages_per_qp=1600");
     assertThat(Runs.text(few, "bottleneck.explanation"))
         .contains("raise workloads.w.qp.max_rd_atomic");
     assertThat(Runs.text(most, "bottleneck.explanation"))

@@ -4,6 +4,7 @@ import com.google.common.math.IntMath;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
+import org.hcasim.fabric.Fabric;
 import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.node.Adapter;
@@ -33,54 +34,59 @@ public record JudgedFlow(
   public record End(
       Site site, QpView qp, List<CpuThread> threads, List<Integer> units, List<Site> sites) {
     /** How many times its ports in use the host has; 1 if none stands idle. */
-    int portsPerUsedPort() {
+    public int portsPerUsedPort() {
       return IntMath.divide(Site.allOf(site.host()).size(), sites.size(), RoundingMode.CEILING);
     }
 
-    int idlePorts() {
+    public int idlePorts() {
       return Site.allOf(site.host()).size() - sites.size();
     }
 
-    int idleAdapters() {
+    public int idleAdapters() {
       return site.host().adapters().size()
           - (int) sites.stream().map(Site::adapter).distinct().count();
     }
 
-    Adapter adapter() {
+    public Adapter adapter() {
       return site.adapter();
     }
 
     /** The path of a key of this end's host group, such as {@code hosts.node.pcie.gen}. */
-    String key(String name) {
+    public String key(String name) {
       return site.groupPath() + "." + name;
     }
 
-    Where atHost() {
+    public Where atHost() {
       return new Where(site.host().name(), site.groupPath());
     }
 
-    Where atAdapter() {
+    public Where atAdapter() {
       return new Where(site.adapterName(), site.groupPath());
     }
   }
 
   /** Empty if the workload has no key for it, or has made the adjustment already. */
-  Optional<Remedy> adjust(Adjustment adjustment) {
+  public Optional<Remedy> adjust(Adjustment adjustment) {
     return limits.adjust(adjustment);
   }
 
   /** More QPs, if that would bring idle adapters of this end's host into use. */
-  Optional<Remedy> useIdleAdapters(End end) {
+  public Optional<Remedy> useIdleAdapters(End end) {
     return end.idleAdapters() > 0 ? limits.multiplyQps(end.portsPerUsedPort()) : Optional.empty();
   }
 
+  /** Whether each of its packets may take a path of its own. */
+  public boolean hasManyPaths(Fabric fabric) {
+    return fabric.paths().areMany(source.site.address(), target.site.address());
+  }
+
   /** A time as a share of the measured time. */
-  double share(long timePs) {
+  public double share(long timePs) {
     return share(timePs, workload.spanPs());
   }
 
   /** Rounding, and time that is reserved in advance, can make a part exceed its whole. */
-  static double share(long part, long whole) {
+  public static double share(long part, long whole) {
     return whole <= 0 ? 0 : Math.min(1, Math.max(0, (double) part / whole));
   }
 }

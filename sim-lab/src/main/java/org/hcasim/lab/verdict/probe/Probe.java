@@ -6,10 +6,10 @@ import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.probe.JudgedFlow.End;
 
 /**
- * Measures one resource that can hold traffic up, says what it saw, and names the remedies. It is
- * listed in {@link Probes}.
+ * Measures one resource that can hold traffic up, says what it saw, and names the remedies. The
+ * class {@code Probes} lists them all.
  */
-interface Probe {
+public interface Probe {
   void report(JudgedFlow flow, Consumer<Evidence> evidence);
 
   /** A probe of something that each of the flow's two adapters has. */

@@ -25,7 +25,7 @@ import org.hcasim.hca.node.Adapter;
  */
 public final class Totals {
   /** A numbered set of totals that every {@code S} has. */
-  static final class Series<S> {
+  public static final class Series<S> {
     private final Function<S, long[]> read;
     private final Map<S, long[]> marks = new HashMap<>();
 
@@ -33,7 +33,7 @@ public final class Totals {
       this.read = read;
     }
 
-    long of(S subject, int index) {
+    public long of(S subject, int index) {
       long[] mark = marks.get(subject);
       return read.apply(subject)[index] - (mark == null ? 0 : mark[index]);
     }
@@ -51,7 +51,7 @@ public final class Totals {
       new Series<>(thread -> Stream.of(CpuActivity.values()).mapToLong(thread::spentPs).toArray());
   private LinkMark linkMark = LinkMark.START;
 
-  Totals(Fabric fabric) {
+  public Totals(Fabric fabric) {
     this.fabric = fabric;
   }
 
@@ -72,36 +72,36 @@ public final class Totals {
   }
 
   /** Registers a total that every adapter has, and returns the way to read it. */
-  ToLongFunction<Adapter> register(ToLongFunction<AdapterView> total) {
+  public ToLongFunction<Adapter> register(ToLongFunction<AdapterView> total) {
     Series<Adapter> series = registerSeries(view -> new long[] {total.applyAsLong(view)});
     return adapter -> series.of(adapter, 0);
   }
 
-  Series<Adapter> registerSeries(Function<AdapterView, long[]> totals) {
+  public Series<Adapter> registerSeries(Function<AdapterView, long[]> totals) {
     return registerOfHost(totals.compose(Adapter::view));
   }
 
   /** The same for totals of the way from an adapter through its host. */
-  Series<Adapter> registerOfHost(Function<Adapter, long[]> totals) {
+  public Series<Adapter> registerOfHost(Function<Adapter, long[]> totals) {
     Series<Adapter> series = new Series<>(totals);
     ofAdapters.add(series);
     return series;
   }
 
-  long busyPs(LinkLoad link) {
+  public long busyPs(LinkLoad link) {
     return linkMark.busyPsSince(link);
   }
 
-  long busyPs(Link link) {
+  public long busyPs(Link link) {
     return linkMark.busyPsSince(link, fabric.engine().nowPs());
   }
 
-  long blockedPs(LinkLoad link) {
+  public long blockedPs(LinkLoad link) {
     return linkMark.blockedPsSince(link);
   }
 
   @SuppressWarnings("EnumOrdinal")
-  long waitedPs(QpView qp, Wait wait) {
+  public long waitedPs(QpView qp, Wait wait) {
     return waits.of(qp, wait.ordinal());
   }
 
@@ -111,13 +111,13 @@ public final class Totals {
   }
 
   /** The longer wait of the flow's two send queues, as a share: an RPC server sends too. */
-  double waitedShare(JudgedFlow flow, Wait wait) {
+  public double waitedShare(JudgedFlow flow, Wait wait) {
     return flow.share(
         Math.max(waitedPs(flow.source().qp(), wait), waitedPs(flow.target().qp(), wait)));
   }
 
   @SuppressWarnings("EnumOrdinal")
-  long spentPs(CpuThread thread, CpuActivity activity) {
+  public long spentPs(CpuThread thread, CpuActivity activity) {
     return activities.of(thread, activity.ordinal());
   }
 }

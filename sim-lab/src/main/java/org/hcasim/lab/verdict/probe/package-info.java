@@ -1,5 +1,6 @@
 /**
- * Measures each resource that a flow uses, and reports it as evidence: one probe for each resource.
+ * What a probe is given: the flow to judge, and the totals since the warm-up. The probes, one for
+ * each resource, are in the packages below.
  */
 @Internal
 @NullMarked

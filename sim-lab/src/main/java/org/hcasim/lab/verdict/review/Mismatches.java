@@ -64,7 +64,7 @@ public final class Mismatches {
   }
 
   /** The senders begin before any receive is posted. */
-  Optional<String> lateStart() {
+  public Optional<String> lateStart() {
     long firstPostPs = spec.receiver().firstPostPs();
     if (firstPostPs <= spec.startPs() || !plan.traffic().consumesReceives()) {
       return Optional.empty();

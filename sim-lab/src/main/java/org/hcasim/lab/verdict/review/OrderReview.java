@@ -1,7 +1,7 @@
 package org.hcasim.lab.verdict.review;
 
 import java.util.List;
-import java.util.stream.Stream;
+import org.hcasim.core.Finding;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.device.spec.AdapterSpec.OutOfOrder;
@@ -16,9 +16,16 @@ import org.hcasim.lab.workload.spec.QpSpec;
 /**
  * Whether a workload's transport suits the fabric's routing, and its adapters have that transport.
  */
-record OrderReview(QpSpec qp, Meter meter, Fabric fabric, WorkloadFindings findings) {
+public record OrderReview(QpSpec qp, Meter meter, Fabric fabric, WorkloadFindings findings) {
+  /** For a workload that has no other review of its keys. */
+  public static List<Finding> of(QpSpec qp, Meter meter, Fabric fabric) {
+    WorkloadFindings findings = new WorkloadFindings(meter.path());
+    new OrderReview(qp, meter, fabric, findings).review();
+    return findings.list();
+  }
+
   void review() {
-    List<QpView> qps = ends().map(FlowEnd::view).distinct().toList();
+    List<QpView> qps = meter.ends().map(FlowEnd::view).distinct().toList();
     long resent = qps.stream().mapToLong(QpView::retransmittedPackets).sum();
     if (qp.type().isReliable() && qp.retransmit() == Retransmission.SELECTIVE) {
       reviewAdapters(resent > 0 && fabric.hasDropped());
@@ -31,7 +38,8 @@ record OrderReview(QpSpec qp, Meter meter, Fabric fabric, WorkloadFindings findi
 
   /** An adapter that only places packets out of order differs only once a packet is lost. */
   private void reviewAdapters(boolean repairedLoss) {
-    ends()
+    meter
+        .ends()
         .map(FlowEnd::site)
         .filter(
             site ->
@@ -49,13 +57,7 @@ record OrderReview(QpSpec qp, Meter meter, Fabric fabric, WorkloadFindings findi
   }
 
   private boolean hasManyPaths(FlowMeter flow) {
-    return fabric
-        .paths()
-        .areMany(flow.source().site().port().address(), flow.target().site().port().address());
-  }
-
-  private Stream<FlowEnd> ends() {
-    return meter.flows().stream().flatMap(flow -> Stream.of(flow.source(), flow.target()));
+    return fabric.paths().areMany(flow.source().site().address(), flow.target().site().address());
   }
 
   private static OutOfOrder abilityOf(Site site) {

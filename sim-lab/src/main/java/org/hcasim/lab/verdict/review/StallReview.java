@@ -11,7 +11,6 @@ import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.CompletionMode;
-import org.hcasim.lab.workload.spec.CqSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 
 /** Finds out why the flows of a built-in workload have not finished. */
@@ -58,7 +57,7 @@ public final class StallReview {
       return StallText.response(noResponse(flow.meter()));
     }
     if (flow.awaitsPoll()) {
-      return StallText.poll(holdsEvents() ? moderation() : Because.CQ_EXHAUSTED);
+      return StallText.poll(plan.holdsEvents() ? moderation() : Because.CQ_EXHAUSTED);
     }
     if (isRingAsleep()) {
       return StallText.sleepingRank(spec.signalEvery());
@@ -85,11 +84,11 @@ public final class StallReview {
       return stopped.get();
     }
     long dropped = flow.source().view().droppedMessages() + flow.target().view().droppedMessages();
-    if (dropped > 0 || (!spec.qp().type().isReliable() && !holdsEvents())) {
+    if (dropped > 0 || (!spec.qp().type().isReliable() && !plan.holdsEvents())) {
       Mismatches mismatches = new Mismatches(plan);
       return Because.dropped(mismatches.pathMtu().or(mismatches::lateStart));
     }
-    if (holdsEvents()) {
+    if (plan.holdsEvents()) {
       return moderation();
     }
     boolean ownTimeout = spec.receiver().ownQp().timeout() != null;
@@ -102,16 +101,10 @@ public final class StallReview {
     if (spec.receiver().depth() == 0) {
       return Because.NO_RECEIVES;
     }
-    if (plan.receiverCompletion() == CompletionMode.EVENT && holdsEvents()) {
+    if (plan.receiverCompletion() == CompletionMode.EVENT && plan.holdsEvents()) {
       return moderation();
     }
     return plan.wakesForSolicitedOnly() ? Because.NOT_SOLICITED : Because.NO_MORE_RECEIVES;
-  }
-
-  /** Whether CQ moderation waits for a count of completions, with no timer to end the wait. */
-  private boolean holdsEvents() {
-    CqSpec.Moderation moderation = spec.cq().moderation();
-    return plan.sleeps() && moderation.count() > 1 && moderation.periodPs() == 0;
   }
 
   private Because moderation() {

@@ -1,6 +1,6 @@
 /**
- * The rules that compare a workload's keys with its run: unused and rounded keys, what bounds its
- * window, and why it stalled.
+ * The rules that compare a workload's keys with its run: unused and rounded keys, and why it
+ * stalled.
  */
 @Internal
 @NullMarked

@@ -1,6 +1,5 @@
 package org.hcasim.lab.workload.collective;
 
-import java.util.List;
 import java.util.Optional;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Unit;
@@ -36,7 +35,7 @@ record CollectiveLimits(String path, String group, Chunking chunking) {
     }
     boolean usesAll = chunking.algorithm() == null || chunking.channels() == job.channels();
     Optional<Remedy> moreChannels =
-        software(
+        Remedy.software(
             KeyChange.to(
                     path + ".collective.channels",
                     Unit.NONE,
@@ -58,7 +57,7 @@ record CollectiveLimits(String path, String group, Chunking chunking) {
             + chunking.window()
             + " messages",
         Remedy.list(
-            software(
+            Remedy.software(
                 KeyChange.to(
                         path + ".collective.buffer_size",
                         Unit.SIZE,
@@ -66,9 +65,5 @@ record CollectiveLimits(String path, String group, Chunking chunking) {
                         Math.min(1L << 30, 4 * bufferBytes))
                     .onlyIf(fillsBuffer)),
             moreChannels));
-  }
-
-  private static Optional<Remedy> software(KeyChange change) {
-    return Remedy.of(Remedy.Kind.SOFTWARE, change, List.of());
   }
 }

@@ -93,10 +93,8 @@ public record MeshReview(Mesh mesh) {
                     "requests wait for the %s entries of the send queue of %s"
                         .formatted(end.capacity(), end.meter().name()),
                     Remedy.list(
-                        Remedy.of(
-                            Remedy.Kind.SOFTWARE,
-                            KeyChange.to(key, Unit.NONE, end.capacity(), 4L * end.capacity()),
-                            List.of()))));
+                        Remedy.software(
+                            KeyChange.to(key, Unit.NONE, end.capacity(), 4L * end.capacity())))));
   }
 
   /** The cause of a stall, if it lies in a QP, a CQ, the fabric or a host that has stopped. */

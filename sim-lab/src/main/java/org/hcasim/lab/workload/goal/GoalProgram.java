@@ -115,7 +115,7 @@ public final class GoalProgram implements ExchangeProgram {
     return Optional.of(
         new WorkloadLimits.Limit(
             "each operation of the schedule waits for those that it requires",
-            Remedy.list(Remedy.of(Remedy.Kind.SOFTWARE, allEager, List.of()))));
+            Remedy.list(Remedy.software(allEager))));
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.hcasim.core.Engine;
 import org.hcasim.core.Finding;
@@ -112,6 +113,11 @@ public final class Meter {
 
   public List<FlowMeter> flows() {
     return Collections.unmodifiableList(flows);
+  }
+
+  /** Both ends of every flow. */
+  public Stream<FlowEnd> ends() {
+    return flows.stream().flatMap(flow -> Stream.of(flow.source(), flow.target()));
   }
 
   /** Messages that have ended in any way, those of the warm-up included. */

@@ -27,7 +27,7 @@ import org.hcasim.lab.result.ProgramResult;
 import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
-import org.hcasim.lab.verdict.review.RealProgramReview;
+import org.hcasim.lab.verdict.review.OrderReview;
 import org.hcasim.lab.verdict.wording.RealProgramText;
 import org.hcasim.lab.verdict.wording.RealProgramText.Unfinished;
 import org.hcasim.lab.workload.meter.Meter;
@@ -215,7 +215,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     if (cluster.verifyData()) {
       all.add(wording.text().unverified());
     }
-    all.addAll(RealProgramReview.ofRouting(plan.qp, meter(), cluster.fabric()));
+    all.addAll(OrderReview.of(plan.qp, meter(), cluster.fabric()));
     plan.variables.unused().forEach(name -> all.add(wording.text().unusedVariable(name)));
     return all;
   }
