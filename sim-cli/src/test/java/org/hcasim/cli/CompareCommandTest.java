@@ -81,6 +81,17 @@ class CompareCommandTest {
   }
 
   @Test
+  void jobsLimitsTheRunsAndChangesNoWord() {
+    List<String> words =
+        List.of("compare", scenario.toString(), "--change=fabric.mtu=4096", "--out=" + temp);
+
+    assertThat(Studies.run(words, "--jobs=1").out())
+        .contains("over the whole spread")
+        .isEqualTo(Studies.run(words, "--jobs=3").out());
+    assertThat(Studies.run(words, "--jobs=0").err()).contains("--jobs must be from 1");
+  }
+
+  @Test
   void leadsWithAFailure() {
     assertThat(
             Invocation.of(

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.TextInput;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -176,6 +180,20 @@ class PerftestCommandsTest {
     assertThat(Invocation.of("validate", other, "--calibration", file, "--out", folder).out())
         .contains("Every point, with the calibration given")
         .doesNotContain("uncalibrated");
+  }
+
+  @Test
+  void validateReadsATableOfNcclTestsFromAPipe() throws IOException {
+    String run =
+        Invocation.of("nccl", "--nodes=2", "--json", "all_reduce_perf", "-b", "8", "-e", "8").out();
+    Process validate =
+        Subprocess.start(Subprocess.command(), List.of("validate", "-", "--out=" + folder));
+    try (Writer in = validate.outputWriter(StandardCharsets.UTF_8)) {
+      in.write(run);
+    }
+
+    assertThat(TextInput.read(validate.getInputStream(), "validate"))
+        .contains("all_reduce_perf on 2 nodes", "+0.0%");
   }
 
   @Test

@@ -45,7 +45,7 @@ public enum FileKind {
   }
 
   /** Whether the file exists and is of this kind. One that cannot be read is of no kind. */
-  public boolean describes(Path file) {
+  boolean describes(Path file) {
     if (!Files.isRegularFile(file)) {
       return false;
     }

@@ -114,7 +114,6 @@ public final class HostSpread {
   }
 
   private void delays(End end, HostGroup group, List<String> sets) {
-
     boolean pathIsFitted = isFitted(group, "adapter", HostValues.PATH_DELAY);
     boolean pcieIsFitted = isFitted(group, "pcie", "latency");
     double givenPathNs = Time.toNs(group.hardware().adapter().pathDelayPs());
@@ -157,7 +156,6 @@ public final class HostSpread {
 
   /** The host's firmware chooses it, and it matters where the slot is slower than the link. */
   private void maxPayload(End end, HostGroup group, List<String> sets) {
-
     if (end == End.QUICK
         && !isStated(group, "pcie", "max_payload")
         && !isFitted(group, "pcie", "max_payload")) {

@@ -55,7 +55,6 @@ final class ValidationReport implements Report {
 
   @Override
   public String text() {
-
     return pointTable().text() + "\n" + scoreTable().text() + "\n" + provenance + "\n";
   }
 

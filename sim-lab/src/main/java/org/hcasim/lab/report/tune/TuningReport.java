@@ -10,10 +10,8 @@ import org.hcasim.core.Format;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.lab.report.Plots;
 import org.hcasim.lab.report.Plots.Ruler;
-import org.hcasim.lab.report.WorkloadFields;
 import org.hcasim.lab.report.page.Answer;
 import org.hcasim.lab.report.page.Page;
-import org.hcasim.lab.report.page.Page.Tone;
 import org.hcasim.lab.report.page.Page.Width;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.report.page.XyChart;
@@ -28,7 +26,6 @@ import org.hcasim.lab.study.tune.Requirement;
 import org.hcasim.lab.study.tune.Trial;
 import org.hcasim.lab.study.tune.TrialRanking;
 import org.hcasim.lab.study.tune.Tuning;
-import org.hcasim.lab.verdict.Bottleneck;
 
 /** A tuning's summary and page. */
 public final class TuningReport {
@@ -42,6 +39,7 @@ public final class TuningReport {
   private final List<Trial> front;
   private final Scenario scenario;
   private final String workload;
+  private final Answer answer;
 
   /** {@code scenario} gives the name, the description and the workloads. */
   public TuningReport(Tuning tuning, Scenario scenario) {
@@ -57,6 +55,7 @@ public final class TuningReport {
             .findFirst()
             .orElse(goal.objective())
             .workloadAmong(scenario.spec().workloads().keySet());
+    answer = TuningAnswer.of(tuning, workload);
   }
 
   public String text() {
@@ -71,11 +70,11 @@ public final class TuningReport {
       title =
           "The trade-off front and the neighbours that fail (report.html has every point tried)";
     }
-    return answer().text() + "\n" + title + "\n" + table(shown).text();
+    return answer.text() + "\n" + title + "\n" + table(shown).text();
   }
 
   public String html() {
-    Page page = answer().open("Tuning", scenario.name(), scenario.spec().description());
+    Page page = answer.open("Tuning", scenario.name(), scenario.spec().description());
     if (leader.row().completed()) {
       Streams.forEachPair(
           grid.labels().stream(),
@@ -103,104 +102,6 @@ public final class TuningReport {
     return page.html();
   }
 
-  private Answer answer() {
-    boolean found = ranking.qualifies(leader);
-    String setting = grid.describe(leader.setting());
-    String wanted = (goal.minimize() ? "least " : "greatest ") + objectiveLabel();
-    List<String> details = new ArrayList<>();
-    String lead;
-    if (found) {
-      String value =
-          goal.objectiveAxis() < 0 ? ", " + goal.objective().format(goal.objectiveOf(leader)) : "";
-      lead =
-          "Use "
-              + setting
-              + ": the "
-              + wanted
-              + (goal.requirements().isEmpty() ? " found" : " found that qualifies")
-              + value
-              + ".";
-      if (goal.objectiveAxis() < 0 && !ranking.ties().isEmpty()) {
-        details.add(
-            "It is the smallest of "
-                + (ranking.ties().size() + 1)
-                + " settings tried that are within "
-                + Format.percent(TrialRanking.TIE)
-                + " of the best.");
-      }
-      goal.requirements().forEach(r -> details.add("There, " + standing(leader, r) + "."));
-      ranking
-          .failingNeighbours()
-          .forEach(
-              n ->
-                  details.add(
-                      "Next to it, " + grid.describe(n.setting()) + " fails: " + why(n) + "."));
-    } else {
-      lead = "Nothing qualifies. The nearest is " + setting + ": " + why(leader) + ".";
-      if (tuning.result() != null && missesARate(leader)) {
-        details.add(
-            WorkloadFields.bottleneck(
-                tuning.result().workloads().get(workload), Bottleneck::explanation));
-      }
-    }
-    details.add(
-        "The search ran "
-            + ranking.trials().size()
-            + " of the "
-            + Format.count(grid.size())
-            + " settings"
-            + (tuning.cutShort()
-                ? " and was stopped by --max-runs; a better one may exist."
-                : "."));
-    details.removeIf(String::isEmpty);
-    return new Answer(found ? Tone.GOOD : Tone.BAD, lead, details).noting(leader.row().caveats());
-  }
-
-  private String objectiveLabel() {
-    return goal.objectiveAxis() < 0 ? goal.objective().label() : grid.label(goal.objectiveAxis());
-  }
-
-  /**
-   * A bottleneck's advice is for more throughput, and is often the opposite of what latency needs.
-   */
-  private boolean missesARate(Trial trial) {
-    return goal.requirements().stream()
-        .anyMatch(
-            r -> r.atLeast() && r.metric().higherIsBetter() && ranking.shortfall(trial, r) > 0);
-  }
-
-  private String why(Trial trial) {
-    if (!trial.row().completed()) {
-      String reason = trial.row().text(Row.REASON).replaceFirst("\\.$", "");
-      return "its outcome is "
-          + trial.row().outcome()
-          + (reason.isEmpty() ? "" : " (" + reason + ")");
-    }
-    return String.join(
-        "; ",
-        goal.requirements().stream()
-            .filter(r -> ranking.shortfall(trial, r) > 0)
-            .map(r -> standing(trial, r))
-            .toList());
-  }
-
-  private String standing(Trial trial, Requirement requirement) {
-    Metric metric = requirement.metric();
-    double shortfall = ranking.shortfall(trial, requirement);
-    double threshold = ranking.threshold(requirement);
-    boolean measurable =
-        shortfall > Double.MIN_NORMAL && Double.isFinite(shortfall) && threshold != 0;
-    return metric.label()
-        + " is "
-        + metric.format(trial.row().number(metric))
-        + (measurable ? ", " + Format.percent(shortfall) + " off" : ", against")
-        + (requirement.atLeast() ? " a floor of " : " a ceiling of ")
-        + metric.format(threshold)
-        + (requirement.relative()
-            ? " (" + Format.percent(requirement.bound()) + " of the best seen)"
-            : "");
-  }
-
   private void tradeOff(Page page, Requirement requirement) {
     Metric metric = requirement.metric();
     List<Trial> completed = completed();
@@ -208,7 +109,7 @@ public final class TuningReport {
     Ruler x =
         goal.objectiveAxis() < 0
             ? Plots.of(goal.objective(), Arrays.stream(costs))
-            : Plots.of(grid.axes().get(goal.objectiveAxis()), objectiveLabel(), costs);
+            : Plots.of(grid.axes().get(goal.objectiveAxis()), goal.objectiveLabel(), costs);
     Ruler y = Plots.of(metric, completed.stream().mapToDouble(t -> t.row().number(metric)));
     XyChart chart = scatter(x, goal::objectiveOf, y, metric);
     if (goal.requirements().size() == 1) {
@@ -220,7 +121,7 @@ public final class TuningReport {
     }
     chart.ruleAtY(y.place(ranking.threshold(requirement)), "required");
     String caption = goal.requirements().size() == 1 ? "The line is the trade-off front." : "";
-    page.chart(Width.HALF, metric.label() + " against " + objectiveLabel(), caption, chart);
+    page.chart(Width.HALF, metric.label() + " against " + goal.objectiveLabel(), caption, chart);
   }
 
   private void alongMainAxis(Page page, Metric metric) {

@@ -75,4 +75,9 @@ public record Goal(Grid grid, Metric objective, boolean minimize, List<Requireme
       }
     }
   }
+
+  /** The objective's name in a report. */
+  public String objectiveLabel() {
+    return objectiveAxis() < 0 ? objective.label() : grid.label(objectiveAxis());
+  }
 }
