@@ -74,8 +74,7 @@ final class DcqcnRateLimiter implements RateLimiter {
   @Override
   public void sent(Packet packet) {
     lastStartPs = scheduler.nowPs();
-    lastWireBytes =
-        framing.frameBytes(packet.extensionBytes, packet.payloadBytes) + framing.gapBytes();
+    lastWireBytes = framing.wireBytes(packet);
     if (spec.byteCounterBytes() > 0) {
       countBytes();
     }

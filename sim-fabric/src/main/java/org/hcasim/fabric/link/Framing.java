@@ -21,8 +21,13 @@ public record Framing(int fixedBytes, int minimumFrameBytes, int gapBytes) {
     };
   }
 
-  public int frameBytes(int extensionBytes, int payloadBytes) {
+  int frameBytes(int extensionBytes, int payloadBytes) {
     return Math.max(minimumFrameBytes, fixedBytes + extensionBytes + ((payloadBytes + 3) & ~3));
+  }
+
+  /** What a packet takes of the wire, with the gap after it. */
+  public int wireBytes(Packet packet) {
+    return frameBytes(packet.extensionBytes, packet.payloadBytes) + gapBytes;
   }
 
   public int largestFrameBytes(int mtuBytes) {

@@ -9,6 +9,7 @@ import org.hcasim.fabric.congestion.RateLimiter;
 import org.hcasim.fabric.link.CreditFlowControl;
 import org.hcasim.fabric.link.DropCause;
 import org.hcasim.fabric.link.EgressQueue;
+import org.hcasim.fabric.link.Framing;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Node;
 import org.hcasim.fabric.link.Packet;
@@ -78,6 +79,11 @@ public final class HostPort extends Node implements Port {
   @Override
   public Layer layer() {
     return config.layer();
+  }
+
+  @Override
+  public Framing framing() {
+    return config.link().framing();
   }
 
   @Override
@@ -155,7 +161,7 @@ public final class HostPort extends Node implements Port {
 
   @Override
   protected long defaultBufferBytes(long switchBytes) {
-    return Math.max(receiveBufferBytes, config.link().framing().leastBufferBytes(mtuBytes()));
+    return Math.max(receiveBufferBytes, framing().leastBufferBytes(mtuBytes()));
   }
 
   @Override
@@ -193,7 +199,7 @@ public final class HostPort extends Node implements Port {
   private boolean enterAndStart(Packet packet) {
     long nowPs = scheduler.nowPs();
     int hash = pathHash.of(address, packet.destination, packet.flowLabel);
-    packet.enterFabric(laneOf(packet.serviceLevel), config.link().framing(), hash, nowPs);
+    packet.enterFabric(laneOf(packet.serviceLevel), framing(), hash, nowPs);
     if (!out.isClearFor(packet, nowPs)) {
       return false;
     }

@@ -2,6 +2,7 @@ package org.hcasim.fabric.node;
 
 import org.hcasim.core.Scheduler;
 import org.hcasim.fabric.congestion.RateLimiter;
+import org.hcasim.fabric.link.Framing;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.spec.Layer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ public interface Port {
   Scheduler scheduler();
 
   Layer layer();
+
+  Framing framing();
 
   /** The largest payload that the fabric carries; a larger packet is dropped. */
   int mtuBytes();

@@ -2,6 +2,7 @@ package org.hcasim.hca.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,9 +14,11 @@ import org.hcasim.fabric.config.AdapterDefaults;
 import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.FabricSpec;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.TwoHosts;
 import org.hcasim.hca.device.ScriptedHosts.Stack;
 import org.hcasim.hca.device.frame.FrameFormat;
 import org.hcasim.hca.device.wire.RdmaPacket;
+import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.Opcode;
@@ -115,6 +118,25 @@ class AddressTest {
     pair.scheduler.run();
     assertThat(lastGapPs(pair, RdmaPacket.Type.REQUEST))
         .isEqualTo((1024 + 8 + framingBytes) * 3200L);
+  }
+
+  @Test
+  void aStaticRateCountsTheFabricsExtraHeaderAndThePadding() {
+    assertThat(fiveWritesPs(40, 1021) - fiveWritesPs(0, 1024))
+        .isCloseTo(4 * 40 * 3200L, within(10_000L));
+  }
+
+  private static long fiveWritesPs(int extraHeaderBytes, int lengthBytes) {
+    TwoHosts.Setup setup = new TwoHosts.Setup("mlx5", DriverKind.USER);
+    setup.attributes = qp -> qp.staticRate = RATE_2_5_GBPS;
+    TwoHosts pair =
+        TwoHosts.onFabric(
+            "{'topology': 'direct', 'extra_header': " + extraHeaderBytes + "}",
+            new AdapterDefaults(Layer.IB, 100_000_000_000L, 1024),
+            setup,
+            setup);
+    pair.connect(QpType.RC).postAndRun(pair.list(5, Opcode.RDMA_WRITE, lengthBytes));
+    return pair.scheduler.nowPs();
   }
 
   @ParameterizedTest

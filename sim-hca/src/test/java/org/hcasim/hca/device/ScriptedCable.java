@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.fabric.congestion.RateLimiter;
+import org.hcasim.fabric.link.Framing;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.node.PortListener;
@@ -109,6 +110,11 @@ final class ScriptedCable {
     @Override
     public Layer layer() {
       return layer;
+    }
+
+    @Override
+    public Framing framing() {
+      return Framing.of(layer, 0);
     }
 
     @Override

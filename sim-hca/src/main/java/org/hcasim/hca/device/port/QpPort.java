@@ -45,7 +45,7 @@ public final class QpPort {
   /** Takes an {@code ibv_rate} code for the packets from now on. */
   public void setStaticRate(int code) {
     if (pacer == null && code != StaticRate.NONE) {
-      pacer = new StaticRatePacer(adapterPort.parts.scheduler(), fabricPort.layer());
+      pacer = new StaticRatePacer(adapterPort.parts.scheduler(), fabricPort.framing());
     }
     if (pacer != null) {
       pacer.setRate(code);

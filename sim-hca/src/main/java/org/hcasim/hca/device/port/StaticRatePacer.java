@@ -3,21 +3,19 @@ package org.hcasim.hca.device.port;
 import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.fabric.link.Framing;
-import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.StaticRate;
 import org.hcasim.hca.device.wire.RdmaPacket;
 
 /** Spaces one QP's packets so that, headers included, they keep to a static rate. */
 final class StaticRatePacer {
   private final Scheduler scheduler;
-  private final int framingBytes;
+  private final Framing framing;
   private double psPerByte;
   private long nextSendPs;
 
-  StaticRatePacer(Scheduler scheduler, Layer layer) {
+  StaticRatePacer(Scheduler scheduler, Framing framing) {
     this.scheduler = scheduler;
-    Framing framing = Framing.of(layer, 0);
-    this.framingBytes = framing.fixedBytes() + framing.gapBytes();
+    this.framing = framing;
   }
 
   void setRate(int code) {
@@ -29,7 +27,7 @@ final class StaticRatePacer {
   }
 
   void sent(RdmaPacket packet) {
-    int wireBytes = framingBytes + packet.extensionBytes + packet.payloadBytes;
-    nextSendPs = scheduler.nowPs() + Time.round(wireBytes * psPerByte);
+
+    nextSendPs = scheduler.nowPs() + Time.round(framing.wireBytes(packet) * psPerByte);
   }
 }
