@@ -57,7 +57,7 @@ final class Rig {
   }
 
   static FabricConfig resolve(String json, int portCount) {
-    FabricSpec spec = Params.bind(FabricSpec.class, json.replace('\'', '"'));
+    FabricSpec spec = Params.bind(FabricSpec.class, json);
     return FabricConfig.resolve(spec, DEFAULTS, portCount);
   }
 
@@ -72,7 +72,7 @@ final class Rig {
   }
 
   Rig fault(String json) {
-    fabric.addFault(Params.bind(LinkFault.class, json.replace('\'', '"')));
+    fabric.addFault(Params.bind(LinkFault.class, json));
     return this;
   }
 

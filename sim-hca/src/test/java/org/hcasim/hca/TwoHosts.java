@@ -1,6 +1,7 @@
 package org.hcasim.hca;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.hcasim.core.param.Params.bind;
 
 import java.util.Arrays;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.hcasim.core.RandomStreams;
 import org.hcasim.core.Scheduler;
-import org.hcasim.core.param.Params;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.fabric.config.AdapterDefaults;
 import org.hcasim.fabric.config.FabricConfig;
@@ -158,10 +158,6 @@ public class TwoHosts {
   public void postAndRun(SendRequest... requests) {
     a.post(requests);
     scheduler.run();
-  }
-
-  private static <R extends Record> R bind(Class<R> type, String json) {
-    return Params.bind(type, json.replace('\'', '"'));
   }
 
   private static <O extends Record> AdapterModel<O> model(Family<O> family, Setup setup) {

@@ -18,7 +18,7 @@ public class EgressQueue {
   private long bytes;
 
   /** The peak since a recorder last read it, and the peak before that. */
-  long recentPeakBytes;
+  private long recentPeakBytes;
 
   private long earlierPeakBytes;
   private long marks;
@@ -80,6 +80,10 @@ public class EgressQueue {
     return link;
   }
 
+  public final @Nullable EgressQueue nextOfLink() {
+    return nextOfLink;
+  }
+
   public final int lane() {
     return lane;
   }
@@ -99,6 +103,16 @@ public class EgressQueue {
 
   public final long peakBytes() {
     return Math.max(earlierPeakBytes, recentPeakBytes);
+  }
+
+  /** The most that has waited since {@link #restartRecentPeak}. */
+  public final long recentPeakBytes() {
+    return recentPeakBytes;
+  }
+
+  public final void restartRecentPeak() {
+    earlierPeakBytes = peakBytes();
+    recentPeakBytes = bytes;
   }
 
   /** The mean depth from time 0 until now. */
@@ -159,11 +173,6 @@ public class EgressQueue {
   void takeCredits(Packet packet) {}
 
   void endCreditStall(long nowPs) {}
-
-  final void restartRecentPeak() {
-    earlierPeakBytes = peakBytes();
-    recentPeakBytes = bytes;
-  }
 
   final void block(long nowPs) {
     blockedSincePs = nowPs;

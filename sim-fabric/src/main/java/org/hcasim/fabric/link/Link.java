@@ -275,37 +275,11 @@ public final class Link extends Event {
         - Math.round(Math.scalb((double) Math.max(0, freePs - nowPs), FRACTION_BITS) / psPerByte);
   }
 
-  /** What waits in its fullest lane. */
-  public long queuedBytes() {
-    long most = 0;
-    for (EgressQueue queue = firstQueue; queue != null; queue = queue.nextOfLink) {
-      most = Math.max(most, queue.bytes());
-    }
-    return most;
-  }
-
-  /** The most that has waited in any one lane since {@link #restartRecentPeak}. */
-  public long recentPeakBytes() {
-    long most = 0;
-    for (EgressQueue queue = firstQueue; queue != null; queue = queue.nextOfLink) {
-      most = Math.max(most, queue.recentPeakBytes);
-    }
-    return most;
-  }
-
-  public void restartRecentPeak() {
-    for (EgressQueue queue = firstQueue; queue != null; queue = queue.nextOfLink) {
-      queue.restartRecentPeak();
-    }
-  }
-
-  /** The packets that its queues have marked with ECN. */
-  public long marks() {
-    long marks = 0;
-    for (EgressQueue queue = firstQueue; queue != null; queue = queue.nextOfLink) {
-      marks += queue.marks();
-    }
-    return marks;
+  /**
+   * With {@link EgressQueue#nextOfLink}, gives {@link #queues} in any order and allocates nothing.
+   */
+  public @Nullable EgressQueue firstQueue() {
+    return firstQueue;
   }
 
   /** The delay of a packet to the far end, and of a credit or pause frame back. */

@@ -1,10 +1,12 @@
 package org.hcasim.fabric.watch;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.hcasim.core.Engine;
+import org.hcasim.fabric.link.EgressQueue;
 import org.hcasim.fabric.link.Link;
 
 /**
@@ -91,7 +93,9 @@ final class LinkRecorder {
       Link link = links.get(i);
       if (link.packets() > 0 || link.hasWaitingPackets()) {
         read(link, nowPs, row, i * COLUMNS);
-        link.restartRecentPeak();
+        for (EgressQueue lane = link.firstQueue(); lane != null; lane = lane.nextOfLink()) {
+          lane.restartRecentPeak();
+        }
       }
     }
     if (count == rows.length) {
@@ -143,9 +147,13 @@ final class LinkRecorder {
     row[at + WIRE_BYTES] = link.sentWireBytes(nowPs);
     row[at + BLOCKED_PS] = link.blockedPs(nowPs);
     row[at + PAUSES] = link.pauses();
-    row[at + MARKS] = link.marks();
-    row[at + QUEUED_BYTES] = link.queuedBytes();
-    row[at + PEAK_BYTES] = link.recentPeakBytes();
+    Arrays.fill(row, at + MARKS, at + COLUMNS, 0);
+    // The queue of a link is that of its fullest lane.
+    for (EgressQueue lane = link.firstQueue(); lane != null; lane = lane.nextOfLink()) {
+      row[at + MARKS] += lane.marks();
+      row[at + QUEUED_BYTES] = Math.max(row[at + QUEUED_BYTES], lane.bytes());
+      row[at + PEAK_BYTES] = Math.max(row[at + PEAK_BYTES], lane.recentPeakBytes());
+    }
   }
 
   private static Reading reading(long timePs, long[] row, int at) {

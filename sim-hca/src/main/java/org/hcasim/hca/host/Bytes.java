@@ -1,5 +1,6 @@
 package org.hcasim.hca.host;
 
+import com.google.common.math.LongMath;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -95,7 +96,7 @@ public final class Bytes {
 
   /** The least power of two that is at least {@code value}, and at least 1. */
   public static long powerOfTwo(long value) {
-    return value <= 1 ? 1 : Long.highestOneBit(value - 1) << 1;
+    return LongMath.ceilingPowerOfTwo(Math.max(1, value));
   }
 
   public static long roundUp(long value, long multiple) {

@@ -1,8 +1,8 @@
 package org.hcasim.hca.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
+import static org.hcasim.hca.Refused.assertRefused;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +24,6 @@ import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
-import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.hcasim.hca.verbs.WorkCompletion;
 import org.junit.jupiter.api.Test;
@@ -50,10 +49,7 @@ class AddressTest {
   }
 
   private static void assertInvalid(ThrowingCallable call, String cause) {
-    assertThatThrownBy(call)
-        .hasMessageContaining(cause)
-        .isInstanceOfSatisfying(
-            RefusedException.class, refused -> assertThat(refused.errno()).isEqualTo(Errno.EINVAL));
+    assertRefused(call, Errno.EINVAL, cause);
   }
 
   @ParameterizedTest

@@ -48,7 +48,7 @@ public final class Vectors {
 
   /** Runs a script written with single quotes. */
   public static ScriptResult run(String script, Inspector<?>... inspectors) {
-    return run(JsonReader.read(script.replace('\'', '"'), "script"), inspectors);
+    return run(JsonReader.read(script, "script"), inspectors);
   }
 
   /** Every recorded field must match. */

@@ -1,15 +1,12 @@
 package org.hcasim.hca.node;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.hcasim.fabric.config.AdapterDefaults;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.Refused;
 import org.hcasim.hca.TwoHosts;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.QpCaps;
-import org.hcasim.hca.verbs.RefusedException;
 
 /** Two hosts on one cable, for each family that has a user driver. */
 final class Pairs {
@@ -27,9 +24,6 @@ final class Pairs {
   }
 
   static void assertRefused(Errno errno, String text, Runnable call) {
-    assertThatThrownBy(call::run)
-        .hasMessageContaining(text)
-        .isInstanceOfSatisfying(
-            RefusedException.class, e -> assertThat(e.errno()).isEqualTo(errno));
+    Refused.assertRefused(call::run, errno, text);
   }
 }

@@ -34,7 +34,7 @@ final class BnxtBench {
   }
 
   BnxtBench(DriverKind driver, String options, long pageBytes) {
-    BnxtOptions bound = Params.bind(BnxtOptions.class, options.replace('\'', '"'));
+    BnxtOptions bound = Params.bind(BnxtOptions.class, options);
     bench =
         new Bench<>(new BenchSetup<>(new BnxtInspector(), bound, driver, Layer.ROCE, pageBytes));
     bench.createCq(64);

@@ -32,7 +32,7 @@ final class Benches {
 
   /** Options are written with single quotes and no braces. */
   static Mlx5Options options(String options) {
-    return Params.bind(Mlx5Options.class, "{" + options.replace('\'', '"') + "}");
+    return Params.bind(Mlx5Options.class, "{" + options + "}");
   }
 
   static Bench<Mlx5Options> empty(DriverKind driver, String options) {

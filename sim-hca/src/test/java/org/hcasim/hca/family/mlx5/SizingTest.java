@@ -1,13 +1,12 @@
 package org.hcasim.hca.family.mlx5;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.hcasim.hca.Refused.assertRefused;
 import static org.hcasim.hca.driver.DriverKind.KERNEL;
 import static org.hcasim.hca.driver.DriverKind.USER;
 
 import java.util.Set;
 import java.util.function.Consumer;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.family.mlx5.driver.BufferPages;
 import org.hcasim.hca.inspect.Bench;
@@ -17,7 +16,6 @@ import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpCaps;
 import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
-import org.hcasim.hca.verbs.RefusedException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -171,12 +169,5 @@ class SizingTest {
   private static QpCaps grant(
       DriverKind driver, String options, QpType type, QpCaps caps, Consumer<QpInit> change) {
     return Benches.with(Benches.empty(driver, options), type, caps, change).qp().granted();
-  }
-
-  private static void assertRefused(ThrowingCallable call, Errno errno, String... words) {
-    assertThatThrownBy(call)
-        .isInstanceOfSatisfying(
-            RefusedException.class, refusal -> assertThat(refusal.errno()).isEqualTo(errno))
-        .hasMessageContainingAll(words);
   }
 }

@@ -73,6 +73,6 @@ enum Stack {
   }
 
   private static <O extends Record> O bind(Family<O> family, String options) {
-    return Params.bind(family.optionsType(), options.replace('\'', '"'));
+    return Params.bind(family.optionsType(), options);
   }
 }

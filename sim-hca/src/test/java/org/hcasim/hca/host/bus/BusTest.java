@@ -15,8 +15,7 @@ class BusTest {
   private static final int TRANSFERS = 50_000;
 
   private static Bus bus(String keys) {
-    return new Bus(
-        new Scheduler(), Params.bind(PcieSpec.class, "{" + keys.replace('\'', '"') + "}"));
+    return new Bus(new Scheduler(), Params.bind(PcieSpec.class, "{" + keys + "}"));
   }
 
   private static double gbps(IntToLongFunction transfer, int bytes) {
