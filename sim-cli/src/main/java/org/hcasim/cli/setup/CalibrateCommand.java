@@ -64,9 +64,11 @@ public final class CalibrateCommand extends Subcommand {
     FileKind.CALIBRATION.checkReplaceable(outFile);
     Optional<OutputFolder> output = pageFolder();
     CalibrationReport report =
-        new CalibrationReport(Measurements.read(files, setup.read(), this::notice));
+        new CalibrationReport(
+            Measurements.read(
+                files, setup.readWithoutScenariosCalibration(this::notice), this::notice));
     OutputFiles.write(outFile, FileKind.CALIBRATION, report.fileText());
-    String usage = "Use it as: --calibration " + outFile + " " + report.setupFlags();
+    String usage = usage(report);
     output.ifPresent(folder -> folder.writePage(report.html(usage), this::notice));
     if (json) {
       out().print(JsonText.pretty(report.json()));
@@ -78,6 +80,16 @@ public final class CalibrateCommand extends Subcommand {
     out().flush();
     report.warnings().forEach(err()::println);
     return ExitStatus.DONE;
+  }
+
+  private String usage(CalibrationReport report) {
+    if (setup.scenario == null) {
+      return "Use it as: --calibration " + outFile + " " + report.setupFlags();
+    }
+    // A scenario's files are found from its own folder.
+    Path folder = setup.scenario.toAbsolutePath().normalize().resolveSibling("");
+    return "Use it in the hosts of %s as: \"calibration\": \"%s\""
+        .formatted(setup.scenario, folder.relativize(outFile.toAbsolutePath().normalize()));
   }
 
   /** A page that nobody asked for must not stop the fit, as in a read-only working directory. */

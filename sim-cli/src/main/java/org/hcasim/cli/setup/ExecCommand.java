@@ -86,7 +86,7 @@ public final class ExecCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Exec exec = new Exec(setup.read(), request());
+    Exec exec = new Exec(setup.read(this::notice), request());
     OutputFolder folder =
         outFolder == null ? null : new OutputFolder(outFolder, List.of(Entry.RESULT));
     PrintedFiles printed =

@@ -71,7 +71,7 @@ public final class NcclCommand extends Subcommand {
   @Override
   public Integer call() {
     TestLine line = new TestLine(words);
-    NcclTest test = new NcclTest(setup.read(), nodes.read(), line, exact);
+    NcclTest test = new NcclTest(setup.read(this::notice), nodes.read(), line, exact);
     test.notices().forEach(this::notice);
     if (scenarioFile != null) {
       OutputFiles.write(

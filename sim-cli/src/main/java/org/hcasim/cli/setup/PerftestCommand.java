@@ -77,7 +77,7 @@ public final class PerftestCommand extends Subcommand {
       out().flush();
       return ExitStatus.DONE;
     }
-    Perftest test = new Perftest(setup.read(), command, exact);
+    Perftest test = new Perftest(setup.read(this::notice), command, exact);
     Printout printout = new Printout(test);
     test.notices().forEach(this::notice);
     Path jsonFile = printout.jsonFile();

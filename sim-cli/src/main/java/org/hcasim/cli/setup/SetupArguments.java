@@ -3,8 +3,10 @@ package org.hcasim.cli.setup;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.lab.perftest.Buffers;
+import org.hcasim.lab.perftest.ScenarioSetup;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.scenario.Calibration;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,13 @@ import picocli.CommandLine.Option;
 
 /** The two hosts and the link that a perftest run is on. */
 final class SetupArguments {
+  @Option(
+      names = "--scenario",
+      paramLabel = "FILE",
+      description =
+          "Take the hosts and their link from a scenario, such as one that import wrote. The other options override it.")
+  @Nullable Path scenario;
+
   @Option(
       names = "--adapter",
       paramLabel = "NAME",
@@ -64,7 +73,22 @@ final class SetupArguments {
           "Change a scenario key under fabric, hosts.client or hosts.server. A host's key alone, such as jitter or cpu.post_cost, changes both hosts. May be repeated.")
   List<String> assignments = new ArrayList<>();
 
-  Setup read() {
+  Setup read(Consumer<String> notices) {
+    if (scenario == null) {
+      return stated();
+    }
+    ScenarioSetup machine = new ScenarioSetup(scenario, notices);
+    Setup setup = machine.under(stated());
+    Calibration fitted = calibration == null ? machine.calibration() : null;
+    return fitted == null ? setup : setup.calibrated(fitted);
+  }
+
+  /** For a fit, which may be about to write the calibration that the scenario names. */
+  Setup readWithoutScenariosCalibration(Consumer<String> notices) {
+    return scenario == null ? stated() : new ScenarioSetup(scenario, notices).under(stated());
+  }
+
+  private Setup stated() {
     return new Setup(
         adapter,
         link == null ? null : Setup.Link.parse(link),

@@ -44,7 +44,7 @@ public final class ValidateCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Setup stated = setup.read();
+    Setup stated = setup.read(this::notice);
     OutputFolder output = new OutputFolder(folder, List.of());
     List<InputText> measured = files.stream().map(InputText::read).toList();
     Report report = Validator.validate(measured, stated, nodes.read(), this::notice);

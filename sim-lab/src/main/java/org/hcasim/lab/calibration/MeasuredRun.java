@@ -131,13 +131,22 @@ public record MeasuredRun(
         || isFew(command.count(Flag.OUTS, 0, 0, Integer.MAX_VALUE))) {
       return with(List.of());
     }
-    Setup.Link link = requireNonNull(test().setup().link());
-    double linkGbps = LinkRates.dataRate(link.layer(), requireNonNull(link.bitsPerSecond())) / 1e9;
+    double linkGbps = linkGbps();
     return with(
         points.stream()
             .filter(point -> point.sizeBytes() <= MAX_CPU_BOUND_BYTES)
             .filter(point -> point.value() / directions() < MAX_CPU_BOUND_LINK_SHARE * linkGbps)
             .toList());
+  }
+
+  /** The data rate of the links that a bandwidth test's figure adds up. */
+  public double mostGbps() {
+    return linkGbps() * directions() * (command.has(Flag.DUALPORT) ? 2 : 1);
+  }
+
+  private double linkGbps() {
+    Setup.Link link = requireNonNull(test().setup().link());
+    return LinkRates.dataRate(link.layer(), requireNonNull(link.bitsPerSecond())) / 1e9;
   }
 
   /** {@code -o 0} asks for the adapter's limit. */

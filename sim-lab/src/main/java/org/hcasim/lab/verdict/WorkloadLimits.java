@@ -17,6 +17,11 @@ public interface WorkloadLimits {
   /** Why the receiver runs out of receives. */
   Limit receives();
 
+  /** What a sending thread does besides calling verbs, and what shortens that. */
+  default Limit application() {
+    return new Limit("in the application", Remedy.list(adjust(Adjustment.MORE_THREADS)));
+  }
+
   /** How an open loop can offer more; empty for a closed loop. */
   Optional<Remedy> moreLoad();
 

@@ -5,6 +5,7 @@ import static org.hcasim.core.Format.format;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.hcasim.core.Format;
@@ -35,6 +36,7 @@ record CalibrationAdvice(List<String> warnings, List<String> hints, NextRun next
               Format.signedPercent(worst.error()),
               worst.point().sizeBytes()));
     }
+    fasterThanItsLink(after).ifPresent(warnings::add);
     fit.timesNs()
         .forEach(
             (parameter, ns) -> {
@@ -48,6 +50,21 @@ record CalibrationAdvice(List<String> warnings, List<String> hints, NextRun next
             });
     StartupFit.warning(fit.hostValues()).ifPresent(warnings::add);
     return new CalibrationAdvice(warnings, hints(fit, after), next(fit.determined(), after));
+  }
+
+  /** No fit can mend a setup whose link could not have carried what was measured. */
+  private static Optional<String> fasterThanItsLink(List<Prediction> after) {
+    return after.stream()
+        .filter(each -> !each.run().isLatency() && each.error() < 0)
+        .max(Comparator.comparingDouble(each -> each.point().value() / each.run().directions()))
+        .filter(each -> each.point().value() > each.run().mostGbps())
+        .map(
+            each ->
+                format(
+                    "%s measured %s Gb/s, and the link of this setup carries at most %s Gb/s. The run was on a faster link than the setup says.",
+                    each.run().command().program().name(),
+                    Format.number(each.point().value()),
+                    Format.number(each.run().mostGbps())));
   }
 
   private static List<String> hints(MachineFit fit, List<Prediction> after) {

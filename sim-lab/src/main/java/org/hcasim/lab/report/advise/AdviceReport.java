@@ -157,7 +157,8 @@ public final class AdviceReport {
   }
 
   private String asItStands(Evidence limit) {
-    String text = "The limit now is %s. %s.".formatted(Names.of(limit.resource()), limit.cause());
+    String text =
+        "As it stands, the limit is %s. %s.".formatted(Names.of(limit.resource()), limit.cause());
     return limit.resource() == Resource.OFFERED_LOAD && !advice.aim().isLowered()
         ? text + " Offer more, or give a latency as --goal."
         : text;

@@ -35,14 +35,7 @@ public record Cost(String what, StatUnit unit, double before, double after) {
         .map(field -> Metric.of(name, field))
         .filter(metric -> !metric.equals(aim.metric()))
         .forEach(metric -> costs.add(of(metric, before, after)));
-    costs.add(
-        new Cost("send buffers", StatUnit.BYTES, sendBytes(before, name), sendBytes(after, name)));
-    costs.add(
-        new Cost(
-            "buffers of a receive queue",
-            StatUnit.BYTES,
-            receiveBytes(before, name),
-            receiveBytes(after, name)));
+    costs.addAll(ofBuffers(before, after, name));
     Cost queue = of(new Metric("fabric.deepest_queue_bytes"), before, after);
     if (queue.after >= NOTABLE_QUEUE_BYTES) {
       costs.add(queue);
@@ -57,6 +50,20 @@ public record Cost(String what, StatUnit unit, double before, double after) {
         .limit(OTHER_WORKLOADS)
         .forEach(costs::add);
     return costs.stream().filter(Cost::isNotable).toList();
+  }
+
+  private static List<Cost> ofBuffers(Result before, Result after, String name) {
+    // NCCL sizes its own buffers, whatever depth says.
+    if (requireNonNull(before.fields().workloads().get(name)).extras().collective() != null) {
+      return List.of();
+    }
+    return List.of(
+        new Cost("send buffers", StatUnit.BYTES, sendBytes(before, name), sendBytes(after, name)),
+        new Cost(
+            "buffers of a receive queue",
+            StatUnit.BYTES,
+            receiveBytes(before, name),
+            receiveBytes(after, name)));
   }
 
   private static Cost of(Metric metric, Result before, Result after) {

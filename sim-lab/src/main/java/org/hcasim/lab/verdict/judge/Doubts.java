@@ -64,8 +64,14 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, Ru
     boolean ofFault =
         verdict.remedies().get(0).changes().stream()
             .anyMatch(each -> each.path().startsWith("faults"));
+    // A fault at time 0 that drops nothing only shapes the fabric.
     boolean struck =
         keys.items("faults").stream()
+            .filter(
+                fault ->
+                    keys.amount(fault + ".at", Unit.TIME) > 0
+                        || !keys.has(fault + ".link")
+                        || fabric.hasDropped())
             .anyMatch(fault -> keys.amount(fault + ".at", Unit.TIME) <= fabric.engine().nowPs());
     if (struck && !ofFault && limit.role() != Role.RETRYING) {
       return Optional.of("Any change would also change what is under way when the faults strike");

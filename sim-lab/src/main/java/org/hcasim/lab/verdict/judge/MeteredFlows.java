@@ -15,6 +15,7 @@ record MeteredFlows(RunMeters meters) implements RunFlows {
 
   private static Stream<FlowOfWorkload> activeSince(long timePs, Meter meter) {
     return meter.flows().stream()
+        .filter(flow -> !flow.isControl())
         .filter(flow -> flow.inFlight() > 0 || (flow.opened() > 0 && flow.lastEventPs() > timePs))
         .map(flow -> new FlowOfWorkload(meter.path(), qp(flow.source()), qp(flow.target())));
   }

@@ -2,10 +2,13 @@ package org.hcasim.lab.verdict.limits;
 
 import java.util.List;
 import java.util.Optional;
+import org.hcasim.core.Format;
+import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.WorkloadLimits;
+import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.kind.ExchangeKind;
 import org.hcasim.lab.workload.kind.OperationsKind;
 import org.hcasim.lab.workload.operations.script.Cast;
@@ -35,6 +38,20 @@ public record ExchangeLimits(Plan plan, String path, KeyedLimits keyed, Optional
   @Override
   public Limit receives() {
     return allowed(keyed.receives());
+  }
+
+  @Override
+  public Limit application() {
+    if (!(plan.kind() instanceof CollectiveKind kind)) {
+      return WorkloadLimits.super.application();
+    }
+    long proxyPs = kind.spec().costs().proxyPs();
+    return new Limit(
+        "as NCCL's proxy, which spends %s on each message that it sends or receives"
+            .formatted(Format.time(proxyPs)),
+        Remedy.list(
+            Remedy.hardware(
+                KeyChange.to(path + ".collective.costs.proxy", Unit.TIME, proxyPs, proxyPs / 2))));
   }
 
   @Override

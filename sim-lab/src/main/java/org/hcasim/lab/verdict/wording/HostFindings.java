@@ -26,14 +26,14 @@ public final class HostFindings {
   public static Finding calibrationOfOtherAdapter(String group, String fitted, String adapter) {
     return of(
         Kind.ACCURACY,
-        "hosts.%s.calibration was fitted to %s, but the adapter is %s."
+        "hosts.%s.calibration was fitted to %s, but the adapter is %s. The run supposes that every fitted value holds for this adapter too, and so does its range."
             .formatted(group, fitted, adapter));
   }
 
   public static Finding calibrationOfOtherFabric(String group, String fitted, String fabric) {
     return of(
         Kind.ACCURACY,
-        "hosts.%s.calibration was fitted with %s, but this scenario has %s. Its path delay holds whatever that fabric added."
+        "hosts.%s.calibration was fitted with %s, but this scenario has %s. The fitted path delay includes any delay of the measured fabric that the model lacks."
             .formatted(group, fitted, fabric));
   }
 

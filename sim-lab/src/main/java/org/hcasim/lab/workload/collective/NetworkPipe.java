@@ -19,6 +19,10 @@ final class NetworkPipe extends Pipe {
             .limit(mesh.spec.qps())
             .toList();
     Duplex flush = kind.flushes() ? mesh.connectToItself(qps.get(0).far()) : null;
+    qps.forEach(ends -> ends.far().markAsControl());
+    if (flush != null) {
+      flush.markAsControl();
+    }
     this.sender =
         new ProxySender(mesh, kind, qps.stream().map(Mesh.Ends::near).toList(), () -> writer.run());
     this.receiver =

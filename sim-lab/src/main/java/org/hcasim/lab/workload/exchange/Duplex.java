@@ -57,6 +57,7 @@ public final class Duplex {
   final Map<Op, String> ops = new EnumMap<>(Op.class);
   long sendEntries;
   long receives;
+  boolean control;
 
   /** This end's counter, which the peer writes. */
   @Nullable MemoryRegion counter;
@@ -110,6 +111,11 @@ public final class Duplex {
   /** Before the run: this end can use this many more receives. */
   public void reserveReceives(long count) {
     receives = LongMath.saturatedAdd(receives, count);
+  }
+
+  /** Before the run: this end sends no payload of the workload's, and so is none of its flows. */
+  public void markAsControl() {
+    control = true;
   }
 
   /** Before the run: replaces {@code post_list} and {@code signal_every} for this end. */

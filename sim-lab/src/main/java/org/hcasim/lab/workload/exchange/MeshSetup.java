@@ -82,6 +82,8 @@ final class MeshSetup {
     Made far = make(ends.far());
     near.meter.connect(far.meter.source(), spec.qp().serviceLevel());
     far.meter.connect(near.meter.source(), spec.qp().serviceLevel());
+    near.meter.setControl(ends.near().control);
+    far.meter.setControl(ends.far().control);
     open(ends.near(), near, ends.far(), far);
     open(ends.far(), far, ends.near(), near);
   }

@@ -54,6 +54,7 @@ public final class FlowMeter implements RequestObserver {
 
   private FlowEnd target;
   private int serviceLevel;
+  private boolean control;
   private final LongRing ring = new LongRing(1 << SLOT_SHIFT);
 
   /** The slots of messages that are still in flight although a later one has closed. */
@@ -107,6 +108,15 @@ public final class FlowMeter implements RequestObserver {
   public void expectReplies(long bytesEach, boolean reliable) {
     replyBytes = bytesEach;
     (reliable ? atSource : atTarget).markAsReplies();
+  }
+
+  /** Before the run: a QP that only steers other QPs is no flow to compare with them. */
+  public void setControl(boolean isControl) {
+    control = isControl;
+  }
+
+  public boolean isControl() {
+    return control;
   }
 
   /** Takes the flow's payload that is seen to move at the target's host. */

@@ -242,12 +242,19 @@ public final class Meter {
         granted,
         whole.latencies.latencyNs(),
         whole.latencies.stagesNs(),
-        new FlowSummary(flows, offeredUntilPs, untilPs)
+        new FlowSummary(comparedFlows(), offeredUntilPs, untilPs)
             .result(flow -> flowHistories.of(flow.number, historyEndPs)),
         history(whole).until(historyEndPs),
         bottleneck,
         null,
         extras);
+  }
+
+  /** A control QP is listed only if it failed. */
+  private List<FlowMeter> comparedFlows() {
+    return flows.stream()
+        .filter(flow -> !flow.isControl() || flow.state() == FlowsResult.State.FAILED)
+        .toList();
   }
 
   /**

@@ -32,7 +32,7 @@ final class Collisions {
   private static final int NAMED_FLOWS = 4;
 
   /** The direction of a flow in which its payload goes. */
-  private record Way(QpAtSite from, QpAtSite to) {
+  private record Way(String workload, QpAtSite from, QpAtSite to) {
     int source() {
       return from.site().address();
     }
@@ -59,14 +59,11 @@ final class Collisions {
 
   /** The cause, as a sentence without its full stop, and the remedies. */
   Optional<Limit> on(Link link, JudgedFlow flow) {
-    String routing = flow.keys().text("fabric.routing");
-    boolean hashed = routing.equals("ecmp");
-    if (!(hashed || routing.equals("destination"))
-        || !link.from().isSwitch()
-        || !link.to().isSwitch()) {
+    if (!isChosenByFlow(link, flow)) {
       return Optional.empty();
     }
-    List<Way> ways = waysOver(link, flow);
+    boolean hashed = flow.keys().text("fabric.routing").equals("ecmp");
+    List<Way> ways = waysOver(link, flow).toList();
     List<Link> others = ways.size() < 2 ? List.of() : othersThan(link, ways.get(0));
     double sending = sending(link, flow);
     double mean = others.stream().mapToDouble(each -> sending(each, flow)).average().orElse(1);
@@ -100,10 +97,26 @@ final class Collisions {
                 Remedy.setting(flow.keys().set("fabric.routing", "destination")))));
   }
 
+  /** Whether any flow of the judged flow's workload sends its payload over the link. */
+  boolean carriesWorkload(Link link, JudgedFlow flow) {
+    return waysOver(link, flow).anyMatch(way -> way.workload().equals(flow.workload().path()));
+  }
+
+  /** Whether routing keeps flows on this link that other links could carry. */
+  boolean hasOthers(Link link, JudgedFlow flow) {
+    return isChosenByFlow(link, flow)
+        && waysOver(link, flow).limit(1).anyMatch(way -> !othersThan(link, way).isEmpty());
+  }
+
+  private static boolean isChosenByFlow(Link link, JudgedFlow flow) {
+    String routing = flow.keys().text("fabric.routing");
+    return (routing.equals("ecmp") || routing.equals("destination")) && Cabling.joinsSwitches(link);
+  }
+
   /**
    * Every connected workload must then take its packets out of order, which only RC and XRC can.
    */
-  private static Optional<Remedy> adaptiveRouting(JudgedFlow flow) {
+  static Optional<Remedy> adaptiveRouting(JudgedFlow flow) {
     ScenarioKeys keys = flow.keys();
     List<KeyChange> selective = new ArrayList<>();
     for (String workload : keys.members("workloads")) {
@@ -126,7 +139,7 @@ final class Collisions {
         selective);
   }
 
-  private List<Way> waysOver(Link link, JudgedFlow judged) {
+  private Stream<Way> waysOver(Link link, JudgedFlow judged) {
     long sincePs = fabric.engine().nowPs() - judged.workload().spanPs();
     return flows
         .activeSince(sincePs)
@@ -136,15 +149,14 @@ final class Collisions {
                 fabric
                     .paths()
                     .of(way.source(), way.target(), way.from.view().flowLabel())
-                    .contains(link))
-        .toList();
+                    .contains(link));
   }
 
   /** The direction that carries only ACKs or read requests is left out. */
   private static Stream<Way> ways(FlowOfWorkload flow, ScenarioKeys keys) {
     String op = keys.text(flow.workload() + ".op");
-    Way out = new Way(flow.source(), flow.target());
-    Way back = new Way(flow.target(), flow.source());
+    Way out = new Way(flow.workload(), flow.source(), flow.target());
+    Way back = new Way(flow.workload(), flow.target(), flow.source());
     if (op.equals("rpc") || keys.has(flow.workload() + ".op.read")) {
       return Stream.of(out, back);
     }

@@ -44,23 +44,50 @@ public record LinkKeys(Fabric fabric, ScenarioKeys keys) {
 
   /** Raises every rate that is no higher than this link's, since those would be the limit next. */
   Optional<Remedy> faster(Link link) {
+    long usual = new Cabling(fabric).usualRateAbove(link).map(this::nominalRate).orElse(0L);
     List<KeyChange> changes = new ArrayList<>();
     Stream.concat(
             Stream.of("fabric.rate", "fabric.uplink_rate"),
             keys.items("fabric.links").stream().map(item -> item + ".rate"))
         .filter(path -> keys.has(path) && dataRate(path) <= link.cable().bitsPerSecond())
-        .forEach(path -> changes.add(keys.raiseTo(path, Unit.RATE, nextRate(path))));
+        .forEach(
+            path -> changes.add(keys.raiseTo(path, Unit.RATE, usual > 0 ? usual : nextRate(path))));
     if (changes.isEmpty()) {
       // The link is an uplink, whose rate follows from these keys.
-      double ratio = keys.number("fabric.oversubscription", Unit.NONE);
-      return Remedy.hardware(
-          new KeyChange(
-                  "fabric.oversubscription", KeyChange.Direction.LOWER, Format.number(ratio / 2))
-              .onlyIf(ratio > 0),
-          KeyChange.set("fabric.spines", keys.text("fabric.spines"))
-              .onlyIf(keys.has("fabric.spines")));
+      return halveOversubscription();
     }
     return Remedy.ofAll(Kind.HARDWARE, changes);
+  }
+
+  /** Doubles the uplinks of an oversubscribed leaf, and leaves the hosts' cables as they are. */
+  Optional<Remedy> widerUplinks(Link link) {
+    if (new Cabling(fabric).oversubscription(link).isEmpty()) {
+      return Optional.empty();
+    }
+    return halveOversubscription()
+        .or(
+            () ->
+                Remedy.hardware(
+                    keys.raiseTo("fabric.uplink_rate", Unit.RATE, nextRate("fabric.uplink_rate"))));
+  }
+
+  /** The spines stay, so that each flow keeps its path. */
+  private Optional<Remedy> halveOversubscription() {
+    double ratio = keys.number("fabric.oversubscription", Unit.NONE);
+    return Remedy.hardware(
+        new KeyChange(
+                "fabric.oversubscription", KeyChange.Direction.LOWER, Format.number(ratio / 2))
+            .onlyIf(ratio > 0),
+        KeyChange.set("fabric.spines", keys.text("fabric.spines"))
+            .onlyIf(keys.has("fabric.spines")));
+  }
+
+  /** Whether it runs below the rate of its like, as cabled or since a fault. */
+  boolean isSlow(Link link) {
+    long restoredPs =
+        faults(link, LinkFault.Action.UP).stream().mapToLong(this::atPs).max().orElse(-1);
+    return faults(link, LinkFault.Action.SLOW).stream().anyMatch(each -> atPs(each) > restoredPs)
+        || new Cabling(fabric).usualRateAbove(link).isPresent();
   }
 
   /** The paths of the faults with this action that have struck the link by now. */
@@ -69,6 +96,15 @@ public record LinkKeys(Fabric fabric, ScenarioKeys keys) {
         .filter(fault -> keys.text(fault + ".action").equals(Names.of(action)))
         .filter(fault -> atPs(fault) <= fabric.engine().nowPs())
         .filter(fault -> fabric.cablesNamed(keys.text(fault + ".link")).contains(link.cable()))
+        .toList();
+  }
+
+  /** For a link between switches: the faults that keep other such links down. */
+  List<String> outagesBeside(Link link) {
+    return fabric.links().stream()
+        .filter(each -> each.isDown() && Cabling.joinsSwitches(each) && Cabling.joinsSwitches(link))
+        .flatMap(each -> faults(each, LinkFault.Action.DOWN).stream())
+        .distinct()
         .toList();
   }
 
@@ -85,15 +121,19 @@ public record LinkKeys(Fabric fabric, ScenarioKeys keys) {
 
   /** The scenario as if these faults had left the link at its own rate. */
   Optional<Remedy> restoreRate(Link link, List<String> faults) {
-    long ownRate =
-        Stream.concat(IB_GBPS.stream(), Stream.of(10))
-            .map(gbps -> gbps * GBPS)
-            .filter(rate -> LinkRates.dataRate(layer(), rate) == link.cable().bitsPerSecond())
-            .findFirst()
-            .orElse((long) link.cable().bitsPerSecond());
+    long ownRate = nominalRate(link.cable().bitsPerSecond());
     List<KeyChange> changes =
         faults.stream().map(fault -> keys.raiseTo(fault + ".rate", Unit.RATE, ownRate)).toList();
     return Remedy.ofAll(Kind.HARDWARE, changes);
+  }
+
+  /** The rate that a scenario states for a cable of this data rate. */
+  long nominalRate(double dataRate) {
+    return Stream.concat(IB_GBPS.stream(), Stream.of(10))
+        .map(gbps -> gbps * GBPS)
+        .filter(rate -> LinkRates.dataRate(layer(), rate) == dataRate)
+        .findFirst()
+        .orElse((long) dataRate);
   }
 
   private double dataRate(String path) {

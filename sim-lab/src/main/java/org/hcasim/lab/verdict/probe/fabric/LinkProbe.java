@@ -48,6 +48,9 @@ public final class LinkProbe implements Probe {
    */
   private static final double AS_FULL = 0.95;
 
+  /** A congested link that sends for less of the time than this has room that senders leave. */
+  private static final double UNDERUSED = 0.75;
+
   private static final long LARGEST_BUFFER_BYTES = 16L << 30;
   private static final long FASTEST_INCREASE = 1_000_000_000_000L;
 
@@ -88,7 +91,7 @@ public final class LinkProbe implements Probe {
     } else if (!congestion.ownLink() && (flow.limits().isAnswered() || held + paced > 0)) {
       evidence.accept(
           congestion.shared()
-              ? congested(flow, congestion, Math.max(held, paced))
+              ? congested(flow, congestion, held, paced)
               : busy(flow, congestion.root()));
     }
     if (!congestion.shared() && totals.waitedPs(from.qp(), Wait.PACING) > 0) {
@@ -123,7 +126,12 @@ public final class LinkProbe implements Probe {
           "%s, and %s slowed it to %s at %s"
               .formatted(cause, fault, keys.text(fault + ".rate"), Format.time(links.atPs(fault)));
       return Evidence.busy(
-          resource, at(load), share, text, Remedy.list(links.restoreRate(link, slowed)));
+          resource,
+          at(load),
+          share,
+          text,
+          Stream.concat(links.restoreRate(link, slowed).stream(), avoid(link, flow).stream())
+              .toList());
     }
     int spread = Math.min(flow.source().portsPerUsedPort(), flow.target().portsPerUsedPort());
     if (spread > 1
@@ -140,7 +148,10 @@ public final class LinkProbe implements Probe {
     List<Remedy> remedies =
         Remedy.list(
             flow.limits().multiplyQps(spread),
+            links.widerUplinks(link).filter(unused -> !links.isSlow(link)),
             links.faster(link),
+            avoid(link, flow),
+            LinkKeys.repair(links.outagesBeside(link)),
             flow.adjust(Adjustment.FULL_PATH_MTU),
             Remedy.setting(
                 keys.raiseTo("fabric.mtu", Unit.SIZE, adaptersMtuBytes)
@@ -158,8 +169,42 @@ public final class LinkProbe implements Probe {
         resource,
         at(load),
         share,
-        spread > 1 ? cause + idlePorts : cause,
-        Stream.concat(remedies.stream(), lessSure.stream()).toList());
+        cause + (spread > 1 ? idlePorts : "") + cabling(link, links),
+        Stream.concat(remedies.stream(), lessSure.stream()).distinct().toList());
+  }
+
+  /** What is narrow about the link, as a further clause; empty if nothing is. */
+  private String cabling(Link link, LinkKeys links) {
+    Cabling cabling = new Cabling(fabric);
+    return cabling
+            .usualRateAbove(link)
+            .map(
+                usual ->
+                    "; it runs at %s, and most cables %s at %s"
+                        .formatted(
+                            Unit.RATE.format(links.nominalRate(link.cable().bitsPerSecond())),
+                            Cabling.joinsSwitches(link) ? "between switches" : "of hosts",
+                            Unit.RATE.format(links.nominalRate(usual))))
+            .or(
+                () ->
+                    cabling
+                        .oversubscription(link)
+                        .map(
+                            each ->
+                                "; %s is oversubscribed %s:1"
+                                    .formatted(each.leaf(), Format.number(each.ratio()))))
+            .orElse("")
+        + links.outagesBeside(link).stream()
+            .limit(1)
+            .map(fault -> "; %s took %s down".formatted(fault, links.keys().text(fault + ".link")))
+            .collect(Collectors.joining());
+  }
+
+  /** Adaptive routing sends less over a slow link, if other links can take its place. */
+  private Optional<Remedy> avoid(Link link, JudgedFlow flow) {
+    return new LinkKeys(fabric, flow.keys()).isSlow(link) && collisions.hasOthers(link, flow)
+        ? Collisions.adaptiveRouting(flow)
+        : Optional.empty();
   }
 
   /** The links, in both directions, that no choice of ports avoids. */
@@ -199,23 +244,30 @@ public final class LinkProbe implements Probe {
         Resource.LINK, at(load), share, cause, Remedy.list(Remedy.hardware(buffer)));
   }
 
-  private Evidence congested(JudgedFlow flow, Congestion congestion, double held) {
+  private Evidence congested(JudgedFlow flow, Congestion congestion, double held, double paced) {
     LinkLoad root = congestion.root();
     double sending = sending(flow, root);
-    double share = Math.max(sending, held);
-    Optional<Limit> collision =
-        collisions.on(new LinkKeys(fabric, flow.keys()).named(root.link()), flow);
+    double share = Math.max(sending, Math.max(held, paced));
+    ScenarioKeys keys = flow.keys();
+    LinkKeys links = new LinkKeys(fabric, keys);
+    Link link = links.named(root.link());
+    boolean used = congestion.onPath() || collisions.carriesWorkload(link, flow);
+    // A slow link is busier than its neighbours with no more than its share of the flows.
+    Optional<Limit> collision = links.isSlow(link) ? Optional.empty() : collisions.on(link, flow);
     if (collision.isPresent()) {
-      String victim =
-          congestion.onPath() ? "" : "; back-pressure from that link holds this flow up";
+      String victim = used ? "" : "; back-pressure from that link holds this flow up";
       return Evidence.busy(
           Resource.CONGESTION,
           at(root),
           share,
-          collision.get().reason() + victim,
-          collision.get().remedies());
+          collision.get().reason() + victim + cabling(link, links),
+          Stream.concat(
+                  collision.get().remedies().stream(),
+                  Remedy.list(LinkKeys.repair(links.outagesBeside(link)), links.widerUplinks(link))
+                      .stream())
+              .toList());
     }
-    if (congestion.onPath()) {
+    if (used) {
       String cause =
           "Several senders compete for the link %s, which is sending %s of the time"
               .formatted(root.link(), wholePercent(sending));
@@ -224,14 +276,23 @@ public final class LinkProbe implements Probe {
           Remedy.list(
               flow.hasManyPaths(fabric)
                   ? Remedy.setting(flow.keys().set("fabric.routing", "adaptive"))
-                  : flow.adjust(Adjustment.MORE_QPS));
+                  : flow.adjust(Adjustment.MORE_QPS).filter(unused -> moreQpsMayGain(keys)));
+      if (paced > sending && sending < UNDERUSED) {
+        return full(
+            flow,
+            Resource.CONGESTION,
+            root,
+            share,
+            cause
+                + ", since DCQCN holds them below line rate %s of the time"
+                    .formatted(wholePercent(paced)),
+            Stream.concat(lessPacing(keys).stream(), otherPaths.stream()).toList());
+      }
       return full(flow, Resource.CONGESTION, root, share, cause, otherPaths);
     }
     String cause =
         "Back-pressure from the link %s, which this workload does not use, holds it up"
             .formatted(root.link());
-    ScenarioKeys keys = flow.keys();
-    LinkKeys links = new LinkKeys(fabric, keys);
     List<Remedy> remedies =
         Remedy.list(
             flow.adjust(Adjustment.OTHER_SERVICE_LEVEL)
@@ -239,24 +300,29 @@ public final class LinkProbe implements Probe {
             Remedy.setting(
                 keys.set("fabric.congestion_control", "dcqcn")
                     .onlyIf(keys.text("fabric.layer").equals("roce"))),
-            links.faster(links.named(root.link())));
+            links.faster(link));
     return Evidence.busy(Resource.CONGESTION, at(root), share, cause, remedies);
+  }
+
+  /** They are hashed to further paths, or take a larger share from other workloads. */
+  private static boolean moreQpsMayGain(ScenarioKeys keys) {
+    return keys.text("fabric.routing").equals("ecmp") || keys.count("workloads") != 1;
   }
 
   private static Evidence paced(JudgedFlow flow, LinkLoad marking, double share) {
     String cause =
         "DCQCN holds it below line rate %s of the time, after marks that congestion at the link %s caused"
             .formatted(wholePercent(share), marking.link());
-    ScenarioKeys keys = flow.keys();
-    List<Remedy> remedies =
-        Remedy.list(
-            Remedy.setting(
-                keys.raise("fabric.ecn.kmin", Unit.SIZE, 4, LARGEST_BUFFER_BYTES),
-                keys.raise("fabric.ecn.kmax", Unit.SIZE, 4, LARGEST_BUFFER_BYTES)),
-            Remedy.setting(
-                keys.raise("fabric.dcqcn.hyper_increase", Unit.RATE, 8, FASTEST_INCREASE)),
-            Remedy.setting(keys.set("fabric.congestion_control", "none")));
-    return Evidence.busy(Resource.CONGESTION, at(marking), share, cause, remedies);
+    return Evidence.busy(Resource.CONGESTION, at(marking), share, cause, lessPacing(flow.keys()));
+  }
+
+  private static List<Remedy> lessPacing(ScenarioKeys keys) {
+    return Remedy.list(
+        Remedy.setting(
+            keys.raise("fabric.ecn.kmin", Unit.SIZE, 4, LARGEST_BUFFER_BYTES),
+            keys.raise("fabric.ecn.kmax", Unit.SIZE, 4, LARGEST_BUFFER_BYTES)),
+        Remedy.setting(keys.raise("fabric.dcqcn.hyper_increase", Unit.RATE, 8, FASTEST_INCREASE)),
+        Remedy.setting(keys.set("fabric.congestion_control", "none")));
   }
 
   private double sending(JudgedFlow flow, LinkLoad link) {

@@ -124,9 +124,23 @@ public final class RetransmitProbe implements Probe {
         ", since " + String.join(" and ", reasons),
         Remedy.list(
             cures.stream().flatMap(Optional::stream).reduce(Remedy::with),
+            routedAroundFromStart(keys, outages).filter(unused -> drops.linkDown() > 0),
             sooner,
             selective.filter(unused -> drops.loss() + drops.buffer() > 0),
             flow.adjust(Adjustment.FEWER_IN_FLIGHT).filter(unused -> drops.buffer() > 0)));
+  }
+
+  /** A cable that is down from the start is most likely meant as one that routes avoid already. */
+  private static Optional<Remedy> routedAroundFromStart(ScenarioKeys keys, List<String> outages) {
+    boolean fromStart =
+        outages.stream()
+            .allMatch(
+                fault ->
+                    keys.amount(fault + ".at", Unit.TIME) == 0
+                        && keys.text(fault + ".link").contains("<->"));
+    String delay = "fabric.reroute_delay";
+    return Remedy.setting(
+        KeyChange.to(delay, Unit.TIME, keys.amount(delay, Unit.TIME), 0).onlyIf(fromStart));
   }
 
   private static Limit withoutDrops(JudgedFlow flow, long leastPs) {
@@ -176,8 +190,9 @@ public final class RetransmitProbe implements Probe {
   private static Optional<Remedy> noLoss(ScenarioKeys keys) {
     List<KeyChange> changes =
         Stream.concat(Stream.of("fabric"), keys.items("fabric.links").stream())
-            .map(owner -> keys.set(owner + ".loss", "0"))
-            .filter(KeyChange::moves)
+            .map(owner -> owner + ".loss")
+            .filter(loss -> keys.number(loss, Unit.FRACTION) > 0)
+            .map(loss -> KeyChange.set(loss, "0"))
             .toList();
     return Remedy.ofAll(Kind.HARDWARE, changes);
   }

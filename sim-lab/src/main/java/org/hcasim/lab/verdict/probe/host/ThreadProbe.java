@@ -92,7 +92,7 @@ public final class ThreadProbe implements Probe {
                   flow.keys().has(flow.workload().path() + ".trace")
                       ? Remedy.list(postCost, threads, lists, signals)
                       : Remedy.list(lists, threads, postCost, signals, larger));
-          case APPLICATION -> new Limit("in the application", Remedy.list(threads));
+          case APPLICATION -> flow.limits().application();
           default -> new Limit("writing requests", Remedy.list(threads, postCost, signals, larger));
         };
     double busy = busy(flow, thread);
