@@ -67,7 +67,16 @@ class CheckCommandTest {
     // 64 messages of 4 KiB queue for a link that takes 355 ns for each.
     assertThat(Invocation.of("check", scenario).out())
         .containsPattern("p99 is 22\\d{3}\\S* \\(22\\.\\d+ us\\), expected at most 10us")
-        .contains("the bottleneck of w is link: ");
+        .contains(
+            "the longest stages of w are, on average, queue ", "the bottleneck of w is link: ");
+  }
+
+  @Test
+  void largeChangesAreListedBeforeSmallOnes() throws IOException {
+    check("--update");
+    edit(scenario, "\"mtu\"", "\"link_delay\": \"100ns\", \"mtu\"");
+
+    assertThat(check().out()).containsSubsequence("stages_ns.network", "workloads.w.gbps");
   }
 
   @Test

@@ -272,6 +272,21 @@ class ProgramScenarioTest {
   }
 
   @Test
+  void aFailedCheckNamesTheScriptThatHasChanged() throws IOException {
+    Programs.require("sh");
+    Path file = square();
+    String check = "check FILE --allow-programs --baseline OUT";
+    assertThat(invoke(check + " --update", file).status()).isZero();
+    assertThat(invoke(check, file).status()).isZero();
+
+    Files.writeString(folder.resolve("square.sh"), "echo is 1\n");
+
+    assertThat(invoke(check, file).out())
+        .containsPattern("input program_sha256.*square\\.sh")
+        .doesNotContain("same inputs");
+  }
+
+  @Test
   void execWritesAScenarioThatGivesTheSameResult() {
     Programs.require("sleep");
     Path file = folder.resolve("emitted.json");

@@ -35,6 +35,17 @@ class SweepCommandTest {
   }
 
   @Test
+  void aCollectivesTableHasItsBusBandwidth() {
+    Invocation sweep =
+        run(
+            sweep(scenario, out, "--vary", "workloads.w.collective.protocol=ll,simple"),
+            "--set=hosts={'n': {'adapter': 'connectx-5', 'count': 2, 'gpus': {}}}",
+            "--set=workloads.w={'pattern': 'collective', 'from': 'n', 'size': '64KiB'}");
+
+    assertThat(sweep.out()).containsPattern("protocol +w.gbps +w.collective.busbw_gbps");
+  }
+
+  @Test
   void aRowIsWhatRunGivesAndTheSummaryNamesTheKnee() throws IOException {
     Files.writeString(scenario, Files.readString(scenario).replace("500", "4000"));
     Invocation sweep = run(sweep(scenario, out, "--vary", DEPTH + "=1..256*4"));

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param fetchesLag whether a request waits for several WQE fetches before its own begins
  * @param stagesPs the mean time of a message in each stage, by the stage's name
  * @param medianLatencyPs 0 if no message was measured
- * @param longestStage the stage in which a message spends most time; null if none was measured
+ * @param longestStage the stage in which a posted message spends most time; null if none was
+ *     measured
  */
 public record WorkloadFacts(
     String path,

@@ -26,6 +26,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.param.TextInput;
 import org.hcasim.core.stat.StatField;
 import org.hcasim.lab.result.Result;
+import org.hcasim.lab.study.FileDigest;
 import org.hcasim.lab.study.Leaves;
 import org.hcasim.lab.study.compare.Change;
 import org.hcasim.lab.study.compare.Inputs;
@@ -39,6 +40,7 @@ import org.hcasim.lab.study.compare.Inputs;
 record Baseline(ObjectNode values, ObjectNode inputs, List<Tolerance> tolerances) {
   static final String DIGEST = "crc32";
 
+  private static final int DIGEST_DIGITS = 12;
   private static final int FORMAT = 1;
   private static final String TOLERANCES = "tolerances";
   private static final String INPUTS = "inputs";
@@ -52,6 +54,18 @@ record Baseline(ObjectNode values, ObjectNode inputs, List<Tolerance> tolerances
     values.remove(List.of("format", "scenario", INPUTS, TOLERANCES));
     JsonNode scenario = result.path(result.has(INPUTS) ? INPUTS : "scenario");
     return new Baseline(values, (ObjectNode) withFileNames(Inputs.of(scenario)), tolerances);
+  }
+
+  /** With the digests of these programs and scripts among its inputs, so that a new build shows. */
+  Baseline withPrograms(List<Path> files) {
+    ObjectNode more = inputs.deepCopy();
+    for (Path file : files) {
+      more.withObjectProperty("program_sha256")
+          .put(
+              file.getFileName().toString(),
+              FileDigest.of(file).toString().substring(0, DIGEST_DIGITS));
+    }
+    return new Baseline(values, more, tolerances);
   }
 
   /** A scenario names its files in full, but a baseline must read the same in every checkout. */

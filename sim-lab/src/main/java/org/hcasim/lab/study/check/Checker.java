@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,11 +14,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
-import org.hcasim.core.Finding;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
-import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.output.OutputFiles;
 import org.hcasim.lab.result.Judgement;
@@ -31,12 +30,11 @@ import org.hcasim.lab.study.Workers;
 import org.hcasim.lab.study.check.CheckResult.Status;
 import org.hcasim.lab.study.compare.Change;
 import org.hcasim.lab.study.compare.Inputs;
-import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scenarios, and holds each to its expectations and to its baseline. */
 public final class Checker {
-  private static final int MAX_WARNINGS = 3;
+  private static final double LARGE_CHANGE = 0.05;
 
   private final @Nullable Path baselines;
   private final boolean update;
@@ -97,7 +95,7 @@ public final class Checker {
       }
       Scenario scenario = ScenarioSource.read(file).allowingPrograms(allowsPrograms).check();
       Result result = heap.run(scenario);
-      return judge(file, result, Judgement.of(result, scenario.expectations()));
+      return judge(file, scenario, result);
     } catch (BadInputException e) {
       return new CheckResult(
           file, Status.INVALID, "bad input", List.of(String.valueOf(e.getMessage())));
@@ -117,7 +115,8 @@ public final class Checker {
         && file.get("outcome") == null;
   }
 
-  private CheckResult judge(Path file, Result result, Judgement judgement) {
+  private CheckResult judge(Path file, Scenario scenario, Result result) {
+    Judgement judgement = Judgement.of(result, scenario.expectations());
     List<String> summary = new ArrayList<>();
     List<String> details = new ArrayList<>();
     Status status = Status.PASSED;
@@ -130,8 +129,8 @@ public final class Checker {
       status = Status.MISSED;
     }
     judgement.missed().forEach(check -> details.add(check.text()));
-    if (status == Status.MISSED) {
-      details.addAll(causes(result, judgement));
+    if (status != Status.PASSED) {
+      details.addAll(Causes.of(result, judgement));
     }
     summary.add(
         judgement.missed().isEmpty()
@@ -139,7 +138,7 @@ public final class Checker {
             : count(judgement.missed().size(), "expectation") + " missed");
     if (baselines != null) {
       CheckResult compared =
-          againstBaseline(ScenarioFiles.baselineOf(file, baselines), result, status);
+          againstBaseline(ScenarioFiles.baselineOf(file, baselines), scenario, result, status);
       status = status == Status.PASSED ? compared.status() : status;
       summary.add(compared.summary());
       details.addAll(compared.details());
@@ -150,34 +149,7 @@ public final class Checker {
     return new CheckResult(file, status, String.join("; ", summary), details);
   }
 
-  /** The run's warnings, and what limits each workload that missed an expectation. */
-  private static List<String> causes(Result result, Judgement judgement) {
-    List<String> causes = new ArrayList<>();
-    result
-        .fields()
-        .workloads()
-        .forEach(
-            (name, workload) -> {
-              Bottleneck limit = workload.bottleneck();
-              if (limit != null
-                  && judgement.missed().stream()
-                      .anyMatch(
-                          check ->
-                              KeyPath.covers("workloads." + name, check.expectation().path()))) {
-                causes.add(
-                    "the bottleneck of %s is %s: %s"
-                        .formatted(name, Names.of(limit.resource()), limit.explanation()));
-              }
-            });
-    result
-        .fields()
-        .findingTexts(Finding.Kind.WARNING)
-        .limit(MAX_WARNINGS)
-        .forEach(text -> causes.add("warning: " + text));
-    return causes;
-  }
-
-  private CheckResult againstBaseline(Path file, Result result, Status soFar) {
+  private CheckResult againstBaseline(Path file, Scenario scenario, Result result, Status soFar) {
     boolean damaged = Baseline.isDamaged(file);
     if (damaged && !update) {
       throw new BadInputException(
@@ -186,7 +158,7 @@ public final class Checker {
     Baseline old = Files.exists(file) && !damaged ? Baseline.read(file) : null;
     List<Tolerance> rules = new ArrayList<>(old == null ? List.of() : old.tolerances());
     rules.addAll(tolerances);
-    Baseline now = Baseline.of(result.json(), rules);
+    Baseline now = Baseline.of(result.json(), rules).withPrograms(scenario.programFiles());
     Set<String> fields = now.leaves().keySet();
     tolerances.stream().filter(t -> fields.stream().anyMatch(t::covers)).forEach(applied::add);
     List<Change> changes =
@@ -211,7 +183,7 @@ public final class Checker {
     }
     List<String> lines = new ArrayList<>();
     List<Change> off = new ArrayList<>();
-    for (Change change : changes) {
+    for (Change change : largeFirst(changes)) {
       Tolerance rule =
           Lists.reverse(rules).stream()
               .filter(r -> r.covers(change.path()))
@@ -238,6 +210,14 @@ public final class Checker {
     String summary =
         changes.isEmpty() ? "same as the baseline" : "within tolerance of the baseline";
     return new CheckResult(file, Status.PASSED, summary, lines, inputs, off);
+  }
+
+  /** The terminal shows only the first few. Each of the two groups keeps the result's order. */
+  private static List<Change> largeFirst(List<Change> changes) {
+    return changes.stream()
+        .sorted(
+            Comparator.comparing(change -> change.isNumeric() && change.magnitude() < LARGE_CHANGE))
+        .toList();
   }
 
   private static String line(Change change, Tolerance rule) {

@@ -42,7 +42,7 @@ public record Change(String path, JsonNode before, JsonNode after) {
   }
 
   /** The size of a numeric change, as a share of the larger value. */
-  double magnitude() {
+  public double magnitude() {
     double a = before.asDouble();
     double b = after.asDouble();
     return Math.abs(b - a) / Math.max(Math.abs(a), Math.abs(b));

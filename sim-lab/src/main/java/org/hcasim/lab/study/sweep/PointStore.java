@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +20,7 @@ import org.hcasim.core.param.JsonText;
 import org.hcasim.core.param.Params;
 import org.hcasim.lab.output.OutputFiles;
 import org.hcasim.lab.scenario.Scenario;
+import org.hcasim.lab.study.FileDigest;
 import org.hcasim.lab.study.Row;
 
 /**
@@ -65,22 +64,14 @@ final class PointStore {
       for (String key : List.of("trace", "schedule")) {
         if (workload.path(key).isTextual()) {
           Path file = scenario.source().folder().resolve(workload.path(key).asText());
-          hasher.putBytes(fileDigests.computeIfAbsent(file, PointStore::digest).asBytes());
+          hasher.putBytes(fileDigests.computeIfAbsent(file, FileDigest::of).asBytes());
         }
       }
     }
     for (Path program : scenario.programFiles()) {
-      hasher.putBytes(fileDigests.computeIfAbsent(program, PointStore::digest).asBytes());
+      hasher.putBytes(fileDigests.computeIfAbsent(program, FileDigest::of).asBytes());
     }
     return hasher.hash().toString().substring(0, KEY_DIGITS);
-  }
-
-  private static HashCode digest(Path file) {
-    try {
-      return MoreFiles.asByteSource(file).hash(Hashing.sha256());
-    } catch (IOException e) {
-      throw new BadInputException(file + ": the trace, schedule or program cannot be read", e);
-    }
   }
 
   void save(String key, Row row) {

@@ -2,6 +2,7 @@ package org.hcasim.lab.study.sweep;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +25,7 @@ import org.hcasim.lab.study.Grid;
 import org.hcasim.lab.study.Metric;
 import org.hcasim.lab.study.Row;
 import org.hcasim.lab.study.SettingColumns;
+import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +37,6 @@ public final class SweepResults {
   public static final int LEAD = 0;
 
   private static final int MAX_WORKLOADS = 16;
-
-  private static final List<String> FIELDS = List.of("gbps", "latency_ns.p99");
 
   private final Sweep sweep;
   private final Scenario scenario;
@@ -60,7 +61,7 @@ public final class SweepResults {
         IntStream.range(0, axes.size()).filter(a -> axes.get(a).isSeed()).findFirst().orElse(-1);
     grid = new Grid(axes.stream().filter(axis -> !axis.isSeed()).toList());
     scenario = sweep.variants().probe();
-    tracked = tracked(scenario.spec().workloads().keySet(), lead);
+    tracked = tracked(scenario.spec().workloads(), lead);
     for (List<Integer> setting : grid.settings()) {
       points.add(summarise(setting));
     }
@@ -76,15 +77,29 @@ public final class SweepResults {
     }
   }
 
-  private static List<TrackedMetric> tracked(Set<String> workloads, @Nullable Metric lead) {
+  private static List<TrackedMetric> tracked(
+      Map<String, WorkloadSpec> specs, @Nullable Metric lead) {
+    Set<String> workloads = specs.keySet();
     List<TrackedMetric> tracked = new ArrayList<>();
     if (lead != null) {
       tracked.add(new TrackedMetric(lead.workloadAmong(workloads), lead));
     }
-    for (String workload : workloads.stream().limit(MAX_WORKLOADS).toList()) {
-      FIELDS.forEach(field -> tracked.add(new TrackedMetric(workload, Metric.of(workload, field))));
+    for (Map.Entry<String, WorkloadSpec> workload :
+        Iterables.limit(specs.entrySet(), MAX_WORKLOADS)) {
+      for (String field : List.of("gbps", besideThroughput(workload.getValue()))) {
+        tracked.add(new TrackedMetric(workload.getKey(), Metric.of(workload.getKey(), field)));
+      }
     }
     return tracked.stream().distinct().toList();
+  }
+
+  /** The latency of single messages says little about a collective or a schedule. */
+  private static String besideThroughput(WorkloadSpec spec) {
+    return switch (spec.pattern()) {
+      case COLLECTIVE -> "collective.busbw_gbps";
+      case GOAL -> "schedule.finish_ns";
+      default -> "latency_ns.p99";
+    };
   }
 
   private SweepPoint summarise(List<Integer> setting) {

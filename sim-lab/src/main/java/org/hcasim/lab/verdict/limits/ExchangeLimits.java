@@ -66,6 +66,11 @@ public record ExchangeLimits(Plan plan, String path, KeyedLimits keyed, Optional
 
   @Override
   public Optional<Remedy> adjust(Adjustment adjustment) {
+    if (adjustment == Adjustment.SHORT_RNR_WAIT
+        && plan.kind() instanceof OperationsKind kind
+        && kind.answersEveryCall()) {
+      return Optional.empty();
+    }
     return adjustment == Adjustment.FASTER_SERVICE
         ? shorterCompute()
         : keyed.adjust(adjustment).flatMap(this::allowed);

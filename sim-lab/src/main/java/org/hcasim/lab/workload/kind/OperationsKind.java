@@ -120,6 +120,18 @@ public record OperationsKind(
         : Math.min(windows, (double) threads * spec.threadDepth());
   }
 
+  /**
+   * Whether each operation with a message ends in one to its caller, who so cannot outrun the
+   * others.
+   */
+  public boolean answersEveryCall() {
+    return stagings.values().iterator().next().scripts().stream()
+        .map(script -> script.moves().stream().filter(move -> move.spec().isMessage()).toList())
+        .allMatch(
+            messages ->
+                messages.isEmpty() || messages.get(messages.size() - 1).to() == Cast.CALLER);
+  }
+
   /** The operation with this index in {@link #names}. */
   public OperationSpec operation(int index) {
     return requireNonNull(requireNonNull(calls.spec().operations()).get(names.get(index)));

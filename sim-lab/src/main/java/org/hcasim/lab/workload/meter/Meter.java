@@ -2,6 +2,7 @@ package org.hcasim.lab.workload.meter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -194,7 +195,10 @@ public final class Meter {
     MeterPart whole = whole();
     long untilPs = Math.max(whole.lastClosedPs, endPs);
     Stage longest =
-        Collections.max(whole.latencies.stagesPs().entrySet(), Map.Entry.comparingByValue())
+        Collections.max(
+                Maps.filterKeys(whole.latencies.stagesPs(), stage -> stage != Stage.OFFERED_WAIT)
+                    .entrySet(),
+                Map.Entry.comparingByValue())
             .getKey();
     Map<String, Long> stagesPs = new LinkedHashMap<>();
     whole.latencies.stagesPs().forEach((stage, timePs) -> stagesPs.put(Names.of(stage), timePs));

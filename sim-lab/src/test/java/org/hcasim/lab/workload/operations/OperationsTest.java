@@ -161,6 +161,8 @@ class OperationsTest {
             ".messages_per_qp=200",
             ".arrival={'rate':'" + rate + "'}");
     assertThat(text(result, "bottleneck.resource")).isEqualTo(resource);
+    assertThat(text(result, "bottleneck.explanation"))
+        .doesNotContain("offered_wait", "min_rnr_timer");
   }
 
   @Test
