@@ -327,6 +327,16 @@ static void loaded(void) {
   CHECK(!dlopen("$ORIGIN/verbs", RTLD_NOW) && strstr(dlerror(), "executable"));
 }
 
+static void stalls_after_traffic(void) {
+  struct endpoint end = looped(IBV_QPT_RC, 16);
+  for (int round = 0; round < 2; round++) {
+    usleep(100000);
+    CHECK(post(end.qp, write_to((uintptr_t)end.buffer, end.mr->rkey), range(&end, 0, 8)) == 0);
+    CHECK(next_completion(end.cq).status == IBV_WC_SUCCESS);
+  }
+  pause();
+}
+
 static void on_any_adapter(void) {
   loaded();
   payloads();
@@ -345,4 +355,4 @@ static void on_mlx5(void) {
 }
 
 MAIN(CASE(on_any_adapter), CASE(on_mlx5), CASE(bad_inline_pointer), CASE(not_modelled),
-     CASE(entry_points))
+     CASE(entry_points), CASE(stalls_after_traffic))

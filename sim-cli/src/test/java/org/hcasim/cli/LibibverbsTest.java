@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,15 @@ class LibibverbsTest {
             text -> assertThat(text).contains("ibv_attach_mcast"),
             text -> assertThat(text).contains("ibv_alloc_null_mr"),
             text -> assertThat(text).contains("EINVAL from ibv_create_cq", "1 to 4194303"));
+  }
+
+  @Test
+  void aStalledRunEndsWhenItsLastProgramBeginsToWait() {
+    JsonNode result = Programs.exec(null, verbs("stalls_after_traffic"), "--json").json();
+
+    assertThat(result.path("outcome").asText()).isEqualTo("stalled");
+    // It sleeps for 200 ms, and its few verbs calls take less than 1 ms.
+    assertThat(result.path("simulated_ns").asDouble()).isBetween(200e6, 201e6);
   }
 
   @Test

@@ -12,6 +12,9 @@ public final class Timer {
   private final LongConsumer onTick = this::tick;
   private final int rank;
 
+  /** What it adds to the scheduler's work while it runs: 1, or 0 if it only observes. */
+  private final int weight;
+
   private long deadlinePs = Time.NEVER;
   private long tickPs = Time.NEVER;
   private long tickNumber;
@@ -22,9 +25,19 @@ public final class Timer {
 
   /** A timer that a {@link Signal} may start. Its rank is as in {@link Scheduler#send}. */
   public Timer(Scheduler scheduler, Runnable onExpiry, int rank) {
+    this(scheduler, onExpiry, rank, 1);
+  }
+
+  private Timer(Scheduler scheduler, Runnable onExpiry, int rank, int weight) {
     this.scheduler = scheduler;
     this.onExpiry = onExpiry;
     this.rank = rank;
+    this.weight = weight;
+  }
+
+  /** A timer for an observer. It expires only if other events keep the run going until then. */
+  public static Timer observing(Scheduler scheduler, Runnable onExpiry) {
+    return new Timer(scheduler, onExpiry, Event.LOCAL, 0);
   }
 
   public boolean isRunning() {
@@ -34,7 +47,7 @@ public final class Timer {
   /** Sets the deadline, in place of any other. */
   public void startAt(long timePs) {
     if (!isRunning()) {
-      scheduler.liveEvents++;
+      scheduler.liveEvents += weight;
     }
     deadlinePs = timePs;
     if (timePs < tickPs) {
@@ -44,7 +57,7 @@ public final class Timer {
 
   public void stop() {
     if (isRunning()) {
-      scheduler.liveEvents--;
+      scheduler.liveEvents -= weight;
       deadlinePs = Time.NEVER;
     }
   }

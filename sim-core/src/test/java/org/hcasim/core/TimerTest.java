@@ -22,6 +22,17 @@ class TimerTest {
   }
 
   @Test
+  void anObservingOneExpiresOnlyWhileOtherEventsAreLeft() {
+    Timer observing = Timer.observing(scheduler, () -> expiries.add(scheduler.nowPs()));
+    observing.startAt(30);
+    scheduler.schedule(unused -> observing.startAt(90), 0, 50);
+    scheduler.run();
+    assertThat(expiries).containsExactly(30L);
+    assertThat(scheduler.nowPs()).isEqualTo(50);
+    assertThat(scheduler.hasWork()).isFalse();
+  }
+
+  @Test
   void movedEarlierItExpiresOnce() {
     timer.startAt(900);
     timer.startAt(300);

@@ -60,7 +60,7 @@ final class TrafficJudging implements Judging {
     untilCompleted = null;
     if (soon == null) {
       soon =
-          new Timer(
+          Timer.observing(
               flow.source().site().host().scheduler(), () -> untilCompleted = judge(completedPs));
     }
     soon.startAt(completedPs + (completedPs - meter.measuredFromPs()) / SOON_DIVISOR);
@@ -74,7 +74,7 @@ final class TrafficJudging implements Judging {
   @Override
   public Verdict verdict(long untilPs) {
     if (soon != null) {
-      // It would keep the run going after the programs have ended.
+      // Other workloads may go on, and this verdict is the last.
       soon.stop();
     }
     return untilCompleted != null && untilPs <= completedPs ? untilCompleted : judge(untilPs);
