@@ -27,7 +27,7 @@ public record Proc(int pid) {
   }
 
   /** Whether it is gone, or is only waiting for its parent to take its status. */
-  public boolean hasEnded() {
+  boolean hasEnded() {
     List<String> fields = stat("stat");
     return fields.isEmpty() || (fields.get(STATE).equals("Z") && fields.get(THREADS).equals("1"));
   }

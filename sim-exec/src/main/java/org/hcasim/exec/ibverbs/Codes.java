@@ -7,19 +7,15 @@ import java.util.Set;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.verbs.AsyncEvent;
 import org.hcasim.hca.verbs.CompletionOpcode;
-import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpState;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.hca.verbs.Status;
 
-/** The numbers of libibverbs and of Linux for what the model names. */
+/** The numbers of libibverbs for what the model names. */
 @SuppressWarnings("EnumOrdinal") // These enums say that their ordinals are libibverbs' values.
 final class Codes {
-  static final int ENODATA = 61;
-  static final int EAGAIN = 11;
-  static final int EFAULT = 14;
 
   private static final ImmutableList<Opcode> OPCODES =
       ImmutableList.copyOf(EnumSet.range(Opcode.RDMA_WRITE, Opcode.SEND_WITH_INV));
@@ -29,16 +25,6 @@ final class Codes {
   private static final int MTU_4096 = 5;
 
   private Codes() {}
-
-  static int of(Errno errno) {
-    return switch (errno) {
-      case ENOMEM -> 12;
-      case EBUSY -> 16;
-      case EINVAL -> 22;
-      case ENOSYS -> 38;
-      case EOPNOTSUPP -> 95;
-    };
-  }
 
   static int of(AsyncEvent.Kind kind) {
     return switch (kind) {

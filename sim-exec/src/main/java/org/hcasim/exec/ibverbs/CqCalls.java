@@ -1,12 +1,12 @@
 package org.hcasim.exec.ibverbs;
 
+import org.hcasim.core.Time;
 import org.hcasim.exec.call.Call;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.verbs.CompletionQueue;
 
 /** The calls of cq.c and events.c. */
 final class CqCalls {
-  private static final long PS_PER_US = 1_000_000;
 
   private CqCalls() {}
 
@@ -55,7 +55,7 @@ final class CqCalls {
   }
 
   private static long moderate(Call call, VerbsProcess process) {
-    queue(call, process).moderate(call.get32(), call.get32() * PS_PER_US);
+    queue(call, process).moderate(call.get32(), call.get32() * Time.US);
     return 0;
   }
 

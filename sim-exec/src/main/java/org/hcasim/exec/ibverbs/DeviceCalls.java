@@ -1,14 +1,15 @@
 package org.hcasim.exec.ibverbs;
 
 import java.util.List;
+import org.hcasim.core.Time;
 import org.hcasim.exec.call.BadCallException;
 import org.hcasim.exec.call.Call;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.call.EventFd;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.verbs.Context;
 import org.hcasim.hca.verbs.DeviceAttributes;
-import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.Gid;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QpType;
@@ -17,10 +18,9 @@ import org.hcasim.hca.verbs.QpType;
 final class DeviceCalls {
   private static final int GID_TYPE_ROCE_V1 = 1;
   private static final int GID_TYPE_ROCE_V2 = 2;
-  private static final long PS_PER_NS = 1000;
 
   /** Reading the adapter's clock crosses the bus and back. */
-  private static final long CLOCK_READ_PS = 1_000_000;
+  private static final long CLOCK_READ_PS = Time.US;
 
   private DeviceCalls() {}
 
@@ -93,7 +93,7 @@ final class DeviceCalls {
     OpenDevice device = process.get(call.get32(), OpenDevice.class);
     int index = call.get32();
     if (index < 0 || index >= device.port.gids().size()) {
-      return -Codes.ENODATA;
+      return -Errnos.ENODATA;
     }
     Gid gid = device.port.gids().get(index);
     call.put64(gid.prefix()).put64(gid.interfaceId());
@@ -107,7 +107,7 @@ final class DeviceCalls {
   private static long queryPkey(Call call, VerbsProcess process) {
     List<Integer> pkeys = process.get(call.get32(), OpenDevice.class).port.pkeys();
     int index = call.get32();
-    return index < 0 || index >= pkeys.size() ? -Codes.of(Errno.EINVAL) : pkeys.get(index);
+    return index < 0 || index >= pkeys.size() ? -Errnos.EINVAL : pkeys.get(index);
   }
 
   private static long readClock(Call call, VerbsProcess process) {
@@ -115,6 +115,6 @@ final class DeviceCalls {
       throw Refusals.unsupported("this adapter has no clock that programs can read");
     }
     call.cpu().spend(CLOCK_READ_PS);
-    return (call.cpu().nowPs() - CLOCK_READ_PS / 2) / PS_PER_NS;
+    return (call.cpu().nowPs() - CLOCK_READ_PS / 2) / Time.NS;
   }
 }

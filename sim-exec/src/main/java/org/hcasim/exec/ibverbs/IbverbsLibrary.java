@@ -1,7 +1,9 @@
 package org.hcasim.exec.ibverbs;
 
+import org.hcasim.core.Time;
 import org.hcasim.exec.call.Calls;
 import org.hcasim.exec.call.Library;
+import org.hcasim.exec.call.PerProcess;
 import org.hcasim.exec.call.ProgramHost;
 
 /** libibverbs for the programs of one run. */
@@ -10,9 +12,16 @@ public final class IbverbsLibrary implements Library {
    * The time of a call that goes to the kernel and the firmware. It is an estimate at the low end.
    * It passes before the call takes effect, so that a QP has sent its last ACK before it is gone.
    */
-  static final long COMMAND_PS = 10_000_000;
+  static final long COMMAND_PS = 10 * Time.US;
 
-  private final VerbsProcesses processes = new VerbsProcesses();
+  /**
+   * Handles are unique in the run, so that a child of a fork cannot take its parent's for its own.
+   */
+  private int lastHandle;
+
+  private final PerProcess<VerbsProcess> processes =
+      new PerProcess<>(
+          program -> new VerbsProcess(program, () -> ++lastHandle), VerbsProcess::ended);
 
   @Override
   public void define(Calls calls) {

@@ -1,6 +1,7 @@
 package org.hcasim.exec.ibverbs;
 
 import org.hcasim.exec.call.Call;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.verbs.Access;
 import org.hcasim.hca.verbs.AddressHandle;
@@ -40,7 +41,7 @@ final class MemoryCalls {
     boolean writable = (access & (Access.ALL & ~Access.REMOTE_READ)) != 0;
     if (!process.memory().space.holds(address, lengthBytes)
         || !process.program.memory().isMapped(address, lengthBytes, writable)) {
-      return -Codes.EFAULT;
+      return -Errnos.EFAULT;
     }
     MemoryRegion region =
         old == null

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 import org.hcasim.exec.call.BadCallException;
 import org.hcasim.exec.call.Call;
-import org.hcasim.hca.verbs.Errno;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.hca.verbs.KeyOperation;
 import org.hcasim.hca.verbs.Opcode;
 import org.hcasim.hca.verbs.QueuePair;
@@ -28,7 +28,7 @@ final class PostCalls {
     QueuePair qp = pair.qp();
     int roomNeeded = call.get32();
     if (roomNeeded > 0 && roomNeeded > qp.sendRoom()) {
-      return -Codes.of(Errno.ENOMEM);
+      return -Errnos.ENOMEM;
     }
     int count = 0;
     try {
@@ -37,7 +37,7 @@ final class PostCalls {
       }
       int accepted = count == 0 ? 0 : qp.postSend(sends, count);
       call.put32(accepted);
-      return accepted == count ? 0 : -Codes.of(qp.refusal());
+      return accepted == count ? 0 : -Errnos.of(qp.refusal());
     } finally {
       process.memory().unstage();
     }
@@ -114,12 +114,12 @@ final class PostCalls {
     if (process.get(handle, VerbsObject.class) instanceof VerbsObject.Srq srq) {
       int accepted = srq.queue().postReceive(receives, count);
       call.put32(accepted);
-      return accepted == count ? 0 : -Codes.of(srq.queue().refusal());
+      return accepted == count ? 0 : -Errnos.of(srq.queue().refusal());
     }
     QueuePair qp = process.get(handle, VerbsObject.Pair.class).qp();
     int accepted = qp.postReceive(receives, count);
     call.put32(accepted);
-    return accepted == count ? 0 : -Codes.of(qp.refusal());
+    return accepted == count ? 0 : -Errnos.of(qp.refusal());
   }
 
   private SendRequest send(int index) {

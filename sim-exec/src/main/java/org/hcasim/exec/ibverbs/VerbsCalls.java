@@ -2,10 +2,11 @@ package org.hcasim.exec.ibverbs;
 
 import org.hcasim.exec.call.Call;
 import org.hcasim.exec.call.Calls;
+import org.hcasim.exec.call.PerProcess;
 import org.hcasim.hca.verbs.RefusedException;
 
 /** Defines calls whose handlers get the state of the calling process. */
-record VerbsCalls(Calls calls, VerbsProcesses processes) {
+record VerbsCalls(Calls calls, PerProcess<VerbsProcess> processes) {
   @FunctionalInterface
   interface VerbsHandler {
     /** See {@link Calls.Handler}. */
@@ -13,7 +14,7 @@ record VerbsCalls(Calls calls, VerbsProcesses processes) {
   }
 
   void define(String name, VerbsHandler handler) {
-    calls.define(name, call -> handler.handle(call, processes.of(call.process())));
+    calls.define(name, call -> handler.handle(call, processes.of(call)));
   }
 
   /** For a call whose errno tells the user little: the reason of its first refusal is a notice. */

@@ -13,11 +13,11 @@ import org.hcasim.hca.node.Host;
  *
  * @param index its place in the list
  */
-public record VerbsDevice(int index, Adapter adapter, int portIndex) {
+record VerbsDevice(int index, Adapter adapter, int portIndex) {
   /** The loopback interface has the index 1. */
   private static final int FIRST_INTERFACE_INDEX = 2;
 
-  public static List<VerbsDevice> of(Host host) {
+  static List<VerbsDevice> of(Host host) {
     List<VerbsDevice> devices = new ArrayList<>();
     for (Adapter adapter : host.adapters()) {
       for (int port = 0; port < adapter.ports().size(); port++) {
@@ -27,20 +27,20 @@ public record VerbsDevice(int index, Adapter adapter, int portIndex) {
     return devices;
   }
 
-  public String name() {
+  String name() {
     return adapter.model().family().vendor().devicePrefix() + index;
   }
 
-  public Port port() {
+  Port port() {
     return adapter.ports().get(portIndex);
   }
 
   /** Its LID, which is also its GUID. */
-  public int lid() {
+  int lid() {
     return port().address() + 1;
   }
 
-  public boolean isRoce() {
+  boolean isRoce() {
     return port().layer() == Layer.ROCE;
   }
 

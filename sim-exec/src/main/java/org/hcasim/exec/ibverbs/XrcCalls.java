@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import java.util.HashMap;
 import java.util.Map;
 import org.hcasim.exec.call.Call;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.verbs.CompletionQueue;
@@ -57,7 +58,7 @@ final class XrcCalls {
         new DomainName(
             device.listed.adapter(), file.isEmpty() ? "unnamed " + unnamedDomains++ : file);
     if (!creates && !domainHolds.contains(name)) {
-      return -Codes.EAGAIN;
+      return -Errnos.EAGAIN;
     }
     if (exclusive && domainHolds.contains(name)) {
       throw Refusals.invalid("O_EXCL is set, and the file already has an XRC domain");

@@ -34,7 +34,7 @@ public record NetworkInterface(String name, int address, int mtuBytes, int hardw
     return all;
   }
 
-  public String addressText() {
+  String addressText() {
     return InetAddresses.fromInteger(address).getHostAddress();
   }
 }

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import org.hcasim.exec.call.BadCallException;
 import org.hcasim.exec.call.Call;
 import org.hcasim.exec.call.Calls;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.call.ProgramProcess;
 import org.hcasim.exec.channel.Channel;
 import org.hcasim.hca.verbs.Cpu;
@@ -44,11 +45,11 @@ final class CurrentCall implements Call {
       }
       return result;
     } catch (RefusedException refusal) {
-      return -Errors.numberOf(refusal.errno());
+      return -Errnos.of(refusal.errno());
     } catch (BadCallException | BufferUnderflowException | BufferOverflowException bad) {
       String problem = bad instanceof BadCallException ? bad.getMessage() : "it has a wrong length";
       caller.process.notice("got EINVAL from " + calls.nameOf(number) + ": " + problem + ".");
-      return -Errors.EINVAL;
+      return -Errnos.EINVAL;
     }
   }
 
@@ -59,8 +60,8 @@ final class CurrentCall implements Call {
           source instanceof WaitCalls.SystemCall call
               ? call.polling()
               : "polls a completion queue that stays empty";
-      int endedBy = Wait.RESUMED | Wait.MEMORY | Wait.IO | Wait.SIGNAL;
-      caller.await(new Wait(activity, endedBy, nowPs + holdPs));
+      int endedBy = CallWait.RESUMED | CallWait.MEMORY | CallWait.IO | CallWait.SIGNAL;
+      caller.await(new CallWait(activity, endedBy, nowPs + holdPs));
     }
   }
 
@@ -131,7 +132,8 @@ final class CurrentCall implements Call {
   @Override
   public void pause(long durationPs) {
     thread().vainLoop.end();
-    thread().await(new Wait("creates, changes or destroys queues", 0, cpu().nowPs() + durationPs));
+    thread()
+        .await(new CallWait("creates, changes or destroys queues", 0, cpu().nowPs() + durationPs));
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.hcasim.exec.process;
 
 import com.google.common.base.Splitter;
 import java.util.List;
+import org.hcasim.exec.call.Errnos;
 
 /**
  * How a program ended.
@@ -13,7 +14,7 @@ public record Ending(long timePs, int exitStatus, String text) {
   static final int SIGNALLED = 128;
   static final int SIGKILL = 9;
   private static final int CANNOT_RUN = 126;
-  private static final int ENOENT = 2;
+
   private static final List<String> SIGNALS =
       Splitter.on(' ')
           .splitToList("0 HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM");
@@ -28,7 +29,7 @@ public record Ending(long timePs, int exitStatus, String text) {
   }
 
   static Ending ofFailedExec(long timePs, int errno) {
-    String cause = errno == ENOENT ? "its interpreter does not exist" : "errno " + errno;
+    String cause = errno == Errnos.ENOENT ? "its interpreter does not exist" : "errno " + errno;
     return new Ending(timePs, CANNOT_RUN, "could not be started (" + cause + ")");
   }
 }

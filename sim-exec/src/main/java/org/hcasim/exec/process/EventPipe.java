@@ -47,7 +47,7 @@ final class EventPipe implements EventFd {
       throw new UncheckedIOException(e);
     }
     isRaised = true;
-    process.program.host.threads.forEach(thread -> thread.tell(Wait.IO));
+    process.program.host.threads.forEach(thread -> thread.tell(CallWait.IO));
   }
 
   @Override

@@ -32,10 +32,10 @@ final class Futexes {
       Futex futex = waiter.getValue();
       if (thread.process == process && futex.address == address && woken < most) {
         all.remove();
-        thread.tell(Wait.FUTEX_WAKE);
+        thread.tell(CallWait.FUTEX_WAKE);
         woken++;
       } else if (thread.process != process && isShared && futex.isShared) {
-        thread.tell(Wait.SIGNAL);
+        thread.tell(CallWait.SIGNAL);
       }
     }
     return woken;

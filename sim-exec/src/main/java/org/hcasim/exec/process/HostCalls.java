@@ -3,6 +3,7 @@ package org.hcasim.exec.process;
 import com.google.common.net.InetAddresses;
 import java.util.List;
 import java.util.OptionalInt;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.network.HostFiles;
 import org.hcasim.exec.network.NetworkInterface;
 
@@ -34,14 +35,14 @@ final class HostCalls {
               + InetAddresses.fromInteger(address).getHostAddress()
               + ", which no simulated host has. Hosts are reached by their names.");
     }
-    return first.orElse(-Errors.ENETUNREACH);
+    return first.orElse(-Errnos.ENETUNREACH);
   }
 
   private static long describeInterface(RealThread thread, CurrentCall call) {
     List<NetworkInterface> all = thread.process.program.host.files.interfaces();
     long index = call.get64();
     if (index < 1 || index > all.size()) {
-      return -Errors.ENODEV;
+      return -Errnos.ENODEV;
     }
     NetworkInterface one = all.get((int) index - 1);
     call.putText(one.name()).put32(one.address()).put32(one.mtuBytes()).put32(one.hardware());

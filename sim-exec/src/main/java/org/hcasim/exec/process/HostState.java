@@ -22,7 +22,7 @@ final class HostState {
   void announceTurn(RealThread ran) {
     for (int i = 0; i < threads.size(); i++) {
       if (threads.get(i) != ran) {
-        threads.get(i).tell(Wait.OTHERS_TURN);
+        threads.get(i).tell(CallWait.OTHERS_TURN);
       }
     }
   }

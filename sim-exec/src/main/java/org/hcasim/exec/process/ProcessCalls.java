@@ -3,6 +3,7 @@ package org.hcasim.exec.process;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.channel.Channel;
 import org.hcasim.exec.channel.Proc;
 
@@ -37,7 +38,7 @@ final class ProcessCalls {
     Turns turns = thread.process.program.turns;
     if (turns.threads.size() >= MAX_THREADS) {
       thread.process.notice("got EAGAIN: a run may have " + MAX_THREADS + " threads at once.");
-      return -Errors.EAGAIN;
+      return -Errnos.EAGAIN;
     }
     return turns.ids.next();
   }
@@ -70,7 +71,7 @@ final class ProcessCalls {
     int target = (int) call.get64();
     boolean isKill = call.get64() != 0;
     List<RealThread> threads = List.copyOf(thread.process.program.turns.threads);
-    threads.forEach(each -> each.tell(Wait.SIGNAL));
+    threads.forEach(each -> each.tell(CallWait.SIGNAL));
     thread.process.program.turns.announceIo();
     int group = target == 0 ? thread.process.proc.group() : -target;
     for (RealProcess process : threads.stream().map(each -> each.process).distinct().toList()) {

@@ -37,7 +37,7 @@ final class RealProcess implements ProgramProcess {
     this.program = program;
     this.id = id;
     this.proc = proc;
-    this.memory = new RealMemory(proc, () -> tellThreads(Wait.MEMORY));
+    this.memory = new RealMemory(proc, () -> tellThreads(CallWait.MEMORY));
   }
 
   /**
@@ -95,7 +95,7 @@ final class RealProcess implements ProgramProcess {
       remove(thread);
       program.turns.futexes.wake(this, joinAddress, false, Integer.MAX_VALUE);
       // It may have been the one that watched the timers, or was to take a signal.
-      tellThreads(Wait.SIGNAL);
+      tellThreads(CallWait.SIGNAL);
     } else if (thread.channel.isInExec()) {
       end();
       join(program, id, proc, this);
@@ -113,7 +113,7 @@ final class RealProcess implements ProgramProcess {
   }
 
   private static void announceEnd(Program program, int id) throws IOException {
-    program.host.threads.forEach(thread -> thread.tell(Wait.SIGNAL));
+    program.host.threads.forEach(thread -> thread.tell(CallWait.SIGNAL));
     program.turns.announceIo();
     program.processEnded(id);
   }

@@ -25,10 +25,10 @@ final class RealThread implements Task {
   final VainLoop vainLoop = new VainLoop();
   int lastVainCall;
   private final CpuThread cpuThread;
-  private @Nullable Wait wait;
+  private @Nullable CallWait wait;
   private String lastActivity = "is running";
 
-  /** What has happened since the real thread last ran, as the constants of {@link Wait}. */
+  /** What has happened since the real thread last ran, as the constants of {@link CallWait}. */
   private int news;
 
   /** When the current wait began, if the thread itself chose how long it lasts. */
@@ -54,7 +54,7 @@ final class RealThread implements Task {
   public Next step(Cpu cpu) {
     try {
       long startPs = cpu.nowPs();
-      news |= Wait.RESUMED;
+      news |= CallWait.RESUMED;
       while (!hasEnded && !process.program.isStopped()) {
         if (wait != null && !isOver(wait, cpu)) {
           return Next.SPIN;
@@ -80,14 +80,14 @@ final class RealThread implements Task {
   }
 
   /** Keeps the current call from returning for a while. */
-  void await(Wait newWait) {
+  void await(CallWait newWait) {
     wait = newWait;
     lastActivity = newWait.activity();
-    news &= ~Wait.RESUMED;
+    news &= ~CallWait.RESUMED;
   }
 
   /** The same for a sleep or a loop on the clock, which begins now. */
-  void delay(Wait newWait, long nowPs) {
+  void delay(CallWait newWait, long nowPs) {
     await(newWait);
     delayedSincePs = nowPs;
   }
@@ -100,11 +100,11 @@ final class RealThread implements Task {
       process.killFor(false);
       return;
     }
-    await(new Wait(BUSY, Wait.SIGNAL, nowPs + vainLoop.holdWhenBusyPs(nowPs)));
+    await(new CallWait(BUSY, CallWait.SIGNAL, nowPs + vainLoop.holdWhenBusyPs(nowPs)));
     process.program.checkOutputSize();
   }
 
-  /** Tells it one of the constants of {@link Wait}. */
+  /** Tells it one of the constants of {@link CallWait}. */
   void tell(int kind) {
     boolean isNew = (news & kind) == 0;
     news |= kind;
@@ -124,16 +124,16 @@ final class RealThread implements Task {
     cpuThread.notice();
   }
 
-  private boolean isOver(Wait current, Cpu cpu) {
+  private boolean isOver(CallWait current, Cpu cpu) {
     long endPs = current.endPs(news);
-    if ((current.endedBy() & Wait.SIGNAL) != 0) {
+    if ((current.endedBy() & CallWait.SIGNAL) != 0) {
       endPs = Math.min(endPs, process.timerPs);
     }
     if (endPs > cpu.nowPs()) {
       cpu.wakeAt(endPs);
       return false;
     }
-    if ((current.endedBy() & Wait.FUTEX_WAKE) != 0) {
+    if ((current.endedBy() & CallWait.FUTEX_WAKE) != 0) {
       result = process.program.turns.futexes.leave(this) ? 0 : 1;
     }
     if (delayedSincePs != Time.NEVER) {
@@ -159,7 +159,7 @@ final class RealThread implements Task {
       vainLoop.noteClockRead();
     }
     if ((deeds & Channel.DID_FIRE_TIMER) != 0) {
-      process.tellThreads(Wait.SIGNAL);
+      process.tellThreads(CallWait.SIGNAL);
     }
     if ((deeds & Channel.DID_IO) != 0) {
       process.program.turns.announceIo();
@@ -173,7 +173,7 @@ final class RealThread implements Task {
   /** A long time spent on reading the clock is a wait, and must not look like a busy CPU. */
   private void pay(long owedPs, Cpu cpu) {
     if (owedPs >= Time.US) {
-      delay(new Wait("reads the clock in a loop", 0, cpu.nowPs() + owedPs), cpu.nowPs());
+      delay(new CallWait("reads the clock in a loop", 0, cpu.nowPs() + owedPs), cpu.nowPs());
     } else if (owedPs > 0) {
       cpu.spend(owedPs);
     }

@@ -91,7 +91,7 @@ public final class Turns {
   /** Descriptors may join any two processes, so a change to one concerns every thread. */
   void announceIo() {
     for (int i = 0; i < threads.size(); i++) {
-      threads.get(i).tell(Wait.IO);
+      threads.get(i).tell(CallWait.IO);
     }
   }
 

@@ -53,8 +53,9 @@ final class WaitCalls {
     SystemCall blocked = new SystemCall(call.get64());
     long deadlinePs = call.get64();
     thread.vainLoop.end();
-    Wait wait =
-        new Wait(blocked.waiting(), Wait.SIGNAL | (call.get64() != 0 ? Wait.IO : 0), deadlinePs);
+    CallWait wait =
+        new CallWait(
+            blocked.waiting(), CallWait.SIGNAL | (call.get64() != 0 ? CallWait.IO : 0), deadlinePs);
     if (blocked.isSleep()) {
       thread.delay(wait, call.cpu().nowPs());
     } else {
@@ -92,9 +93,9 @@ final class WaitCalls {
     }
     long nowPs = call.cpu().nowPs();
     thread.await(
-        new Wait(
+        new CallWait(
             "spins on memory that nothing changes",
-            Wait.MEMORY | Wait.SIGNAL | Wait.OTHERS_TURN,
+            CallWait.MEMORY | CallWait.SIGNAL | CallWait.OTHERS_TURN,
             Time.NEVER,
             nowPs + thread.vainLoop.holdInSpinPs(nowPs)));
     return 0;
@@ -105,9 +106,9 @@ final class WaitCalls {
     thread.process.program.turns.futexes.enter(thread, call.get64(), call.get64() != 0);
     thread.vainLoop.end();
     thread.await(
-        new Wait(
+        new CallWait(
             "waits for a lock, a condition or another thread",
-            Wait.FUTEX_WAKE | Wait.SIGNAL,
+            CallWait.FUTEX_WAKE | CallWait.SIGNAL,
             call.get64()));
     return 0;
   }

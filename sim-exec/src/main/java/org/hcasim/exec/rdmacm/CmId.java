@@ -1,7 +1,9 @@
 package org.hcasim.exec.rdmacm;
 
 import java.util.Optional;
+import org.hcasim.core.Time;
 import org.hcasim.exec.call.Call;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.rdmacm.CmEvent.EventType;
 import org.hcasim.exec.rdmacm.CmMessage.Service;
 import org.hcasim.exec.rdmacm.PortTable.Binding;
@@ -13,9 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CmId {
   /** An estimate of an ARP exchange, and of a query to the subnet administrator. */
-  private static final long RESOLVE_PS = 100_000_000;
-
-  private static final long PS_PER_MS = 1_000_000_000;
+  private static final long RESOLVE_PS = 100 * Time.US;
 
   private enum State {
     IDLE,
@@ -57,16 +57,16 @@ final class CmId {
 
   int bind(CmAddress address, boolean reusable, boolean ipv6Only) {
     if (state != State.IDLE || binding != null) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     if (!address.isWildcard()
         && !address.isLoopback()
         && !manager.addresses.contains(address.ip())) {
-      return Errnos.EADDRNOTAVAIL;
+      return -Errnos.EADDRNOTAVAIL;
     }
     binding = manager.ports.bind(new Binding(this, address, reusable, ipv6Only)).orElse(null);
     if (binding == null) {
-      return Errnos.EADDRINUSE;
+      return -Errnos.EADDRINUSE;
     }
     own = binding.address();
     return 0;
@@ -74,10 +74,10 @@ final class CmId {
 
   int listen() {
     if (binding == null || (state != State.IDLE && state != State.LISTENING)) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     if (!manager.ports.isAlone(binding)) {
-      return Errnos.EADDRINUSE;
+      return -Errnos.EADDRINUSE;
     }
     state = State.LISTENING;
     return 0;
@@ -85,7 +85,7 @@ final class CmId {
 
   int resolveAddress(CmAddress asked, int timeoutMs) {
     if (state != State.IDLE) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     int error = binding == null ? bind(CmAddress.NONE, false, false) : 0;
     if (error != 0) {
@@ -102,8 +102,8 @@ final class CmId {
     state = State.RESOLVING;
     if (source.isEmpty()) {
       process.program.notice("asked librdmacm for " + target.text() + ", to which no route leads.");
-      long waitPs = target.isOnFabric() ? timeoutMs * PS_PER_MS : 0;
-      int status = target.isOnFabric() ? Errnos.ETIMEDOUT : Errnos.ENETUNREACH;
+      long waitPs = target.isOnFabric() ? timeoutMs * Time.MS : 0;
+      int status = target.isOnFabric() ? -Errnos.ETIMEDOUT : -Errnos.ENETUNREACH;
       finishAfter(Math.max(waitPs, RESOLVE_PS), State.IDLE, EventType.ADDR_ERROR, status);
       return 0;
     }
@@ -122,7 +122,7 @@ final class CmId {
 
   int resolveRoute() {
     if (state != State.ADDRESS_RESOLVED) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     state = State.RESOLVING;
     finishAfter(RESOLVE_PS, State.ROUTE_RESOLVED, EventType.ROUTE_RESOLVED, 0);
@@ -140,7 +140,7 @@ final class CmId {
 
   int connect(Offer offer) {
     if (state != State.ROUTE_RESOLVED) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     state = State.REQUESTED;
     handshake = Handshake.active(this, offer);

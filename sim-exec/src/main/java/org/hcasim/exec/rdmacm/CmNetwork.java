@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.hcasim.core.Scheduler;
+import org.hcasim.core.Time;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.hca.node.Host;
 
@@ -16,7 +17,7 @@ import org.hcasim.hca.node.Host;
  */
 final class CmNetwork {
   /** An estimate of what the two kernels and adapters take for a management datagram. */
-  private static final long MESSAGE_PS = 50_000_000;
+  private static final long MESSAGE_PS = 50 * Time.US;
 
   private final Map<Host, ConnectionManager> byHost = new HashMap<>();
   private final Map<Integer, ConnectionManager> byAddress = new HashMap<>();

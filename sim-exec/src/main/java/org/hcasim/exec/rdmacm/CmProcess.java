@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.hcasim.exec.call.BadCallException;
 import org.hcasim.exec.call.Call;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.call.ProgramProcess;
 import org.hcasim.exec.rdmacm.CmMessage.Service;
 
@@ -38,7 +39,7 @@ final class CmProcess {
   /** A thread may still wait on a channel that another has destroyed. */
   int takeEvent(Call call) {
     CmChannel channel = channels.get(call.get32());
-    return channel == null ? Errnos.EBADF : channel.take(call);
+    return channel == null ? -Errnos.EBADF : channel.take(call);
   }
 
   /** As in Linux, the identifiers that still use it are destroyed with it. */

@@ -1,5 +1,6 @@
 package org.hcasim.exec.rdmacm;
 
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.rdmacm.CmEvent.EventType;
 import org.hcasim.exec.rdmacm.CmMessage.Kind;
 import org.hcasim.exec.rdmacm.ConnectionManager.End;
@@ -59,7 +60,7 @@ final class Handshake {
 
   int accept(Offer offer) {
     if (state != State.REQUEST_RECEIVED) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     if (id.service.datagram()) {
       tell(Kind.REPLY, 0, offer, State.CLOSED);
@@ -71,7 +72,7 @@ final class Handshake {
 
   int reject(int reason, Offer offer) {
     if (state != State.REQUEST_RECEIVED && state != State.REPLY_RECEIVED) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     tell(Kind.REJECT, reason, offer, State.CLOSED);
     return 0;
@@ -80,7 +81,7 @@ final class Handshake {
   /** The active end has connected its QP. */
   int establish() {
     if (state != State.REPLY_RECEIVED) {
-      return Errnos.EINVAL;
+      return -Errnos.EINVAL;
     }
     tell(Kind.READY_TO_USE, 0, Offer.NONE, State.ESTABLISHED);
     return 0;
@@ -89,7 +90,7 @@ final class Handshake {
   /** The passive end has seen data before the active end's last message. */
   int notifyEstablished() {
     if (state != State.REPLY_SENT) {
-      return state == State.ESTABLISHED ? Errnos.EISCONN : Errnos.EINVAL;
+      return state == State.ESTABLISHED ? -Errnos.EISCONN : -Errnos.EINVAL;
     }
     enter(State.ESTABLISHED, EventType.ESTABLISHED, 0, Offer.NONE);
     return 0;
@@ -176,10 +177,10 @@ final class Handshake {
 
   private void giveUp() {
     if (state == State.DISCONNECT_SENT) {
-      finishDisconnect(Errnos.ETIMEDOUT);
+      finishDisconnect(-Errnos.ETIMEDOUT);
     } else {
       tell(Kind.REJECT, TIMED_OUT, Offer.NONE, State.CLOSED);
-      id.report(EventType.UNREACHABLE, Errnos.ETIMEDOUT, Offer.NONE);
+      id.report(EventType.UNREACHABLE, -Errnos.ETIMEDOUT, Offer.NONE);
     }
   }
 

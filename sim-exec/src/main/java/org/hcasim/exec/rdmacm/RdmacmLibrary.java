@@ -1,13 +1,13 @@
 package org.hcasim.exec.rdmacm;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToIntBiFunction;
+import org.hcasim.core.Time;
 import org.hcasim.exec.call.Call;
 import org.hcasim.exec.call.Calls;
+import org.hcasim.exec.call.Errnos;
 import org.hcasim.exec.call.Library;
-import org.hcasim.exec.call.ProgramProcess;
+import org.hcasim.exec.call.PerProcess;
 import org.hcasim.exec.rdmacm.CmMessage.Service;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.hca.node.Host;
@@ -15,19 +15,21 @@ import org.hcasim.hca.node.Host;
 /** librdmacm for the programs of one run. */
 public final class RdmacmLibrary implements Library {
   /** An estimate of a system call that does not reach the adapter. */
-  private static final long CALL_PS = 1_000_000;
+  private static final long CALL_PS = Time.US;
 
-  private final CmNetwork network;
-  private final Map<ProgramProcess, CmProcess> living = new HashMap<>();
+  private final PerProcess<CmProcess> processes;
 
   public RdmacmLibrary(List<Host> hosts, Fabric fabric) {
-    network = new CmNetwork(hosts, fabric);
+    CmNetwork network = new CmNetwork(hosts, fabric);
+    processes =
+        new PerProcess<>(
+            program -> new CmProcess(program, network.of(program.host().host())), CmProcess::ended);
   }
 
   @Override
   public void define(Calls calls) {
     // It is free, so that a loop that asks for events in vain counts as waiting.
-    calls.define("rdma_get_cm_event", call -> processOf(call).takeEvent(call));
+    calls.define("rdma_get_cm_event", call -> processes.of(call).takeEvent(call));
     defineObjects(calls);
     defineAddresses(calls);
     defineHandshake(calls);
@@ -97,7 +99,7 @@ public final class RdmacmLibrary implements Library {
         calls,
         name,
         (call, id) ->
-            id.handshake().map(end -> handler.applyAsInt(call, end)).orElse(Errnos.EINVAL));
+            id.handshake().map(end -> handler.applyAsInt(call, end)).orElse(-Errnos.EINVAL));
   }
 
   private void onId(Calls calls, String name, ToIntBiFunction<Call, CmId> handler) {
@@ -109,21 +111,7 @@ public final class RdmacmLibrary implements Library {
         name,
         call -> {
           call.cpu().spend(CALL_PS);
-          return handler.applyAsInt(call, processOf(call));
+          return handler.applyAsInt(call, processes.of(call));
         });
-  }
-
-  private CmProcess processOf(Call call) {
-    return living.computeIfAbsent(call.process(), this::start);
-  }
-
-  private CmProcess start(ProgramProcess program) {
-    CmProcess process = new CmProcess(program, network.of(program.host().host()));
-    program.onExit(
-        () -> {
-          living.remove(program);
-          process.ended();
-        });
-    return process;
   }
 }

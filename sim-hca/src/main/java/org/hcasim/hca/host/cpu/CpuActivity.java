@@ -12,5 +12,10 @@ public enum CpuActivity {
   /** Waiting for, and taking over, a lock that another thread held. */
   LOCK,
   WAKEUP,
-  APPLICATION
+  APPLICATION;
+
+  /** Empty polls and wake-ups are idle time: a thread with more to do has fewer of them. */
+  public boolean isWork() {
+    return this != EMPTY_POLL && this != WAKEUP;
+  }
 }

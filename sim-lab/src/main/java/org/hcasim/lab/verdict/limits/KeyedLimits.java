@@ -6,7 +6,6 @@ import com.google.common.math.LongMath;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
-import org.hcasim.core.Time;
 import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Remedy;
@@ -21,6 +20,7 @@ import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.ArrivalSpec;
 import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
 import org.hcasim.lab.workload.spec.ReceiverSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
@@ -29,9 +29,6 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
 public final class KeyedLimits implements WorkloadLimits {
   static final String ALL_READS_OUTSTANDING =
       "with all the reads and atomics outstanding that it may have";
-
-  /** The ACK timeout is this time multiplied by two to the power of {@code qp.timeout}. */
-  private static final long TIMEOUT_UNIT_PS = 4096 * Time.NS;
 
   private static final int LONGEST_TIMEOUT = 31;
 
@@ -169,7 +166,7 @@ public final class KeyedLimits implements WorkloadLimits {
   public Optional<Remedy> ackTimeout(long leastPs, long outagePs, boolean shorter) {
     int now = spec.qp().timeout();
     long wantedPs = Math.max(leastPs, outagePs / Math.max(1, spec.qp().retryCount()));
-    int code = LongMath.log2(wantedPs / TIMEOUT_UNIT_PS + 1, RoundingMode.CEILING);
+    int code = LongMath.log2(wantedPs / QpSpec.TIMEOUT_UNIT_PS + 1, RoundingMode.CEILING);
     int timeout = shorter ? Math.min(now, Math.max(1, code)) : Math.max(now, code);
     return keys()
         .count("qp.timeout", now, Math.min(LONGEST_TIMEOUT, timeout))

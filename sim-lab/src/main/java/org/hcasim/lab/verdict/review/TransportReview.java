@@ -16,7 +16,6 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
  */
 final class TransportReview {
   private static final int DEFAULT_TIMEOUT = 14;
-  private static final long TIMEOUT_UNIT_PS = 4_096_000;
 
   private final WorkloadFindings findings;
   private final ChangedKeys keys;
@@ -113,7 +112,7 @@ final class TransportReview {
   /** Whether the default timeout could have expired in a run in which the given one did not. */
   private boolean couldExpire(int byDefault, int given, QpCounts end) {
     boolean sooner = byDefault != 0 && (given == 0 || byDefault < given);
-    return sooner && (!end.idle() || elapsedPs >= TIMEOUT_UNIT_PS << byDefault);
+    return sooner && (!end.idle() || elapsedPs >= QpSpec.TIMEOUT_UNIT_PS << byDefault);
   }
 
   private void reviewReads() {

@@ -103,7 +103,10 @@ public record StallText(String text) {
 
   /** {@code others} is how many more flows of the workload are unfinished. */
   public Finding finding(String workloadPath, String flow, int inFlight, long sincePs, int others) {
-    String rest = others > 0 ? " " + others + " other QPs are unfinished too." : "";
+    String rest =
+        others > 0
+            ? " " + others + (others == 1 ? " other QP is" : " other QPs are") + " unfinished too."
+            : "";
     return new Finding(
         Finding.Kind.STALL,
         sincePs,

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.hcasim.core.Finding;
+import org.hcasim.core.Time;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
@@ -47,7 +48,7 @@ public final class MeteredQueues {
   public record Address(int lid, int qpn) {}
 
   /** The longest that a program can make a completion event wait. */
-  public static final long MAX_MODERATION_PS = 100_000_000_000L;
+  public static final long MAX_MODERATION_PS = 100 * Time.MS;
 
   private final Meter meter;
   private final WorkloadJudge judge;

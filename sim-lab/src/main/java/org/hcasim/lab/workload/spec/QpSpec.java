@@ -1,5 +1,6 @@
 package org.hcasim.lab.workload.spec;
 
+import org.hcasim.core.Time;
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.verbs.QpType;
@@ -82,6 +83,9 @@ public record QpSpec(
             doc =
                 "What both ends send again after a loss: all from the lost packet on, or only that packet. `selective` also accepts packets out of order, which `spray` and `adaptive` routing need.")
         Retransmission retransmit) {
+  /** The ACK timeout is this time multiplied by two to the power of {@code timeout}. */
+  public static final long TIMEOUT_UNIT_PS = 4096 * Time.NS;
+
   /** A transport. */
   public enum Type {
     RC,

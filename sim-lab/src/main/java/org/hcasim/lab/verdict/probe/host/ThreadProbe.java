@@ -4,11 +4,10 @@ import static org.hcasim.core.Format.wholePercent;
 
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.host.cpu.CpuActivity;
 import org.hcasim.hca.host.cpu.CpuThread;
@@ -24,10 +23,8 @@ import org.hcasim.lab.verdict.probe.Totals;
 
 /** The CPU threads that post and poll at each end. */
 public final class ThreadProbe implements Probe {
-  /** Empty polls and wake-ups are idle time: a thread with more to do has fewer of them. */
-  private static final Set<CpuActivity> WORK =
-      Collections.unmodifiableSet(
-          EnumSet.complementOf(EnumSet.of(CpuActivity.EMPTY_POLL, CpuActivity.WAKEUP)));
+  private static final List<CpuActivity> WORK =
+      Stream.of(CpuActivity.values()).filter(CpuActivity::isWork).toList();
 
   /** A remedy can raise the rate four times, which a receiving thread this busy cannot follow. */
   private static final double OUTRUN_SHARE = 0.25;

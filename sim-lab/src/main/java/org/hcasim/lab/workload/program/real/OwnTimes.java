@@ -34,7 +34,7 @@ final class OwnTimes {
 
   private static long workPs(CpuThread thread) {
     return Stream.of(CpuActivity.values())
-        .filter(each -> each != CpuActivity.EMPTY_POLL && each != CpuActivity.WAKEUP)
+        .filter(CpuActivity::isWork)
         .mapToLong(thread::spentPs)
         .sum();
   }

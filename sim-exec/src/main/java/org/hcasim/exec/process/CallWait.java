@@ -9,7 +9,7 @@ import org.hcasim.core.Time;
  * @param endedBy the kinds of news that end it before its deadline
  * @param ignoresOthersUntilPs until when {@link #OTHERS_TURN} does not end it
  */
-record Wait(String activity, int endedBy, long deadlinePs, long ignoresOthersUntilPs) {
+record CallWait(String activity, int endedBy, long deadlinePs, long ignoresOthersUntilPs) {
   /** Some descriptor of the run has been read, written or closed, or a process has ended. */
   static final int IO = 1;
 
@@ -25,7 +25,7 @@ record Wait(String activity, int endedBy, long deadlinePs, long ignoresOthersUnt
   /** The model has resumed the thread, as it does when a CQ that the thread has polled changes. */
   static final int RESUMED = 32;
 
-  Wait(String activity, int endedBy, long deadlinePs) {
+  CallWait(String activity, int endedBy, long deadlinePs) {
     this(activity, endedBy, deadlinePs, Time.NEVER);
   }
 
