@@ -64,6 +64,16 @@ class AdviseCommandTest {
   }
 
   @Test
+  void saysWhenAChangeGoesBeyondTheAdapter() throws IOException {
+    String out =
+        advise("'size': '64KiB'", "--set=hosts.*.adapter=connectx-5", "--max-runs=3").out();
+
+    assertThat(out.replace('\n', ' '))
+        .contains(
+            "In a change below, fabric.rate is 200Gbps, but a real connectx-5 stops at 100Gbps");
+  }
+
+  @Test
   void followsTheBestChangeToTheNextLimit() throws IOException {
     JsonNode steps = advise("'depth': 2", "--json", "--max-runs=20").json().get("steps");
     JsonNode last = steps.get(steps.size() - 1);

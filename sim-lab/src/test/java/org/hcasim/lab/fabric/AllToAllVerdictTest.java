@@ -54,6 +54,21 @@ class AllToAllVerdictTest {
   }
 
   @Test
+  void underAdaptiveRoutingTheJobIsNoVictimOfItsOwnUplinks() {
+    Result result =
+        run(
+            "fabric.layer=roce",
+            "fabric.rate=100Gbps",
+            "fabric.spines=2",
+            "fabric.oversubscription=2",
+            "fabric.routing=adaptive",
+            "hosts.node.adapters_per_host=2",
+            "workloads.job.size=8MiB",
+            "workloads.job.qp.retransmit=selective");
+    assertThat(verdict(result)).contains("oversubscribed 2:1").doesNotContain("qp.sl");
+  }
+
+  @Test
   void aSlowedUplinkIsNoCollision() {
     Result result = run("faults=[{" + UPLINK + ", \"action\": \"slow\", \"rate\": \"10Gbps\"}]");
     assertThat(verdict(result))

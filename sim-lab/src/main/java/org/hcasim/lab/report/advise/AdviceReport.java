@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
@@ -153,7 +154,23 @@ public final class AdviceReport {
                 : "."));
     Tone tone = !completed ? Tone.BAD : advice.changes().isEmpty() ? Tone.NEUTRAL : Tone.GOOD;
     return new Answer(tone, lead, details)
-        .noting(base.ran().fields().findingTexts(Finding.Kind.ACCURACY).toList());
+        .noting(
+            Stream.concat(
+                    Stream.concat(advice.changes().stream(), advice.steps().stream())
+                        .flatMap(AdviceReport::warningsOfChangedKeys)
+                        .distinct(),
+                    base.ran().fields().findingTexts(Finding.Kind.ACCURACY))
+                .toList());
+  }
+
+  /** Such as that the adapter cannot run at the rate that a change gives its cable. */
+  private static Stream<String> warningsOfChangedKeys(Attempt attempt) {
+    return attempt
+        .ran()
+        .fields()
+        .findingTexts(Finding.Kind.WARNING)
+        .filter(text -> attempt.set().keySet().stream().anyMatch(key -> text.startsWith(key + " ")))
+        .map(text -> "In a change below, " + text);
   }
 
   private String asItStands(Evidence limit) {

@@ -52,10 +52,13 @@ record CollectiveLimits(String path, String group, Chunking chunking) {
             && chunking.protocol() == WireProtocol.SIMPLE
             && chunking.phases().stream()
                 .anyMatch(phase -> chunking.window() * chunking.messageBytes(phase) >= bufferBytes);
+    String order =
+        chunking.algorithm() == null
+            ? "a GPU's sends and receives share %s, each of which works on one message at a time"
+                .formatted(Format.count(job.channels(), "channel"))
+            : "each step of the collective waits for the one before it";
     return new WorkloadLimits.Limit(
-        "each step of the collective waits for the one before it, and a connection holds "
-            + chunking.window()
-            + " messages",
+        order + ", and a connection holds " + chunking.window() + " messages",
         Remedy.list(
             Remedy.software(
                 KeyChange.to(

@@ -144,12 +144,15 @@ final class Collisions {
     return flows
         .activeSince(sincePs)
         .flatMap(flow -> ways(flow, judged.keys()))
-        .filter(
-            way ->
-                fabric
-                    .paths()
-                    .of(way.source(), way.target(), way.from.view().flowLabel())
-                    .contains(link));
+        .filter(way -> mayCross(way, link));
+  }
+
+  /** If each packet finds a path of its own, a flow uses every link of its shortest paths. */
+  private boolean mayCross(Way way, Link link) {
+    return fabric.paths().areMany(way.source(), way.target())
+        ? fabric.paths().hops(way.source(), way.target()).stream()
+            .anyMatch(hop -> hop.contains(link))
+        : fabric.paths().of(way.source(), way.target(), way.from.view().flowLabel()).contains(link);
   }
 
   /** The direction that carries only ACKs or read requests is left out. */
