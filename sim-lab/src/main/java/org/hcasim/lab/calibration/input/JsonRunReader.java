@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
@@ -42,11 +43,15 @@ final class JsonRunReader {
 
   private JsonRunReader() {}
 
-  static List<MeasuredRun> read(String text, String name) {
+  static List<MeasuredRun> read(String text, String name, Consumer<String> notices) {
     List<MeasuredRun> runs = new ArrayList<>();
     for (Input value : JsonReader.readAll(text, name)) {
       for (Input run : value.isList() ? value.items() : List.of(value)) {
-        runs.add(run(run, name + "#" + (runs.size() + 1), name));
+        String id = name + "#" + (runs.size() + 1);
+        runs.add(
+            PerftestJsonReader.recognises(run)
+                ? PerftestJsonReader.read(run, id, name, notices)
+                : run(run, id, name));
       }
     }
     if (runs.isEmpty()) {
@@ -57,10 +62,6 @@ final class JsonRunReader {
 
   private static MeasuredRun run(Input json, String defaultId, String file) {
     Params.checkFormat(json, 1);
-    if (json.get("test_info") != null) {
-      throw json.error(
-          "perftest's own JSON does not say its unit; paste the printed table instead");
-    }
     Input run = json.withKnownKeys(KEYS);
     Input line = run.require("command");
     Command command = line.placing(() -> Command.parse(line.text()));

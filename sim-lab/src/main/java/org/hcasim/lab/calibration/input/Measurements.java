@@ -31,7 +31,9 @@ public final class Measurements {
   public static List<MeasuredRun> published() {
     return Stream.of("perftest.jsonl", "perftest-hosts.jsonl")
         .flatMap(
-            name -> JsonRunReader.read(TextInput.bundled(MeasuredRun.class, name), name).stream())
+            name ->
+                JsonRunReader.read(TextInput.bundled(MeasuredRun.class, name), name, notice -> {})
+                    .stream())
         .toList();
   }
 
@@ -67,7 +69,7 @@ public final class Measurements {
   static List<MeasuredRun> read(
       String text, String name, Consumer<MeasuredRun> check, Consumer<String> notices) {
     if (isJson(text)) {
-      return JsonRunReader.read(text, name);
+      return JsonRunReader.read(text, name, notices);
     }
     return new PasteReader(name).read(text, check, notices);
   }

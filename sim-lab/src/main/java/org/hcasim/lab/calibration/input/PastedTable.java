@@ -44,7 +44,8 @@ final class PastedTable {
     average = column("bw average");
     rate = column("msgrate");
     if (column("iterations") != 1 || (latency < 0 && average < 0)) {
-      throw new BadInputException("expected #iterations, then BW average, t_typical or t_avg");
+      throw new BadInputException(
+          "expected #iterations, then BW average, t_typical or t_avg, on one line");
     } else if (isLatency() && !headings.get(latency).contains("usec")) {
       throw new BadInputException("the latency is not in usec; run the test without -C");
     } else if (!isLatency() && !headings.get(average).matches(".*\\[ ?(gb|mi?b)/s(ec)? ?\\]")) {
@@ -88,7 +89,11 @@ final class PastedTable {
       return false; // A sample that -H or -U lists.
     } else if (cells.size() != headings.size()) {
       throw new BadInputException(
-          "it has " + cells.size() + " cells under " + headings.size() + " headings");
+          "it has "
+              + cells.size()
+              + " cells under "
+              + headings.size()
+              + " headings; it may be cut short, or wrapped by a terminal");
     }
     int sizeBytes = (int) count(cells.get(0), Integer.MAX_VALUE);
     long counted = count(cells.get(1), Long.MAX_VALUE);

@@ -260,6 +260,29 @@ class MeasurementsTest {
         .hasSize(426 + 639);
   }
 
+  @Test
+  void readsPerftestsOwnJsonInEitherUnit() {
+    String file =
+        """
+        {"test_info": {"test": "RDMA_Write_Bidirectional_BW_Test", "Number_of_qps": 2, "TX_depth": 64},
+         "results": {"MsgSize": 4096, "n_iterations": 2000, "BW_average": %s, "MsgRate": 1.000000}}
+        """;
+    for (String average : List.of("32.77", "3906.25")) {
+      MeasuredRun run = read(file.formatted(average)).get(0);
+      assertThat(run.command().toString())
+          .contains("ib_write_bw", "-b", "-q 2", "-t 64", "-n 1000");
+      assertThat(run.points().get(0).value()).isBetween(32.76, 32.78);
+    }
+    String latency =
+        """
+        {"test_info": {"test": "Atomic_CMP_AND_SWAP_Latency_Test"},
+         "results": {"MsgSize": 8, "n_iterations": 1000, "t_typical": 2.5, "t_avg": 2.7}}
+        """;
+    MeasuredRun run = read(latency).get(0);
+    assertThat(run.command().toString()).contains("ib_atomic_lat", "CMP_AND_SWAP");
+    assertThat(run.points().get(0).value()).isEqualTo(2.5);
+  }
+
   @Property(seed = "3", tries = 1500)
   void aDamagedFileGivesRunsOrAClearError(
       @ForAll @IntRange(max = 2) int kind,
