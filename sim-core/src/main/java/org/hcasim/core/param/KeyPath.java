@@ -3,6 +3,7 @@ package org.hcasim.core.param;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** A path is keys joined by dots; {@code faults[0]} and {@code faults.0} both index a list. */
 public final class KeyPath {
@@ -12,7 +13,19 @@ public final class KeyPath {
   private static final Splitter STEPS =
       Splitter.on(CharMatcher.anyOf(".[]")).trimResults().omitEmptyStrings();
 
+  /** A user's name may hold {@code =}. Its own value is an object, so a brace ends the name. */
+  private static final String NAME = "(?:[^.=]|=(?!\\s*\\{)){1,200}+\\.";
+
+  private static final Pattern ASSIGNED_PATH =
+      Pattern.compile(
+          "(?:(?:hosts|workloads)\\." + NAME + "(?:operations\\." + NAME + ")?+)?+[^=]*+");
+
   private KeyPath() {}
+
+  /** The path of {@code PATH=VALUE}; the whole text if it has no value. */
+  public static String assignedBy(String assignment) {
+    return ASSIGNED_PATH.matcher(assignment).results().findFirst().orElseThrow().group();
+  }
 
   public static List<String> steps(String path) {
     return STEPS.splitToList(path);

@@ -10,6 +10,7 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.core.Engine;
 import org.hcasim.core.Format;
 import org.hcasim.core.Time;
+import org.hcasim.core.param.Names;
 import org.hcasim.fabric.Fabric;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.LinkTap;
@@ -70,7 +71,12 @@ final class Capture {
         taps.size() > 2
             ? taps.size() + " links"
             : String.join(" and ", taps.stream().map(tap -> tap.link.name()).toList());
-    String text = "packets.pcap has " + Format.count(writtenFrames, "frame") + " of " + links + ".";
+    String text =
+        "packets.pcap has "
+            + Format.count(writtenFrames, "frame")
+            + " of "
+            + Names.printable(links)
+            + ".";
     if (fullPs != Time.NEVER) {
       text +=
           " It ends at %s, where it reached its limit of %s; raise --pcap-limit, or choose a time with --pcap-window."

@@ -69,8 +69,8 @@ public record ScenarioSource(Input input, Path folder, String defaultName, boole
   public ScenarioSource withAll(List<String> assignments) {
     ScenarioSource changed = this;
     for (String assignment : assignments) {
-      int equals = assignment.indexOf('=');
-      if (equals < 0) {
+      int equals = KeyPath.assignedBy(assignment).length();
+      if (equals == assignment.length()) {
         throw new BadInputException(
             "--set: expected PATH=VALUE, such as fabric.mtu=4096, not " + Names.quote(assignment));
       }

@@ -28,9 +28,9 @@ public record Axis(
 
   /** Reads {@code PATH=A,B,...}. */
   public static Axis parse(String argument) {
-    int equals = argument.indexOf('=');
-    String path = argument.substring(0, Math.max(0, equals)).strip();
-    if (KeyPath.steps(path).isEmpty()) {
+    int equals = KeyPath.assignedBy(argument).length();
+    String path = argument.substring(0, equals).strip();
+    if (equals == argument.length() || KeyPath.steps(path).isEmpty()) {
       throw new BadInputException(
           "--vary takes PATH=A,B,..., such as workloads.bulk.depth=1..256*2, not "
               + Names.quote(argument));
@@ -42,15 +42,19 @@ public record Axis(
 
   /** With a key in step, given as {@code PATH=A,B,...}, or as {@code PATH} for the same values. */
   public Axis andInStep(String argument) {
-    String[] parts = argument.split("=", 2);
-    String other = parts[0].strip();
+    int equals = KeyPath.assignedBy(argument).length();
+    String other = argument.substring(0, equals).strip();
     if (KeyPath.steps(other).isEmpty()) {
       throw new BadInputException(
           IN_STEP + " takes PATH or PATH=A,B,..., not " + Names.quote(argument));
     }
     return BadInputException.at(
         IN_STEP + " " + Names.printable(other),
-        () -> and(other, parts.length == 1 ? null : Ranges.split(parts[1]), IN_STEP));
+        () ->
+            and(
+                other,
+                equals == argument.length() ? null : Ranges.split(argument.substring(equals + 1)),
+                IN_STEP));
   }
 
   /** With a key in step from a scenario's {@code sweep}; without values it takes the same ones. */

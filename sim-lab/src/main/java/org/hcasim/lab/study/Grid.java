@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonReader;
+import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 
 /** Every combination of the values of some axes. A setting is an index into each axis. */
@@ -39,7 +40,7 @@ public record Grid(List<Axis> axes) {
   /** Refuses a {@code PATH=VALUE} of {@code --set} whose key is varied, and so would do nothing. */
   public void checkNotSet(List<String> assignments) {
     for (String assignment : assignments) {
-      String path = assignment.split("=", 2)[0];
+      String path = KeyPath.assignedBy(assignment);
       if (keys().stream().anyMatch(key -> key.hasPath(path))) {
         throw new BadInputException(Names.printable(path) + " is both set and varied; keep one");
       }

@@ -41,6 +41,22 @@ class ScenarioSourceTest {
   }
 
   @Test
+  void setReachesANameThatHoldsAnEqualsSign() {
+    Scenario scenario =
+        ScenarioSource.parse(PAIR.replace("\"w\"", "\"qps=4\""))
+            .withAll(
+                List.of(
+                    "workloads.qps=4.depth=7",
+                    "workloads.x={\"from\": \"a\", \"to\": \"b\", \"duration\": \"1.5ms\"}",
+                    "description=a.b=c"))
+            .check();
+
+    assertThat(scenario.spec().workloads()).containsOnlyKeys("qps=4", "x");
+    assertThat(scenario.spec().workloads().get("qps=4").depth()).isEqualTo(7);
+    assertThat(scenario.spec().description()).isEqualTo("a.b=c");
+  }
+
+  @Test
   void setReachesIntoAnAdapterThatIsOnlyAName() {
     Hardware hardware =
         ScenarioSource.parse(PAIR)

@@ -9,6 +9,7 @@ import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.Format;
+import org.hcasim.core.param.KeyPath;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.hcasim.lab.study.Axis;
 import org.hcasim.lab.study.Grid;
@@ -50,7 +51,7 @@ public final class Sweep {
    * @param assignments each {@code PATH=VALUE} of {@code --set}
    */
   public static Grid gridOf(ScenarioSource source, List<Axis> varied, List<String> assignments) {
-    List<String> setPaths = assignments.stream().map(each -> each.split("=", 2)[0]).toList();
+    List<String> setPaths = assignments.stream().map(KeyPath::assignedBy).toList();
     List<Axis> axes = SweepKey.axes(source.sweep(), varied, setPaths);
     Grid grid = new Grid(axes);
     grid.checkNotSet(assignments);
