@@ -82,6 +82,7 @@ class PerftestCommandsTest {
     assertThat(run.fieldNames())
         .toIterable()
         .containsExactly(
+            "format",
             "id",
             "source",
             "adapter",

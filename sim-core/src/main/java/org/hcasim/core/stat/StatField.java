@@ -85,7 +85,9 @@ public record StatField(
   public void checkStored(Input stored, int revision) {
     switch (shape) {
       case NUMBER -> {
-        if (type != Double.class || !stored.isNull()) {
+        if (stored.toJson().isTextual()) {
+          throw stored.expected("a number without quotes");
+        } else if (type != Double.class || !stored.isNull()) {
           stored.amount(Unit.NONE);
         }
       }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.EnumNamingStrategies;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -17,7 +18,9 @@ import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.hcasim.core.param.Input;
+import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +66,13 @@ public final class StatJson {
   public static <T> T read(Class<T> type, Input stored) {
     try {
       return Reader.MAPPER.treeToValue(stored.toJson(), type);
+    } catch (JsonMappingException e) {
+      String path =
+          e.getPath().stream()
+              .map(step -> step.getFieldName() == null ? "" + step.getIndex() : step.getFieldName())
+              .collect(Collectors.joining("."));
+      throw stored.error(
+          Names.printable(path) + " holds a name or value that this hcasim does not write");
     } catch (JsonProcessingException e) {
       throw stored.error(e.getOriginalMessage());
     }

@@ -113,6 +113,7 @@ public final class NcclTest {
     ObjectNode json =
         JsonNodeFactory.instance
             .objectNode()
+            .put("format", 1)
             .put("description", "Nearest to: " + TestLine.program(line.op));
     json.setAll((ObjectNode) scenario.source().input().toJson());
     ObjectNode workload =

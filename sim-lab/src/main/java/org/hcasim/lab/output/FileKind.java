@@ -24,7 +24,7 @@ public enum FileKind {
   PAGE("a report page", "<title>[^<]* - hcasim [^<]*</title>"),
   SWEEP_RUNS("a table of runs", "\\A.*,outcome,(simulated_ns|reason),"),
   SWEEP_MEANS("a table of means", "\\A(.*,)?completed_runs(,simulated_ns,|\\R)"),
-  TUNING("a tuning", "(?s)\\A\\{\\s*\"best\":.*\"cut_short\""),
+  TUNING("a tuning", "(?s)\\A\\{\\s*(\"format\": ?\\d+,\\s*)?\"best\":.*\"cut_short\""),
   TUNING_RUNS("a table of tried settings", "\\A.*,best,qualifies,on_front,outcome,"),
   ADVICE("advice", "\\A\\{\\s*\"format\": ?\\d+,\\s*\"goal\""),
   JUNIT("a JUnit report", "<testsuite name=\"hcasim check\""),

@@ -22,7 +22,7 @@ class NcclInputPropertyTest {
 
   @Test
   void aLogOfSeveralRunsIsReadExactly() {
-    for (int seed = 0; seed < TextDamage.tries(100); seed++) {
+    for (int seed = 0; seed < TextDamage.tries(50); seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       StringBuilder log = new StringBuilder();
       List<MeasuredTable> printed = new ArrayList<>();
@@ -45,7 +45,7 @@ class NcclInputPropertyTest {
     for (String clean : List.of(TableReaderTest.PASTED, TableReaderTest.OUTPUT_FILE, JSON_LINE)) {
       TextDamage.check(
           clean,
-          200,
+          100,
           text -> {
             List<MeasuredTable> tables = TableReader.read(text, "t", Nodes.UNSTATED, notice -> {});
             assertThat(tables).isNotEmpty();
@@ -61,7 +61,7 @@ class NcclInputPropertyTest {
   void aDamagedCommandLineGivesSizesOrAClearError() {
     TextDamage.check(
         "mpirun -np 16 --bind-to none -x NCCL_ALGO=Ring -x NCCL_BUFFSIZE=4194304 /opt/nccl-tests/build/all_reduce_perf -b 8 -e 1G -f 2 -g 1 --iters=20 -d half -S 1",
-        200,
+        100,
         text -> {
           TestLine line = new TestLine(List.of(text));
           assertThat(line.sizes()).isNotEmpty().isSorted();

@@ -57,7 +57,7 @@ public final class TextDamage {
         reader.accept(text);
       } catch (BadInputException refusal) {
         assertThat(refusal.getMessage())
-            .as(text)
+            .as("seed %s", seed)
             .isNotBlank()
             .doesNotContain("Exception", "jackson", "java.", "org.hcasim");
         refused++;

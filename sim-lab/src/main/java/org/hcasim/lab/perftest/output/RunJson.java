@@ -40,7 +40,7 @@ public final class RunJson {
             link.toString().replace(":", ""),
             test.command().program().name(),
             "simulated");
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", 1);
     json.put("id", id).put("source", "hcasim").put("adapter", setup.adapter());
     json.putObject("link")
         .put("layer", link.layer() == Layer.IB ? "IB" : "RoCE")

@@ -102,7 +102,7 @@ public record Tuning(TrialRanking ranking, boolean cutShort, @Nullable RunResult
 
   /** If nothing qualifies, {@code best} is null and {@code nearest} stands in for it. */
   public ObjectNode toJson() {
-    ObjectNode json = JsonNodeFactory.instance.objectNode().putNull("best");
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", 1).putNull("best");
     json.set(ranking.best().isPresent() ? "best" : "nearest", setting(ranking.leader()));
     json.put("runs", ranking.trials().size()).put("cut_short", cutShort);
     List<Trial> front = ranking.front();
