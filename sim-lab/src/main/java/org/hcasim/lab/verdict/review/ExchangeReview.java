@@ -36,15 +36,10 @@ public final class ExchangeReview {
     if (spec.qp().maxSendWr() != null) {
       findings.granted("qp.max_send_wr", spec.qp().maxSendWr(), queues.sender().maxSendWr());
     }
-    if (plan.maxInlineBytes() > 0) {
-      findings.granted(
-          "qp.max_inline_data", plan.maxInlineBytes(), queues.sender().maxInlineData());
-      if (!plan.traffic().canInline() || plan.traffic().minBytes() > plan.inlineUpToBytes()) {
-        findings.nothingInlined();
-      }
-    }
-    if (spec.cq().entries() != null) {
-      findings.granted("cq.entries", spec.cq().entries(), queues.cqEntries());
+    queues.reviewInlineAndCq(plan, findings);
+    if (plan.maxInlineBytes() > 0
+        && (!plan.traffic().canInline() || plan.traffic().minBytes() > plan.inlineUpToBytes())) {
+      findings.nothingInlined();
     }
     if (spec.warmupPs() > 0 && meter.messages() == 0 && meter.operations().ended() > 0) {
       findings.nothingMeasured();

@@ -1,6 +1,8 @@
 package org.hcasim.lab.verdict.review;
 
 import org.hcasim.hca.verbs.QpCaps;
+import org.hcasim.lab.verdict.wording.WorkloadFindings;
+import org.hcasim.lab.workload.plan.Plan;
 
 /**
  * The queues and threads that a workload ended up with.
@@ -21,4 +23,14 @@ public record QueueFacts(
     int usableDepth,
     int cqEntries,
     boolean sendQueueShared,
-    boolean sharedQueueTight) {}
+    boolean sharedQueueTight) {
+  /** Reports the inline room and the CQ size, if they are not what was asked for. */
+  void reviewInlineAndCq(Plan plan, WorkloadFindings findings) {
+    if (plan.maxInlineBytes() > 0) {
+      findings.granted("qp.max_inline_data", plan.maxInlineBytes(), sender.maxInlineData());
+    }
+    if (plan.spec().cq().entries() != null) {
+      findings.granted("cq.entries", plan.spec().cq().entries(), cqEntries);
+    }
+  }
+}

@@ -149,12 +149,7 @@ public final class WorkloadReview {
     if (queues.sharedQueueTight()) {
       findings.depthShared();
     }
-    if (plan.maxInlineBytes() > 0) {
-      findings.granted("qp.max_inline_data", plan.maxInlineBytes(), sender.maxInlineData());
-    }
-    if (spec.cq().entries() != null) {
-      findings.granted("cq.entries", spec.cq().entries(), queues.cqEntries());
-    }
+    queues.reviewInlineAndCq(plan, findings);
     ReceiverQpSpec own = spec.receiver().ownQp();
     if (plan.isRpc() && own.maxSendWr() != null) {
       findings.granted("receiver.qp.max_send_wr", own.maxSendWr(), queues.receiver().maxSendWr());

@@ -14,7 +14,6 @@ import org.hcasim.hca.device.observe.Milestone;
 import org.hcasim.hca.device.observe.Note;
 import org.hcasim.hca.device.observe.RequestObserver;
 import org.hcasim.hca.verbs.Cpu;
-import org.hcasim.hca.verbs.MemoryRegion;
 import org.hcasim.hca.verbs.SendFlags;
 import org.hcasim.hca.verbs.SendRequest;
 import org.hcasim.hca.verbs.Status;
@@ -59,14 +58,13 @@ public final class Duplex {
   long receives;
   boolean control;
 
-  /** This end's counter, which the peer writes. */
-  @Nullable MemoryRegion counter;
-
+  /** What {@link #watchCounter} was given, from which the set-up makes {@link #counter}. */
   @Nullable LongConsumer onCounter;
 
-  // The peer's counter, and the buffers from which it is written.
-  @Nullable MemoryRegion peerCounter;
-  @Nullable MessageBuffers counterSources;
+  @Nullable WatchedCounter counter;
+
+  /** Sets the peer's counter, if it has one. */
+  WatchedCounter.@Nullable Writer counterWriter;
 
   @SuppressWarnings("NullAway.Init") // Set before the run.
   Parts parts;
@@ -83,7 +81,7 @@ public final class Duplex {
   private int signalEvery;
   private int capacity;
   private int sinceSignal;
-  private long counterSeen;
+
   private boolean listed;
   private long fullSincePs = Time.NEVER;
   private long fullPs;
@@ -130,7 +128,7 @@ public final class Duplex {
    */
   public void watchCounter(LongConsumer action) {
     onCounter = action;
-    thread.counters.add(this);
+    thread.watching.add(this);
   }
 
   /** Has the thread post the request as soon as it is free and the send queue has room. */
@@ -232,18 +230,6 @@ public final class Duplex {
     thread.deliver(new Incoming(this, envelope.header, completion.byteCount, path));
   }
 
-  long counterAddress() {
-    return requireNonNull(counter).address();
-  }
-
-  void readCounter() {
-    long value = parts.endpoint.context.memory().readLongLe(counterAddress());
-    if (value > counterSeen) {
-      counterSeen = value;
-      requireNonNull(onCounter).accept(value);
-    }
-  }
-
   private void offer() {
     boolean hasRoom = inFlight.size() < capacity;
     if (hasRoom) {
@@ -269,7 +255,9 @@ public final class Duplex {
     SendRequest wr =
         thread.list.add(parts.endpoint, WrIds.ofSend(index, number), request.op.opcode(), flags);
     MessageBuffers local =
-        request.setsCounter ? requireNonNull(counterSources) : parts.check.local(parts.local);
+        request.setsCounter
+            ? requireNonNull(counterWriter).sources()
+            : parts.check.local(parts.local);
     long address = local.pick(number, request.bytes);
     int sges = request.op.isAtomic() || request.setsCounter ? 1 : mesh.spec.sges();
     SendList.setPayload(
@@ -280,9 +268,7 @@ public final class Duplex {
         sges,
         mesh.inlineUpToBytes(thread, request));
     if (request.setsCounter) {
-      parts.endpoint.context.memory().writeLongLe(address, request.counter);
-      wr.remoteAddress = requireNonNull(peerCounter).address();
-      wr.rkey = peerCounter.rkey();
+      requireNonNull(counterWriter).aim(wr, address, request.counter);
     } else if (request.op != Op.SEND) {
       wr.remoteAddress = parts.remote.pick(number, request.bytes);
       wr.rkey = parts.remote.region().rkey();

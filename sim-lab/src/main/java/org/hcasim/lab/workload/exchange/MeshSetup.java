@@ -38,9 +38,6 @@ final class MeshSetup {
   /** The most entries that a queue asks for if no key gives its size. */
   private static final int MOST_BY_DEFAULT = 1 << 14;
 
-  /** The room for one write of a counter. */
-  private static final int COUNTER_BYTES = 512;
-
   private record SrqOwner(Reactor thread, Adapter adapter) {}
 
   private record Made(
@@ -128,7 +125,7 @@ final class MeshSetup {
       pool.add(qp.number(), end);
     }
     if (end.onCounter != null) {
-      end.counter = MessageBuffers.allocate(context, 1, COUNTER_BYTES).region();
+      end.counter = new WatchedCounter(context, end.onCounter);
     }
     FlowMeter meter = mesh.meter.addFlow(new FlowEnd(end.site, qp.number(), thread.workers));
     ExchangeCheck check =
@@ -151,9 +148,7 @@ final class MeshSetup {
       peer.meter.atTarget().markAsReplies();
     }
     if (peerEnd.counter != null) {
-      end.peerCounter = peerEnd.counter;
-      end.counterSources =
-          MessageBuffers.allocate(own.opened.context(), end.capacity(), COUNTER_BYTES);
+      end.counterWriter = peerEnd.counter.writerAt(own.opened.context(), end.capacity());
     }
   }
 

@@ -55,7 +55,10 @@ public final class Reactor implements Task {
   final List<PolledCq> cqs = new ArrayList<>(1);
   final List<Duplex> ends = new ArrayList<>();
   final List<ReceivePool> pools = new ArrayList<>();
-  final List<Duplex> counters = new ArrayList<>(0);
+
+  /** The ends that watch a counter. */
+  final List<Duplex> watching = new ArrayList<>(0);
+
   final SendList list = new SendList();
   final ReceiveRequest[] receiveList = PostedReceives.newList(1);
 
@@ -70,6 +73,7 @@ public final class Reactor implements Task {
   private final PriorityQueue<Alarm> alarms =
       new PriorityQueue<>(Comparator.comparingLong(Alarm::timePs).thenComparingLong(Alarm::order));
   private final LongRing reposts = new LongRing();
+  private List<WatchedCounter> counters = List.of();
   private Consumer<Incoming> onMessage = message -> {};
   private @Nullable CqPoller poller;
   private long alarmsSet;
@@ -115,6 +119,7 @@ public final class Reactor implements Task {
 
   void start(@Nullable CqPoller ofCqs, long startPs) {
     poller = ofCqs;
+    counters = watching.stream().map(end -> requireNonNull(end.counter)).toList();
     workers.add(new Worker(host.processor(), this, startPs));
   }
 
@@ -153,10 +158,10 @@ public final class Reactor implements Task {
     }
     polled = 0;
     while (watched < counters.size()) {
-      cpu.watch(counters.get(watched++).counterAddress());
+      cpu.watch(counters.get(watched++).address());
     }
     for (int i = 0; i < counters.size(); i++) {
-      counters.get(i).readCounter();
+      counters.get(i).read();
     }
     while (!alarms.isEmpty() && alarms.element().timePs <= nowPs()) {
       alarms.remove().action.run();

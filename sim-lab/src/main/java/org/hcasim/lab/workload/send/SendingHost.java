@@ -13,7 +13,7 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
 /** The part of a workload that sends from one host. Only that host's threads use it. */
 public final class SendingHost {
   public final Host host;
-  public final WorkloadSpec spec;
+  final WorkloadSpec spec;
   public final Meter meter;
 
   /** For the receives of responses. */

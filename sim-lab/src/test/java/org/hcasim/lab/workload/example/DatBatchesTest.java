@@ -75,12 +75,7 @@ class DatBatchesTest {
         hosts -> {
           Context context = hosts.one("client").open(0);
           CompletionQueue cq = context.createCq(8);
-          QueuePair qp = context.createQp(new QpInit(QpType.RC, new QpCaps(4, 4, 1, 1, 0), cq, cq));
-          Connections.connect(
-              context,
-              qp,
-              context,
-              context.createQp(new QpInit(QpType.RC, new QpCaps(4, 4, 1, 1, 0), cq, cq)));
+          QueuePair qp = loopedBack(context, cq);
           MemoryRegion region = context.register(context.memory().allocate(4096), 4096, Access.ALL);
           int window = context.allocateKey(KeyKind.WINDOW_TYPE_1, 1);
           SendRequest write = new SendRequest();
@@ -132,12 +127,7 @@ class DatBatchesTest {
         hosts -> {
           Context context = hosts.one("client").open(0);
           CompletionQueue cq = context.createCq(8);
-          QueuePair qp = context.createQp(new QpInit(QpType.RC, new QpCaps(4, 4, 1, 1, 0), cq, cq));
-          Connections.connect(
-              context,
-              qp,
-              context,
-              context.createQp(new QpInit(QpType.RC, new QpCaps(4, 4, 1, 1, 0), cq, cq)));
+          QueuePair qp = loopedBack(context, cq);
           MemoryRegion region = context.register(context.memory().allocate(64), 64, Access.ALL);
           int window = context.allocateKey(KeyKind.WINDOW_TYPE_1, 1);
           Task binder =
@@ -163,5 +153,13 @@ class DatBatchesTest {
         TAVORS.with("hosts.client.driver", "user").withWorkload("w", new DatBatches(1, 1));
 
     assertThatThrownBy(linux::run).hasMessageContaining("driver udapl");
+  }
+
+  /** A QP that is connected to another of the same context. */
+  private static QueuePair loopedBack(Context context, CompletionQueue cq) {
+    QpInit init = new QpInit(QpType.RC, new QpCaps(4, 4, 1, 1, 0), cq, cq);
+    QueuePair qp = context.createQp(init);
+    Connections.connect(context, qp, context, context.createQp(init));
+    return qp;
   }
 }
