@@ -44,6 +44,14 @@ class InspectCommandsTest {
   }
 
   @Test
+  void aFlagThatSetReplacesIsNamed() {
+    Invocation run = inspect("--adapter connectx-5 --max-send-wr 8 --set qp.max_send_wr=64");
+
+    assertThat(run.out()).isEqualTo(inspect("--adapter connectx-5 --max-send-wr 64").out());
+    assertThat(run.err()).contains("--set qp.max_send_wr=64 replaces the 8 that a flag gave");
+  }
+
+  @Test
   void flagsSayWhatIsGranted() {
     // 192 + 4 + 128 bytes round to 384, and 1,000 of those to 512 KiB.
     JsonNode answer =

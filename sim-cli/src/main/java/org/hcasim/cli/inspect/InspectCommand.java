@@ -147,7 +147,13 @@ public final class InspectCommand extends Subcommand {
     keys.put("srq.max_wr", srqMaxWr);
     keys.put("srq.max_sge", srqMaxSge);
     keys.put("cq.cqe", cqe);
-    keys.putAll(assignments);
+    assignments.forEach(
+        (path, typed) -> {
+          String ofFlag = keys.put(path, typed);
+          if (ofFlag != null) {
+            notice("--set %s=%s replaces the %s that a flag gave.".formatted(path, typed, ofFlag));
+          }
+        });
     FlagScript question = new FlagScript();
     keys.forEach(
         (path, typed) -> {

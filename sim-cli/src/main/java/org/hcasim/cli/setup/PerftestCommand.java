@@ -16,7 +16,9 @@ import org.hcasim.lab.perftest.command.HelpText;
 import org.hcasim.lab.perftest.command.Launchers;
 import org.hcasim.lab.perftest.measure.PerftestRow;
 import org.hcasim.lab.perftest.output.NearestScenario;
+import org.hcasim.lab.perftest.output.OutJson;
 import org.hcasim.lab.perftest.output.Printout;
+import org.hcasim.lab.perftest.output.RateLimits;
 import org.hcasim.lab.perftest.output.RunJson;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -80,7 +82,8 @@ public final class PerftestCommand extends Subcommand {
     Perftest test = new Perftest(setup.read(this::notice), command, exact);
     Printout printout = new Printout(test);
     test.notices().forEach(this::notice);
-    Path jsonFile = printout.jsonFile();
+    OutJson outJson = new OutJson(test);
+    Path jsonFile = outJson.file();
     if (jsonFile != null) {
       FileKind.PERFTEST_JSON.checkReplaceable(jsonFile);
     }
@@ -105,9 +108,9 @@ public final class PerftestCommand extends Subcommand {
       OutputFiles.write(
           jsonFile,
           FileKind.PERFTEST_JSON,
-          JsonText.pretty(printout.json(rows.get(rows.size() - 1))));
+          JsonText.pretty(outJson.content(rows.get(rows.size() - 1))));
     }
-    List<String> missed = printout.missedLimits(rows);
+    List<String> missed = RateLimits.missed(test.settings, rows);
     missed.forEach(err()::println);
     return missed.isEmpty() ? ExitStatus.DONE : ExitStatus.MISSED;
   }

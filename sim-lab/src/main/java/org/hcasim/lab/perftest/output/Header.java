@@ -7,6 +7,7 @@ import java.util.List;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.command.DeviceInfo;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Settings;
@@ -22,8 +23,9 @@ final class Header {
   private final StringBuilder text = new StringBuilder();
   private final ObjectNode json = JsonNodeFactory.instance.objectNode();
 
-  Header(Settings settings, Testbed bed) {
-    this.settings = settings;
+  Header(Perftest test) {
+    settings = test.settings;
+    Testbed bed = new Testbed(test.scenario, settings, settings.sizes.get(0));
     text.append(RULE).append(" ".repeat(20)).append(title()).append('\n');
     json.put("test", title().replace(' ', '_'));
     describeConnection();

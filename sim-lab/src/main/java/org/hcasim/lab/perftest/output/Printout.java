@@ -1,54 +1,39 @@
 package org.hcasim.lab.perftest.output;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import org.hcasim.core.Format;
-import org.hcasim.core.Time;
 import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Settings;
-import org.hcasim.lab.perftest.loop.Testbed;
 import org.hcasim.lab.perftest.loop.Throughput;
 import org.hcasim.lab.perftest.measure.BandwidthRow;
 import org.hcasim.lab.perftest.measure.LatencyRow;
 import org.hcasim.lab.perftest.measure.LatencySamples;
 import org.hcasim.lab.perftest.measure.PerftestRow;
-import org.jspecify.annotations.Nullable;
 
-/**
- * perftest's table and its {@code --out_json} file. The spacing is exact, because scripts parse it.
- */
+/** perftest's table. The spacing is exact, because scripts parse it. */
 public final class Printout {
-  private static final double MIB = 1 << 20;
-
   private final Settings settings;
   private final Header header;
-  private final String bareFigure;
-  private final double unitsPerUs;
+  private final Figures figures;
 
   public Printout(Perftest test) {
     settings = test.settings;
-    header = new Header(settings, new Testbed(test.scenario, settings, settings.sizes.get(0)));
-    bareFigure = settings.command.choice(Flag.OUTPUT, "", "bandwidth", "message_rate", "latency");
-    unitsPerUs = settings.has(Flag.REPORT_CYCLES) ? 1000 : 1;
+    header = new Header(test);
+    figures = new Figures(settings);
   }
 
   public void printHead(PrintWriter out) {
-    if (bareFigure.isEmpty()) {
+    if (figures.bare.isEmpty()) {
       out.print(header.text() + (listsSamples() ? "" : headings()));
     }
   }
 
   public void printRow(PerftestRow row, PrintWriter out) {
-    if (!bareFigure.isEmpty()) {
-      out.print(Format.format("%f\n", bareFigureOf(row)));
+    if (!figures.bare.isEmpty()) {
+      out.print(Format.format("%f\n", figures.bareOf(row)));
     } else if (row instanceof BandwidthRow bandwidth) {
       out.print(bandwidthLines(bandwidth));
     } else if (row instanceof LatencyRow latency) {
@@ -58,69 +43,7 @@ public final class Printout {
   }
 
   public void printFoot(PrintWriter out) {
-    out.print(bareFigure.isEmpty() ? Header.RULE : "");
-  }
-
-  /** Where {@code --out_json} writes, or null without that flag. */
-  public @Nullable Path jsonFile() {
-    return settings.has(Flag.OUT_JSON)
-        ? Path.of(settings.command.text(Flag.OUT_JSON_FILE, "perftest_out.json"))
-        : null;
-  }
-
-  /** The content of that file, which holds only the last row. */
-  public ObjectNode json(PerftestRow row) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
-    if (!bareFigure.isEmpty()) {
-      String latencyKey = settings.isTimed() ? "t_avg" : "avg_lat";
-      String rateKey = bareFigure.equals("bandwidth") ? "bw_avg" : "msgRate_avg";
-      String key = row instanceof LatencyRow ? latencyKey : rateKey;
-      json.putObject("results").put(key, rounded(bareFigureOf(row), 6));
-      return json;
-    }
-    json.set("test_info", header.json());
-    ObjectNode results = json.putObject("results");
-    results.put("MsgSize", row.sizeBytes()).put("n_iterations", row.iterations());
-    if (row instanceof BandwidthRow bandwidth) {
-      results.put("BW_peak", rounded(inUnit(bandwidth.peakPerSecond(), row), 2));
-      results.put("BW_average", rounded(inUnit(bandwidth.messagesPerSecond(), row), 2));
-      results.put("MsgRate", rounded(bandwidth.messagesPerSecond() / 1e6, 6));
-    } else if (row instanceof LatencyRow latency) {
-      List<String> keys =
-          settings.isTimed()
-              ? List.of("t_avg", "tps_average")
-              : List.of(
-                  "t_min",
-                  "t_max",
-                  "t_typical",
-                  "t_avg",
-                  "t_stdev",
-                  "percentile_99",
-                  "percentile_99.9");
-      double[] figures = figures(latency);
-      for (int i = 0; i < figures.length; i++) {
-        results.put(keys.get(i), rounded(figures[i], 2));
-      }
-    }
-    return json;
-  }
-
-  /** A sentence for each of {@code -w} and {@code -y} that no row reaches. -y needs -w. */
-  public List<String> missedLimits(List<PerftestRow> rows) {
-    List<String> missed = new ArrayList<>();
-    if (settings.measuresLatency() || !settings.has(Flag.LIMIT_BW)) {
-      return missed;
-    }
-    double leastBandwidth = settings.command.amount(Flag.LIMIT_BW, 0);
-    double leastMpps = settings.command.amount(Flag.LIMIT_MSGRATE, 0);
-    List<BandwidthRow> rates = rows.stream().map(BandwidthRow.class::cast).toList();
-    if (rates.stream().allMatch(row -> inUnit(row.messagesPerSecond(), row) < leastBandwidth)) {
-      missed.add("Error: BW result is below bw limit");
-    }
-    if (rates.stream().allMatch(row -> row.messagesPerSecond() / 1e6 < leastMpps)) {
-      missed.add("Error: Msg rate is below msg_rate limit");
-    }
-    return missed;
+    out.print(figures.bare.isEmpty() ? Header.RULE : "");
   }
 
   private String headings() {
@@ -152,7 +75,8 @@ public final class Printout {
       double second =
           row.directions().stream().mapToDouble(f -> f.perSecond() * f.secondPortShare()).sum();
       for (double rate : new double[] {row.messagesPerSecond() - second, second}) {
-        lines.append(Format.format("\t\t%-7.2f\t\t   %-7.6f", inUnit(rate, row), rate / 1e6));
+        lines.append(
+            Format.format("\t\t%-7.2f\t\t   %-7.6f", figures.inUnit(rate, row), rate / 1e6));
       }
     }
     lines.append('\n');
@@ -167,8 +91,8 @@ public final class Printout {
   }
 
   private String bandwidthLine(BandwidthRow row) {
-    double peak = inUnit(row.peakPerSecond(), row);
-    double average = inUnit(row.messagesPerSecond(), row);
+    double peak = figures.inUnit(row.peakPerSecond(), row);
+    double average = figures.inUnit(row.messagesPerSecond(), row);
     double mpps = row.messagesPerSecond() / 1e6;
     return settings.has(Flag.REPORT_GBITS) && average < 0.1
         ? Format.format(
@@ -180,7 +104,7 @@ public final class Printout {
   }
 
   private void printLatency(LatencyRow row, PrintWriter out) {
-    double[] f = figures(row);
+    double[] f = figures.ofLatency(row);
     LatencySamples samples = row.samples();
     if (samples == null) {
       out.print(
@@ -205,34 +129,8 @@ public final class Printout {
   private void printSamples(PrimitiveIterator.OfDouble samples, PrintWriter out) {
     out.print("#, " + timeUnit() + "\n");
     for (int number = 1; samples.hasNext(); number++) {
-      out.print(Format.format("%d, %g\n", number, samples.nextDouble() * unitsPerUs));
+      out.print(Format.format("%d, %g\n", number, samples.nextDouble() * figures.unitsPerUs));
     }
-  }
-
-  /** The columns after the size and the iterations. */
-  private double[] figures(LatencyRow row) {
-    LatencySamples samples = row.samples();
-    if (samples == null) {
-      double perSecond = (double) row.iterations() * Time.S / settings.windowPs();
-      return new double[] {row.averageUs() * unitsPerUs, perSecond};
-    }
-    return new double[] {
-      samples.min() * unitsPerUs,
-      samples.max() * unitsPerUs,
-      samples.median() * unitsPerUs,
-      samples.mean() * unitsPerUs,
-      samples.deviation(unitsPerUs),
-      samples.percentile(0.99) * unitsPerUs,
-      samples.percentile(0.999) * unitsPerUs
-    };
-  }
-
-  private double bareFigureOf(PerftestRow row) {
-    if (row instanceof BandwidthRow bandwidth) {
-      double rate = bandwidth.messagesPerSecond();
-      return bareFigure.equals("bandwidth") ? inUnit(rate, row) : rate / 1e6;
-    }
-    return ((LatencyRow) row).averageUs() * unitsPerUs;
   }
 
   private boolean listsSamples() {
@@ -242,16 +140,5 @@ public final class Printout {
 
   private String timeUnit() {
     return settings.has(Flag.REPORT_CYCLES) ? "cycles" : "usec";
-  }
-
-  private double inUnit(double messagesPerSecond, PerftestRow row) {
-    double bytesPerSecond = messagesPerSecond * row.sizeBytes();
-    return settings.has(Flag.REPORT_GBITS)
-        ? bytesPerSecond * Byte.SIZE / 1e9
-        : bytesPerSecond / MIB;
-  }
-
-  private static BigDecimal rounded(double value, int decimals) {
-    return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP);
   }
 }
