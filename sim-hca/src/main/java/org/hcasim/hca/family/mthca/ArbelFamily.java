@@ -12,8 +12,8 @@ import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.driver.Vendor;
+import org.hcasim.hca.family.mthca.arbel.ArbelDriver;
 import org.hcasim.hca.family.mthca.device.ArbelDoorbells;
-import org.hcasim.hca.family.mthca.driver.MthcaDriver;
 import org.hcasim.hca.family.mthca.inspect.MthcaInspector;
 import org.hcasim.hca.family.mthca.layout.Generation;
 import org.hcasim.hca.host.HostMemory;
@@ -63,7 +63,7 @@ public final class ArbelFamily implements Family<ArbelOptions> {
     if (kind == DriverKind.UDAPL) {
       throw Refusals.lacks("Arbel", "uDAPL driver: use the adapter infinihost");
     }
-    return new MthcaDriver(InfiniHost.open(options.limits(), kind, platform));
+    return new ArbelDriver(InfiniHost.open(options.limits(), kind, platform));
   }
 
   @Override

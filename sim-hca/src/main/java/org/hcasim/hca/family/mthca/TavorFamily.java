@@ -17,9 +17,9 @@ import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.Vendor;
 import org.hcasim.hca.family.mthca.device.TavorDoorbells;
 import org.hcasim.hca.family.mthca.driver.MthcaContext;
-import org.hcasim.hca.family.mthca.driver.MthcaDriver;
 import org.hcasim.hca.family.mthca.inspect.MthcaInspector;
 import org.hcasim.hca.family.mthca.layout.Generation;
+import org.hcasim.hca.family.mthca.tavor.TavorDriver;
 import org.hcasim.hca.family.mthca.udapl.UdaplDriver;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.inspect.Inspector;
@@ -68,7 +68,7 @@ public final class TavorFamily implements Family<TavorOptions> {
     MthcaContext adapter = InfiniHost.open(options.limits(), kind, platform);
     return kind == DriverKind.UDAPL
         ? new UdaplDriver(adapter, options.udapl())
-        : new MthcaDriver(adapter);
+        : new TavorDriver(adapter);
   }
 
   @Override

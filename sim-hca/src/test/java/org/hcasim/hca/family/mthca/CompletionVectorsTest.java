@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonText;
+import org.hcasim.hca.family.mthca.arbel.ArbelCq;
 import org.hcasim.hca.family.mthca.driver.MthcaCq;
 import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.inspect.QueueKind;
@@ -128,9 +129,12 @@ class CompletionVectorsTest {
         .device()
         .takeStores()
         .forEach(store -> mmio.addObject().put("offset", store.offset()).put("hex", store.hex()));
-    return result
-        .put("ci_record", hex(cq().consumerRecordAddress(), 8))
-        .put("arm_record", hex(cq().armRecordAddress(), 8));
+    if (cq() instanceof ArbelCq arbel) {
+      result
+          .put("ci_record", hex(arbel.consumerRecordAddress(), 8))
+          .put("arm_record", hex(arbel.armRecordAddress(), 8));
+    }
+    return result;
   }
 
   private static ObjectNode describe(WorkCompletion completion) {

@@ -3,7 +3,6 @@ package org.hcasim.hca.family.mthca.driver;
 import java.util.Set;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.QueueLimits;
-import org.hcasim.hca.family.mthca.layout.Generation;
 import org.hcasim.hca.family.mthca.layout.Limits;
 import org.hcasim.hca.family.mthca.layout.MthcaCommands;
 import org.hcasim.hca.family.mthca.layout.RingMemory;
@@ -52,10 +51,6 @@ public record MthcaContext(
         limits.maxWr(),
         limits.maxSrqSge(),
         qpTypes);
-  }
-
-  boolean isTavor() {
-    return limits.generation() == Generation.TAVOR;
   }
 
   /** Charges the CPU time of one doorbell, and stores it. */

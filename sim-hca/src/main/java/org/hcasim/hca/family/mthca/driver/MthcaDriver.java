@@ -7,12 +7,9 @@ import org.hcasim.hca.driver.Refusals;
 import org.hcasim.hca.family.mthca.layout.AddressVector;
 import org.hcasim.hca.family.mthca.layout.Limits;
 import org.hcasim.hca.family.mthca.layout.MthcaWqe;
-import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.family.mthca.layout.RingShape;
 import org.hcasim.hca.family.mthca.layout.Service;
-import org.hcasim.hca.verbs.Access;
 import org.hcasim.hca.verbs.AddressAttributes;
-import org.hcasim.hca.verbs.AddressHandle;
 import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.KeyKind;
 import org.hcasim.hca.verbs.Opcode;
@@ -20,21 +17,27 @@ import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
 import org.jspecify.annotations.Nullable;
 
-/** Linux's driver for Tavor and Arbel, as the user library or in the kernel. */
-public final class MthcaDriver implements Driver {
-  private final MthcaContext adapter;
-  private final RecordTable records;
+/** What Tavor and Arbel share of Linux's driver, as the user library or in the kernel. */
+public abstract class MthcaDriver implements Driver {
+  protected final MthcaContext adapter;
   private final String title;
-  private long nextVectorAddress;
-  private int vectorPageLkey;
   private int protectionDomain;
 
-  public MthcaDriver(MthcaContext adapter) {
+  protected MthcaDriver(MthcaContext adapter) {
     this.adapter = adapter;
-    this.records = new RecordTable(adapter);
     this.title = adapter.limits().generation().title();
     // A process has one doorbell page and one protection domain, so they can share a number.
     this.protectionDomain = adapter.doorbellPage().number();
+  }
+
+  protected abstract MthcaCq newCq(int entries);
+
+  protected abstract MthcaSrq newSrq(RingShape shape, int maxSge);
+
+  protected abstract MthcaQp newQp(QpInit init, QpSizing sizing);
+
+  protected final byte[] addressVector(AddressAttributes attributes) {
+    return AddressVector.encode(attributes, protectionDomain);
   }
 
   /** Sets the protection domain number for the address vectors created from now on. */
@@ -70,7 +73,7 @@ public final class MthcaDriver implements Driver {
 
   @Override
   public MthcaCq createCq(int entries) {
-    return new MthcaCq(adapter, records, InfiniHostCq.entriesFor(entries, adapter));
+    return newCq(InfiniHostCq.entriesFor(entries, adapter));
   }
 
   @Override
@@ -84,7 +87,7 @@ public final class MthcaDriver implements Driver {
     RingShape shape =
         new RingShape(
             limits.generation().ringEntries(maxWr + 1), MthcaWqe.receiveStride(maxSge), 0);
-    return new MthcaSrq(adapter, records, shape, maxSge);
+    return newSrq(shape, maxSge);
   }
 
   @Override
@@ -93,35 +96,7 @@ public final class MthcaDriver implements Driver {
     checkSendOps(init, this, "Linux's driver for " + title);
     QpSizing sizing =
         QpSizing.of(Service.of(init.type), init.caps, adapter.limits(), adapter.kernel());
-    return new MthcaQp(adapter, records, init, sizing);
-  }
-
-  @Override
-  public AddressHandle createAddressHandle(AddressAttributes attributes) {
-    if (adapter.isTavor() && nextVectorAddress % RingMemory.PAGE_BYTES == 0) {
-      int pageBytes = RingMemory.PAGE_BYTES;
-      nextVectorAddress = adapter.memory().allocateQueue(pageBytes, pageBytes);
-      vectorPageLkey =
-          adapter
-              .platform()
-              .firmware()
-              .keys()
-              .register(nextVectorAddress, pageBytes, Access.LOCAL_READ);
-    }
-    long address = nextVectorAddress;
-    nextVectorAddress += AddressVector.BYTES;
-    return createAddressHandle(attributes, address, vectorPageLkey);
-  }
-
-  /** Creates an address handle. On Tavor, its address vector is stored at the given address. */
-  public AddressHandle createAddressHandle(
-      AddressAttributes attributes, long vectorAddress, int vectorLkey) {
-    byte[] vector = AddressVector.encode(attributes, protectionDomain);
-    if (!adapter.isTavor()) {
-      return new MthcaAddress.Copied(attributes, vector);
-    }
-    adapter.memory().write(vectorAddress, vector, 0, vector.length);
-    return new MthcaAddress.Pointed(attributes, vectorAddress, vectorLkey);
+    return newQp(init, sizing);
   }
 
   @Override

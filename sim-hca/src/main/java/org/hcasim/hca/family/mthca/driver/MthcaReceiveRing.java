@@ -7,38 +7,31 @@ import org.hcasim.hca.verbs.ReceiveRequest;
 import org.hcasim.hca.verbs.SgList;
 
 /** Posts to a QP's own receive ring. Its slots are linked in a circle when the ring is created. */
-final class MthcaReceiveRing extends WorkRing {
+public abstract class MthcaReceiveRing extends WorkRing {
+  protected final int maxSge;
   private final ReceiveAnnouncer announcer;
-  private final int maxSge;
-  private final boolean tavor;
 
-  /** {@code advertisedSges} is the list length that Arbel's links state for every slot. */
-  MthcaReceiveRing(
-      MthcaContext adapter,
-      RingMemory buffer,
-      QpSizing sizing,
-      int qpn,
-      RecordTable.Entry record,
-      int advertisedSges) {
-    super(adapter, buffer, sizing.receive(), qpn, record);
-    this.announcer = new ReceiveAnnouncer(adapter, qpn, record);
+  protected MthcaReceiveRing(
+      MthcaContext adapter, RingMemory buffer, QpSizing sizing, ReceiveAnnouncer announcer) {
+    super(adapter, buffer, sizing.receive());
+    this.announcer = announcer;
     this.maxSge = sizing.granted().maxRecvSge();
-    this.tavor = adapter.isTavor();
-    linkSlots(tavor ? MthcaWqe.NDA0_GUARD : 0);
-    for (int slot = 0; !tavor && slot < shape.entries(); slot++) {
-      memory.writeInt(slotAddress(slot) + MthcaWqe.NEXT_SIZE, 1 + advertisedSges);
-      adapter
-          .segments()
-          .fillWithSentinels(slotAddress(slot), 0, shape.strideBytes(), MthcaWqe.SENTINEL_LKEY);
-    }
   }
 
-  int post(ReceiveRequest[] requests, int count) {
+  /** Prepares a free slot, before its request is checked. */
+  protected abstract void beginWqe(long address);
+
+  /** Tells the adapter where the list of this many SGEs ends. */
+  protected abstract void endWqe(long endAddress, int sges);
+
+  final int post(ReceiveRequest[] requests, int count) {
     int posted = 0;
     while (posted < count && append(requests[posted])) {
       posted++;
     }
-    announcer.finish(head());
+    if (posted > 0) {
+      announcer.finish(head());
+    }
     return posted;
   }
 
@@ -49,24 +42,15 @@ final class MthcaReceiveRing extends WorkRing {
     }
     SgList sges = request.sges;
     long address = slotAddress(nextSlot());
-    if (tavor) {
-      int flags = adapter.kernel() ? 0 : MthcaWqe.FLAG_COMPLETION;
-      adapter.segments().words(address + MthcaWqe.NEXT_SIZE, MthcaWqe.LINK_DOORBELL, flags);
-    } else {
-      memory.writeInt(address + MthcaWqe.FLAGS, 0);
-    }
+    beginWqe(address);
     if (sges.size() > maxSge) {
       refusal = Errno.EINVAL;
       return false;
     }
     long end = adapter.segments().allData(address + MthcaWqe.NEXT_BYTES, sges);
-    int size = 1 + sges.size();
-    if (tavor) {
-      memory.writeInt(lastPostedAddress() + MthcaWqe.NEXT_SIZE, MthcaWqe.LINK_DOORBELL | size);
-    } else if (sges.size() < maxSge) {
-      adapter.segments().sentinel(end, MthcaWqe.SENTINEL_LKEY);
-    }
-    announcer.add(shape.offsetOf(nextSlot()), size);
+    endWqe(end, sges.size());
+    adapter.cpu().chargeReceiveRequest();
+    announcer.add(shape.offsetOf(nextSlot()), 1 + sges.size());
     push(request.wrId);
     return true;
   }

@@ -2,9 +2,8 @@ package org.hcasim.hca.family.mthca.driver;
 
 import org.hcasim.hca.family.mthca.layout.MthcaDoorbell;
 import org.hcasim.hca.family.mthca.layout.MthcaWqe;
-import org.hcasim.hca.family.mthca.layout.RecordType;
 import org.hcasim.hca.family.mthca.layout.RingMemory;
-import org.hcasim.hca.family.mthca.layout.RingShape;
+import org.hcasim.hca.family.mthca.layout.Service;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.SendFlags;
 import org.hcasim.hca.verbs.SendRequest;
@@ -13,9 +12,9 @@ import org.hcasim.hca.verbs.SendRequest;
  * Posts sends: writes each WQE, links it from the previous WQE, and rings the doorbell for the
  * list.
  */
-final class MthcaSendRing extends WorkRing {
+public abstract class MthcaSendRing extends WorkRing {
   private final SendEncoder encoder;
-  private final boolean tavor;
+  private final int maxPerDoorbell;
 
   // The number of WQEs that no doorbell has announced yet, and the doorbell's fields for the first
   // of them.
@@ -24,31 +23,36 @@ final class MthcaSendRing extends WorkRing {
   private int firstOpcodeAndFence;
   private int firstSize;
 
-  MthcaSendRing(
+  protected MthcaSendRing(
       MthcaContext adapter,
       RingMemory buffer,
-      RingShape shape,
-      int qpn,
-      RecordTable.Entry record,
-      SendEncoder encoder) {
-    super(adapter, buffer, shape, qpn, record);
-    this.encoder = encoder;
-    this.tavor = adapter.isTavor();
-    if (!tavor) {
-      linkSlots(0);
-    }
+      Service service,
+      QpSizing sizing,
+      int maxPerDoorbell) {
+    super(adapter, buffer, sizing.send());
+    this.encoder = new SendEncoder(adapter, service, sizing);
+    this.maxPerDoorbell = maxPerDoorbell;
   }
 
-  int post(SendRequest[] requests, int count) {
+  /** Prepares a free slot, before its request is checked. */
+  protected void beginWqe(long address) {}
+
+  /** Whether the link to a WQE has its doorbell bit set. */
+  protected abstract boolean marksDoorbell(boolean firstOfDoorbell);
+
+  /** Announces the last {@code count} WQEs. The other arguments describe the first of them. */
+  protected abstract void announce(int count, int offset, int opcodeAndFence, int size);
+
+  final int post(SendRequest[] requests, int count) {
     int posted = 0;
     while (posted < count && append(requests[posted])) {
       posted++;
-      if (!tavor && pending == MthcaDoorbell.ARBEL_MAX_SENDS) {
-        ringDoorbell();
+      if (pending == maxPerDoorbell) {
+        announcePending();
       }
     }
     if (pending > 0) {
-      ringDoorbell();
+      announcePending();
     }
     return posted;
   }
@@ -59,9 +63,7 @@ final class MthcaSendRing extends WorkRing {
       return false;
     }
     long address = slotAddress(nextSlot());
-    if (tavor) {
-      memory.writeLong(address + MthcaWqe.NEXT_ADDRESS, 0); // A null link ends the chain.
-    }
+    beginWqe(address);
     int size = encoder.write(address, request);
     if (size == SendEncoder.REFUSED) {
       refusal = Errno.EINVAL;
@@ -78,7 +80,7 @@ final class MthcaSendRing extends WorkRing {
   }
 
   private void link(int offset, int opcode, boolean fenced, int size) {
-    int doorbellBit = pending == 0 || !tavor ? MthcaWqe.LINK_DOORBELL : 0;
+    int doorbellBit = marksDoorbell(pending == 0) ? MthcaWqe.LINK_DOORBELL : 0;
     adapter
         .segments()
         .words(
@@ -92,16 +94,8 @@ final class MthcaSendRing extends WorkRing {
     }
   }
 
-  private void ringDoorbell() {
-    long doorbell;
-    if (tavor) {
-      doorbell = MthcaDoorbell.tavorSend(firstOffset, firstOpcodeAndFence, qpn, firstSize);
-    } else {
-      memory.writeInt(record.address(), head() & RecordType.COUNTER_MASK);
-      doorbell =
-          MthcaDoorbell.arbelSend(pending, head() - pending, firstOpcodeAndFence, qpn, firstSize);
-    }
-    adapter.ring(MthcaDoorbell.SEND_REGISTER, doorbell);
+  private void announcePending() {
+    announce(pending, firstOffset, firstOpcodeAndFence, firstSize);
     pending = 0;
   }
 }

@@ -1,9 +1,7 @@
 package org.hcasim.hca.family.mthca.driver;
 
 import org.hcasim.hca.family.mthca.layout.MthcaWqe;
-import org.hcasim.hca.family.mthca.layout.RecordType;
 import org.hcasim.hca.family.mthca.layout.RingShape;
-import org.hcasim.hca.family.mthca.layout.SrqContextBytes;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.ReceiveRequest;
@@ -13,7 +11,7 @@ import org.hcasim.hca.verbs.ReceiveRequest;
  * linked list in the buffer. The last free slot is never posted, so that the adapter's link to it
  * stays valid.
  */
-public final class MthcaSrq extends InfiniHostSrq {
+public abstract class MthcaSrq extends InfiniHostSrq {
   /** The free list's link is stored in the unused immediate field, in the host's byte order. */
   private static final int FREE_LINK = MthcaWqe.IMMEDIATE;
 
@@ -21,23 +19,15 @@ public final class MthcaSrq extends InfiniHostSrq {
 
   private final MthcaContext adapter;
   private final HostMemory memory;
-  private final RecordTable records;
-  private final RecordTable.Entry record;
-  private final ReceiveAnnouncer announcer;
-  private final byte[] context;
+  private byte[] context = {};
   private int firstFree;
   private int lastFree;
-  private int lastPosted;
   private int totalPosted;
 
-  MthcaSrq(MthcaContext adapter, RecordTable records, RingShape shape, int maxSge) {
+  protected MthcaSrq(MthcaContext adapter, RingShape shape, int maxSge) {
     super(adapter, shape, maxSge);
     this.adapter = adapter;
     this.memory = adapter.memory();
-    this.records = records;
-    record = records.allot(RecordType.SHARED_QUEUE, number());
-    announcer = new ReceiveAnnouncer(adapter, number(), record);
-    lastPosted = shape.entries() - 1;
     for (int slot = 0; slot < shape.entries(); slot++) {
       adapter
           .segments()
@@ -46,11 +36,16 @@ public final class MthcaSrq extends InfiniHostSrq {
         free(slot);
       }
     }
-    context =
-        adapter.isTavor()
-            ? SrqContextBytes.tavor(shape.strideBytes())
-            : SrqContextBytes.arbel(
-                number(), shape, record.index(), adapter.doorbellPage().number());
+  }
+
+  protected abstract ReceiveAnnouncer announcer();
+
+  /** Called when a WQE has been written, before it is announced. */
+  protected void written(long wqeAddress) {}
+
+  /** Ends the construction. */
+  protected final void createOnAdapter(byte[] contextBytes) {
+    context = contextBytes;
     adapter.commands().createSrq(number(), adapter.commands().registerBuffer(buffer), context);
   }
 
@@ -64,11 +59,6 @@ public final class MthcaSrq extends InfiniHostSrq {
     return context.clone();
   }
 
-  /** The address of Arbel's doorbell record. */
-  public long recordAddress() {
-    return record.address();
-  }
-
   @Override
   protected int writeReceives(ReceiveRequest[] requests, int count) {
     int posted = 0;
@@ -76,23 +66,19 @@ public final class MthcaSrq extends InfiniHostSrq {
       posted++;
     }
     totalPosted += posted;
-    announcer.finish(totalPosted);
+    if (posted > 0) {
+      announcer().finish(totalPosted);
+    }
     return posted;
   }
 
   @Override
-  protected void free(int slot) {
+  protected final void free(int slot) {
     long tail = slotAddress(lastFree);
     memory.writeIntLe(tail + FREE_LINK, slot);
     memory.writeInt(tail + MthcaWqe.NEXT_ADDRESS, shape.offsetOf(slot) | MthcaWqe.NDA0_GUARD);
     memory.writeIntLe(slotAddress(slot) + FREE_LINK, END_OF_LIST);
     lastFree = slot;
-  }
-
-  @Override
-  protected void freeMemory() {
-    super.freeMemory();
-    records.free(RecordType.SHARED_QUEUE, record);
   }
 
   private boolean append(ReceiveRequest request) {
@@ -112,17 +98,15 @@ public final class MthcaSrq extends InfiniHostSrq {
     if (request.sges.size() < maxSge) {
       adapter.segments().sentinel(end, MthcaWqe.SENTINEL_LKEY);
     }
-    if (adapter.isTavor()) {
-      memory.writeInt(slotAddress(lastPosted) + MthcaWqe.NEXT_SIZE, MthcaWqe.LINK_DOORBELL);
-      lastPosted = slot;
-    }
+    written(address);
     wrIds[slot] = request.wrId;
     firstFree = following;
-    announcer.add(shape.offsetOf(slot), 0);
+    adapter.cpu().chargeReceiveRequest();
+    announcer().add(shape.offsetOf(slot), 0);
     return true;
   }
 
-  private long slotAddress(int slot) {
+  protected final long slotAddress(int slot) {
     return buffer.address(shape.offsetOf(slot));
   }
 }

@@ -9,12 +9,10 @@ import org.hcasim.hca.verbs.Errno;
 /**
  * The driver's state for one ring of a QP. Request ids are kept here and never reach the adapter.
  */
-abstract class WorkRing {
-  final MthcaContext adapter;
-  final HostMemory memory;
-  final RingShape shape;
-  final int qpn;
-  final RecordTable.Entry record;
+public abstract class WorkRing {
+  protected final MthcaContext adapter;
+  protected final HostMemory memory;
+  protected final RingShape shape;
   private final RingMemory buffer;
   private final long[] wrIds;
   private int head;
@@ -26,25 +24,22 @@ abstract class WorkRing {
   /** Why the latest post did not accept all its requests. */
   Errno refusal = Errno.EINVAL;
 
-  WorkRing(
-      MthcaContext adapter, RingMemory buffer, RingShape shape, int qpn, RecordTable.Entry record) {
+  WorkRing(MthcaContext adapter, RingMemory buffer, RingShape shape) {
     this.adapter = adapter;
     this.memory = adapter.memory();
     this.buffer = buffer;
     this.shape = shape;
-    this.qpn = qpn;
-    this.record = record;
     this.wrIds = new long[shape.entries()];
     this.lastPosted = shape.entries() - 1;
     this.lastCompleted = lastPosted;
   }
 
-  final long slotAddress(int slot) {
+  protected final long slotAddress(int slot) {
     return buffer.address(shape.offsetOf(slot));
   }
 
   /** WQEs posted since the last reset. */
-  final int head() {
+  protected final int head() {
     return head;
   }
 
@@ -56,7 +51,7 @@ abstract class WorkRing {
    * The address of the WQE that will link to the next one. Before the first post, it is the ring's
    * last slot.
    */
-  final long lastPostedAddress() {
+  protected final long lastPostedAddress() {
     return slotAddress(lastPosted);
   }
 
@@ -83,7 +78,7 @@ abstract class WorkRing {
   }
 
   /** Links the slots in a circle: each link gets the next slot's offset, and these low bits. */
-  final void linkSlots(int lowBits) {
+  protected final void linkSlots(int lowBits) {
     for (int slot = 0; slot < shape.entries(); slot++) {
       memory.writeInt(
           slotAddress(slot) + MthcaWqe.NEXT_ADDRESS,
@@ -98,10 +93,5 @@ abstract class WorkRing {
     nextSlot = 0;
     lastPosted = shape.entries() - 1;
     lastCompleted = lastPosted;
-    if (!adapter.isTavor()) {
-      // The second store is ordered after this thread's pending delayed stores.
-      memory.writeInt(record.address(), 0);
-      adapter.cpu().publishInt(record.address(), 0);
-    }
   }
 }

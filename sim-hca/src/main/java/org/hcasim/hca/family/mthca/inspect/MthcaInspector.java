@@ -13,12 +13,13 @@ import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.driver.Platform;
+import org.hcasim.hca.family.mthca.arbel.ArbelDriver;
+import org.hcasim.hca.family.mthca.arbel.ArbelQp;
+import org.hcasim.hca.family.mthca.arbel.ArbelSrq;
 import org.hcasim.hca.family.mthca.driver.InfiniHostCq;
 import org.hcasim.hca.family.mthca.driver.InfiniHostQp;
 import org.hcasim.hca.family.mthca.driver.InfiniHostSrq;
 import org.hcasim.hca.family.mthca.driver.MthcaDriver;
-import org.hcasim.hca.family.mthca.driver.MthcaQp;
-import org.hcasim.hca.family.mthca.driver.MthcaSrq;
 import org.hcasim.hca.family.mthca.layout.AddressVector;
 import org.hcasim.hca.family.mthca.layout.Generation;
 import org.hcasim.hca.family.mthca.layout.MthcaCqe;
@@ -26,6 +27,7 @@ import org.hcasim.hca.family.mthca.layout.MthcaWqe;
 import org.hcasim.hca.family.mthca.layout.RecordType;
 import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.family.mthca.layout.RingShape;
+import org.hcasim.hca.family.mthca.tavor.TavorDriver;
 import org.hcasim.hca.family.mthca.udapl.UdaplCq;
 import org.hcasim.hca.family.mthca.udapl.UdaplQp;
 import org.hcasim.hca.inspect.Annotation;
@@ -96,15 +98,15 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
 
   @Override
   public byte @Nullable [] doorbellRecord(Bench<O> bench, QueueKind queue, int posted) {
-    if (generation == Generation.TAVOR) {
+    if (!(bench.driver() instanceof ArbelDriver)) {
       return null;
     }
-    MthcaQp qp = (MthcaQp) bench.qp();
+    ArbelQp qp = (ArbelQp) bench.qp();
     long address =
         switch (queue) {
           case SEND -> qp.sendRecordAddress();
           case RECV -> qp.receiveRecordAddress();
-          default -> ((MthcaSrq) bench.srq()).recordAddress();
+          default -> ((ArbelSrq) bench.srq()).recordAddress();
         };
     return read(bench, address, RecordType.BYTES);
   }
@@ -137,7 +139,7 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
   @Override
   public AddressHandle addressHandle(Bench<O> bench, AddressAttributes attributes, Input ah) {
     boolean placed = ah.get("av_addr") != null || ah.get("av_lkey") != null;
-    if (!placed || !(bench.driver() instanceof MthcaDriver linux)) {
+    if (!placed || !(bench.driver() instanceof TavorDriver tavor)) {
       return bench.driver().createAddressHandle(attributes);
     }
     Input address = ah.require("av_addr");
@@ -145,7 +147,7 @@ public final class MthcaInspector<O extends Record> implements Inspector<O> {
     if (vectorAddress > Bench.QUEUE_BASE - AddressVector.BYTES || vectorAddress < 0) {
       throw address.error("must lie below the queues, at " + Annotation.hex(Bench.QUEUE_BASE));
     }
-    return linux.createAddressHandle(
+    return tavor.createAddressHandle(
         attributes, vectorAddress, ScriptValues.bits(ah, "av_lkey", 32));
   }
 

@@ -1,21 +1,19 @@
-package org.hcasim.hca.family.mthca.driver;
+package org.hcasim.hca.family.mthca.arbel;
 
 import java.util.BitSet;
-import org.hcasim.hca.family.mthca.layout.MthcaCommands;
+import org.hcasim.hca.family.mthca.driver.MthcaContext;
 import org.hcasim.hca.family.mthca.layout.RecordType;
 import org.hcasim.hca.family.mthca.layout.RingMemory;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.RefusedException;
 
 /**
- * A process's table of doorbell records, which only Arbel has. The table is filled from both ends,
- * and each page belongs to one end.
+ * A process's table of doorbell records. The table is filled from both ends, and each page belongs
+ * to one end.
  */
 final class RecordTable {
   /** One record: its place in the table, and in memory. */
-  record Entry(int index, long address) {
-    static final Entry NONE = new Entry(MthcaCommands.NO_RECORD, 0);
-  }
+  record Entry(int index, long address) {}
 
   private final MthcaContext adapter;
   private final long tableAddress;
@@ -24,19 +22,12 @@ final class RecordTable {
 
   RecordTable(MthcaContext adapter) {
     this.adapter = adapter;
-    if (adapter.isTavor()) {
-      tableAddress = 0;
-    } else {
-      long tableBytes = (long) RecordType.PER_TABLE * RecordType.BYTES;
-      tableAddress = adapter.memory().allocateQueue(tableBytes, RingMemory.PAGE_BYTES);
-      adapter.commands().mapRecords(tableAddress);
-    }
+    long tableBytes = (long) RecordType.PER_TABLE * RecordType.BYTES;
+    tableAddress = adapter.memory().allocateQueue(tableBytes, RingMemory.PAGE_BYTES);
+    adapter.commands().mapRecords(tableAddress);
   }
 
   Entry allot(RecordType type, int number) {
-    if (adapter.isTavor()) {
-      return Entry.NONE;
-    }
     BitSet used = type.allottedUpward() ? usedFromStart : usedFromEnd;
     int distance = used.nextClearBit(0);
     used.set(distance);
@@ -55,10 +46,14 @@ final class RecordTable {
   }
 
   void free(RecordType type, Entry entry) {
-    if (!adapter.isTavor()) {
-      (type.allottedUpward() ? usedFromStart : usedFromEnd)
-          .clear(mirrorUnlessUpward(type, entry.index()));
-    }
+    (type.allottedUpward() ? usedFromStart : usedFromEnd)
+        .clear(mirrorUnlessUpward(type, entry.index()));
+  }
+
+  void clearCounter(Entry entry) {
+    // The second store is ordered after this thread's pending delayed stores.
+    adapter.memory().writeInt(entry.address(), 0);
+    adapter.cpu().publishInt(entry.address(), 0);
   }
 
   private static int mirrorUnlessUpward(RecordType type, int index) {
