@@ -47,6 +47,23 @@ class CqResizeTest {
     assertThat(pair.a.events()).isEmpty();
   }
 
+  /** The unpolled CQEs lie at each place of the old ring in turn, on its first three passes. */
+  @ParameterizedTest
+  @ValueSource(strings = {"mlx5", "tavor", "arbel", "bnxt_re"})
+  void completionsAreFoundInARingThatHadWrapped(String family) {
+    TwoHosts pair = Pairs.of(family).connect(QpType.RC);
+    pair.a.cq.resize(3);
+    for (int polledBefore = 0; polledBefore < 24; polledBefore++) {
+      for (int i = 0; i < polledBefore; i++) {
+        pair.postAndRun(pair.list(1, Opcode.RDMA_WRITE, 8));
+        assertThat(pair.a.poll()).hasSize(1);
+      }
+      pair.postAndRun(pair.list(3, Opcode.RDMA_WRITE, 8));
+      pair.a.cq.resize(3);
+      assertThat(pair.a.poll()).extracting(each -> each.wrId).containsExactly(0L, 1L, 2L);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"mlx5", "tavor", "arbel", "bnxt_re"})
   void aCqCannotShrinkBelowItsUnpolledCompletions(String family) {

@@ -1,13 +1,11 @@
 package org.hcasim.hca.family.bnxtre.driver;
 
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.hcasim.hca.driver.BaseCompletionQueue;
 import org.hcasim.hca.driver.Refusals;
+import org.hcasim.hca.driver.RingHistory;
 import org.hcasim.hca.family.bnxtre.layout.BnxtCommands;
 import org.hcasim.hca.family.bnxtre.layout.BnxtCqe;
 import org.hcasim.hca.family.bnxtre.layout.BnxtDoorbell;
@@ -24,10 +22,9 @@ import org.hcasim.hca.verbs.WorkCompletion;
  * then rings the consumer doorbell only once for each half of the ring.
  */
 public final class BnxtCq extends BaseCompletionQueue {
-  /** Where a CQE is, and the epoch of its place in the ring. */
-  private record Slot(long address, int epoch) {}
-
-  private record Ring(int granted, boolean deferred, int entries, HardwareQueue queue) {
+  /** {@code firstCount} is the count of the CQE that the adapter writes to it first. */
+  private record Ring(
+      int granted, boolean deferred, int entries, HardwareQueue queue, long firstCount) {
     BnxtCommands.Queue command() {
       PageList list = queue.list();
       return new BnxtCommands.Queue(list.root(), list.cqEncoding(), entries, BnxtCqe.BYTES);
@@ -44,7 +41,7 @@ public final class BnxtCq extends BaseCompletionQueue {
   /** The QPs in the error state that may still have requests to flush to this CQ. */
   private final Set<BnxtQp> flushing = new LinkedHashSet<>();
 
-  private Ring ring;
+  private final RingHistory<Ring> rings;
   private RingIndex consumer;
   private long consumed;
   private int unannounced;
@@ -52,27 +49,19 @@ public final class BnxtCq extends BaseCompletionQueue {
   /** The address of the CQE that was loaded last. */
   private long loadedAddress;
 
-  /** The CQEs that were unpolled at the last resize. They stay where the adapter wrote them. */
-  private List<Slot> leftovers = List.of();
-
-  private long leftoversEnd;
-
-  /** The rings that those lie in. */
-  private List<HardwareQueue> earlierQueues = List.of();
-
   BnxtCq(BnxtContext context, QpHandles handles, int cqn, int asked) {
     super(context.platform(), cqn);
     this.context = context;
     this.memory = context.memory();
     this.doorbells = context.doorbells();
     this.handles = handles;
-    this.ring = allocate(asked);
-    this.consumer = new RingIndex(ring.entries());
+    this.rings = new RingHistory<>(allocate(asked, 0), ring -> ring.queue().free(memory));
+    this.consumer = new RingIndex(rings.current().entries());
     this.reader = new BnxtCqeReader(context.kernel());
-    context.commands().createCq(cqn, ring.command(), this::interrupted);
+    context.commands().createCq(cqn, rings.current().command(), this::interrupted);
   }
 
-  private Ring allocate(int asked) {
+  private Ring allocate(int asked, long firstCount) {
     BnxtOptions options = context.options();
     boolean deferred = !context.kernel() && 2 * asked < options.maxCqe();
     int entries = Math.min(options.depth((deferred ? 2 * asked : asked) + 1), options.maxCqe() + 1);
@@ -81,7 +70,7 @@ public final class BnxtCq extends BaseCompletionQueue {
     for (int offset = 0; offset < ringBytes; offset += queue.pageBytes()) {
       watchRing(queue.address(offset), Math.min(queue.pageBytes(), ringBytes - offset));
     }
-    return new Ring(asked, deferred, entries, queue);
+    return new Ring(asked, deferred, entries, queue, firstCount);
   }
 
   @Override
@@ -89,22 +78,12 @@ public final class BnxtCq extends BaseCompletionQueue {
     Refusals.checkRange("cq.entries", asked, 1, context.options().maxCqe());
     long produced = context.commands().queryCqProducer(number());
     checkRoom(asked, produced - consumed);
-    List<Slot> unpolled = new ArrayList<>();
-    RingIndex place = consumer.copy();
-    for (long count = consumed; count < produced; count++, place.advance(1)) {
-      unpolled.add(
-          count < leftoversEnd ? leftover(count) : new Slot(address(place), place.epoch()));
-    }
-    earlierQueues = Stream.concat(earlierQueues.stream(), Stream.of(ring.queue())).toList();
-    if (unpolled.isEmpty()) {
-      freeEarlierQueues();
-    }
-    leftovers = unpolled;
-    leftoversEnd = produced;
-    ring = allocate(asked);
-    consumer = RingIndex.before(ring.entries(), unpolled.size());
+    int unpolled = (int) (produced - consumed);
+    rings.replace(allocate(asked, produced), (int) produced);
+    rings.forgetBefore((int) consumed);
+    consumer = RingIndex.before(rings.current().entries(), unpolled);
     unannounced = 0;
-    context.commands().resizeCq(number(), ring.command(), unpolled.size());
+    context.commands().resizeCq(number(), rings.current().command(), unpolled);
   }
 
   @Override
@@ -122,11 +101,12 @@ public final class BnxtCq extends BaseCompletionQueue {
       clearHandle();
       consumed++;
       consumer.advance(1);
-      if (++unannounced >= ring.entries() / 2 && ring.deferred()) {
+      if (++unannounced >= rings.current().entries() / 2 && rings.current().deferred()) {
         announce();
       }
     }
-    if (unannounced > 0 && !ring.deferred()) {
+    rings.forgetBefore((int) consumed);
+    if (unannounced > 0 && !rings.current().deferred()) {
       announce();
     }
     if (!flushing.isEmpty() && !unplaced) {
@@ -154,7 +134,7 @@ public final class BnxtCq extends BaseCompletionQueue {
   void voidCqes(BnxtQp qp) {
     RingIndex place = consumer.copy();
     for (int seen = 0;
-        seen < ring.entries() && load(place, consumed + seen);
+        seen < rings.current().entries() && load(place, consumed + seen);
         seen++, place.advance(1)) {
       if (Bytes.getLongLe(cqe, handleOffset()) == qp.handle) {
         clearHandle();
@@ -178,21 +158,21 @@ public final class BnxtCq extends BaseCompletionQueue {
 
   /** Reads the CQE with this index and count, if its phase bit shows that it is new. */
   private boolean load(RingIndex place, long count) {
-    loadedAddress = count < leftoversEnd ? leftover(count).address() : address(place);
-    int epoch = count < leftoversEnd ? leftover(count).epoch() : place.epoch();
+    Ring ring = rings.of((int) count);
+    int index = place.index();
+    int epoch = place.epoch();
+    if (count < rings.current().firstCount()) {
+      // Until the earlier rings are empty, place counts up to the start of the current one.
+      long written = count - ring.firstCount();
+      index = (int) (written % ring.entries());
+      epoch = (int) (written / ring.entries()) & 1;
+    }
+    loadedAddress = ring.queue().address(index * BnxtCqe.BYTES);
     if ((memory.readByte(loadedAddress + BnxtCqe.TYPE_AND_PHASE) & BnxtCqe.PHASE) == epoch) {
       return false;
     }
     memory.read(loadedAddress, cqe, 0, BnxtCqe.BYTES);
     return true;
-  }
-
-  private long address(RingIndex place) {
-    return ring.queue().address(place.index() * BnxtCqe.BYTES);
-  }
-
-  private Slot leftover(long count) {
-    return leftovers.get(leftovers.size() - (int) (leftoversEnd - count));
   }
 
   private int type() {
@@ -221,30 +201,24 @@ public final class BnxtCq extends BaseCompletionQueue {
 
   @Override
   public int grantedEntries() {
-    return ring.granted();
+    return rings.current().granted();
   }
 
   @Override
   public long ringBytes() {
-    return ring.queue().lengthBytes();
+    return rings.current().queue().lengthBytes();
   }
 
   public int entries() {
-    return ring.entries();
+    return rings.current().entries();
   }
 
   public HardwareQueue queue() {
-    return ring.queue();
+    return rings.current().queue();
   }
 
   @Override
   protected void freeMemory() {
-    freeEarlierQueues();
-    ring.queue().free(memory);
-  }
-
-  private void freeEarlierQueues() {
-    earlierQueues.forEach(queue -> queue.free(memory));
-    earlierQueues = List.of();
+    rings.freeAll();
   }
 }
