@@ -149,7 +149,11 @@ record OpenDomain(
   /** A value wider than its field would spill into the next one in the driver's encoding. */
   private AddressAttributes resolved(AddressAttributes address) {
     boolean infiniBand = platform.firmware().layer() == Layer.IB;
-    checkRange("dlid", address.dlid(), 0, infiniBand ? 0xffff : Integer.MAX_VALUE);
+    if (infiniBand) {
+      checkRange("dlid", address.dlid(), 0, 0xffff, "InfiniBand's 16-bit LID");
+    } else {
+      checkRange("dlid", address.dlid(), 0, Integer.MAX_VALUE);
+    }
     checkRange("sl", address.serviceLevel(), 0, 15);
     checkRange("src_path_bits", address.sourcePathBits(), 0, 0x7f);
     checkRange("port_num", address.portNumber(), 1, adapter.ports().size());

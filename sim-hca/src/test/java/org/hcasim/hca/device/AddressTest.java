@@ -163,6 +163,19 @@ class AddressTest {
     assertInvalid(() -> new ScriptedHosts().a.context.createAddressHandle(address), field + " is ");
   }
 
+  /**
+   * A scenario's last port can have the LID 65,536, and a real fabric's unicast LIDs end sooner.
+   */
+  @ParameterizedTest
+  @CsvSource({"MLX5_ROCE, 65536", "BNXT, 65536", "MLX5, 65535", "TAVOR, 65535", "ARBEL, 49152"})
+  void aDatagramKeepsAHighAddress(Stack stack, int lid) {
+    ScriptedHosts pair = new ScriptedHosts(stack).connect(QpType.UD);
+    List<Integer> destinations = new ArrayList<>();
+    pair.cable.onSend = packet -> destinations.add(packet.destination);
+    pair.run(pair.datagram(100, AddressAttributes.of(lid, 0)));
+    assertThat(destinations).containsExactly(lid - 1);
+  }
+
   @ParameterizedTest
   @EnumSource
   void anSrqLimitMustFitTheSrq(Stack stack) {

@@ -81,11 +81,12 @@ class CompletionsTest {
     arrived.byteCount = 140;
     arrived.immediate = 0xfeedf00d;
     arrived.sourceQpn = 0xabcdef;
-    arrived.sourceLid = 0x0102;
+    arrived.sourceLid = 0x010203;
     assertThat(write(rig, arrived))
-        .isEqualTo("8c0000000df0edfe" + HANDLE + "000000000102efcd" + "05002200000000ab");
+        .isEqualTo("8c0000000df0edfe" + HANDLE + "000000010203efcd" + "05002200000000ab");
     WorkCompletion wc = rig.bench.poll(1).get(0);
-    assertThat(List.of(wc.sourceQpn, wc.sourceLid, wc.flags)).containsExactly(0xabcdef, 0x0102, 3);
+    assertThat(List.of(wc.sourceQpn, wc.sourceLid, wc.flags))
+        .containsExactly(0xabcdef, 0x010203, 3);
   }
 
   @Test

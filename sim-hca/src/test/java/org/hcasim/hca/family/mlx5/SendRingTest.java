@@ -180,22 +180,22 @@ class SendRingTest {
     assertThat(bench.fetchSends().get(0).sges.totalBytes()).isEqualTo(1L << 31);
   }
 
-  @Test
-  void onRoceADatagramNamesItsPortByMac() {
+  @ParameterizedTest
+  @CsvSource({"0x102, 000000000102", "0x10000, 000000010000"})
+  void onRoceADatagramNamesItsPortByMac(int lid, String mac) {
     Bench<Mlx5Options> bench =
         new Bench<>(
             new BenchSetup<>(new Mlx5Inspector(), Benches.options(""), USER, Layer.ROCE, 4096));
     bench.createCq(1);
     Benches.with(bench, QpType.UD, Benches.SMALL, init -> {});
     SendRequest send = request(Opcode.SEND, 0);
-    send.addressHandle = bench.driver().createAddressHandle(AddressAttributes.of(0x102, 5));
+    send.addressHandle = bench.driver().createAddressHandle(AddressAttributes.of(lid, 5));
     bench.qp().postSend(send);
 
-    assertThat(Benches.sendRing(bench, 16 + 12, 14))
-        .isEqualTo(Benches.hex("0a 00 c000 z4 000000000102"));
+    assertThat(Benches.sendRing(bench, 16 + 12, 14)).isEqualTo(Benches.hex("0a 00 c000 z4 " + mac));
     assertThat(bench.fetchSends().get(0))
         .extracting(wqe -> wqe.destinationLid, wqe -> wqe.serviceLevel)
-        .containsExactly(0x102, 5);
+        .containsExactly(lid, 5);
   }
 
   private static SendRequest write(long lengthBytes, int flags) {

@@ -1,8 +1,8 @@
 package org.hcasim.hca.family.bnxtre.device;
 
+import static org.hcasim.hca.host.Bytes.putInt;
 import static org.hcasim.hca.host.Bytes.putIntLe;
 import static org.hcasim.hca.host.Bytes.putLongLe;
-import static org.hcasim.hca.host.Bytes.putShort;
 import static org.hcasim.hca.host.Bytes.putShortLe;
 
 import org.hcasim.hca.device.format.Completion;
@@ -109,7 +109,7 @@ final class BnxtCompletionWriter implements CompletionWriter {
     putIntLe(entry, BnxtCqe.TAG, (int) completion.position & BnxtWqe.ID_MASK);
     if (completion.qpType.isDatagram()) {
       flags |= BnxtCqe.ROCE_V2_IPV4;
-      putShort(entry, BnxtCqe.SOURCE_LID, completion.sourceLid);
+      putInt(entry, BnxtCqe.SOURCE_LID, completion.sourceLid);
       putShortLe(entry, BnxtCqe.SOURCE_QPN_LOW, completion.sourceQpn);
       entry[BnxtCqe.SOURCE_QPN_HIGH] = (byte) (completion.sourceQpn >>> Short.SIZE);
     }

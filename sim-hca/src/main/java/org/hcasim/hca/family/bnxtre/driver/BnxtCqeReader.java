@@ -1,8 +1,8 @@
 package org.hcasim.hca.family.bnxtre.driver;
 
 import static org.hcasim.hca.host.Bytes.getByte;
+import static org.hcasim.hca.host.Bytes.getInt;
 import static org.hcasim.hca.host.Bytes.getIntLe;
-import static org.hcasim.hca.host.Bytes.getShort;
 import static org.hcasim.hca.host.Bytes.getShortLe;
 
 import org.hcasim.hca.family.bnxtre.layout.BnxtCqe;
@@ -117,7 +117,7 @@ final class BnxtCqeReader {
     if (type == BnxtCqe.UD_RECEIVE) {
       wc.byteCount &= BnxtCqe.UD_LENGTH_MASK;
       wc.flags |= WorkCompletion.GRH;
-      wc.sourceLid = getShort(cqe, BnxtCqe.SOURCE_LID);
+      wc.sourceLid = getInt(cqe, BnxtCqe.SOURCE_LID);
       wc.sourceQpn =
           getByte(cqe, BnxtCqe.SOURCE_QPN_HIGH) << Short.SIZE
               | getShortLe(cqe, BnxtCqe.SOURCE_QPN_LOW);

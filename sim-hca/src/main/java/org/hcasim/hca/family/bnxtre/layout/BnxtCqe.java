@@ -22,7 +22,10 @@ public final class BnxtCqe {
   public static final int LENGTH = 0;
   public static final int IMMEDIATE = 4;
   public static final int SOURCE_MAC = 16;
-  public static final int SOURCE_LID = 20;
+
+  /** The last four bytes of the MAC. */
+  public static final int SOURCE_LID = 18;
+
   public static final int SOURCE_QPN_LOW = 22;
   public static final int TYPE_AND_PHASE = 24;
   public static final int STATUS = 25;

@@ -26,7 +26,7 @@ public final class Datagram {
   public static final int DGID = 32;
   public static final int EXTENDED = 0x8000_0000;
 
-  private static final int MAC_TAIL = MAC + 4;
+  private static final int MAC_TAIL = MAC + 2;
   private static final int HAS_GRH = 1 << 30;
   private static final int FIRST_UDP_PORT = 0xc000;
 
@@ -41,7 +41,7 @@ public final class Datagram {
     if (roce) {
       int flow = route == null ? 0 : route.flowLabel();
       Bytes.putShort(bytes, DLID, FIRST_UDP_PORT | (flow ^ flow >> 14));
-      Bytes.putShort(bytes, MAC_TAIL, to.dlid());
+      Bytes.putInt(bytes, MAC_TAIL, to.dlid());
     } else {
       bytes[PATH_BITS] = (byte) (to.sourcePathBits() & 0x7f);
       Bytes.putShort(bytes, DLID, to.dlid());
@@ -58,7 +58,7 @@ public final class Datagram {
   }
 
   public static int destinationLid(byte[] wqe, int at, boolean roce) {
-    return Bytes.getShort(wqe, at + (roce ? MAC_TAIL : DLID));
+    return roce ? Bytes.getInt(wqe, at + MAC_TAIL) : Bytes.getShort(wqe, at + DLID);
   }
 
   public static int serviceLevel(byte[] wqe, int at, boolean roce) {
