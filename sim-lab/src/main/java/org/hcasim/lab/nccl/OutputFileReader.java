@@ -46,7 +46,7 @@ final class OutputFileReader {
       for (int gpu = 0; gpu < gpus; gpu++) {
         run.addRank(
             rank++,
-            process.require("group").text().equals("0"),
+            whole(process.require("group"), Integer.MAX_VALUE) == 0,
             process.require("hostname").text(),
             process.require("device_info").text().strip());
       }

@@ -1,6 +1,7 @@
 package org.hcasim.lab.importer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.hcasim.lab.importer.ToolOutputs.imported;
 
 import java.util.ArrayList;
@@ -50,6 +51,25 @@ class ImportPropertyTest {
       }
       assertThat(ran).isGreaterThan(SEEDS / 10);
     }
+  }
+
+  @Test
+  void aLaneSpeedThatIsNoNumber() {
+    String damaged = ToolOutputs.machine().replace(".0 Gbps", ".0.0 Gbps");
+    assertThat(damaged).isNotEqualTo(ToolOutputs.machine());
+    runsOrIsRefused(damaged, 0);
+  }
+
+  @Test
+  void aPortUnderAnotherAdapterIsRefused() {
+    String text =
+        """
+        Ca 1 "H-0000000000000010" # "a mlx5_0"
+        [1](11) "S-0000000000000001"[1] # "edge" lid 7 4xHDR
+        [1](21) "S-0000000000000001"[2] # "edge" lid 7 4xHDR
+        """;
+    assertThatThrownBy(() -> imported(text, "connectx-7"))
+        .hasMessageContainingAll("in.txt:3", "another cable at in.txt:2");
   }
 
   @Test

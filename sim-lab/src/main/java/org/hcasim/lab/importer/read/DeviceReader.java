@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class DeviceReader {
   private static final Pattern LANE_SPEED =
-      Pattern.compile("([\\d.]++) ?Gbps.*|.*\\((\\d++)\\)", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "(\\d{1,4}(?:\\.\\d{1,9})?) ?Gbps.*|.*\\((\\d++)\\)", Pattern.CASE_INSENSITIVE);
   private static final ImmutableMap<String, Integer> LANE_GBPS_BY_CODE =
       ImmutableMap.of("16", 14, "32", 25, "64", 50, "128", 100, "256", 200);
   private static final double FDR10_OVER_QDR = 41.25 / 40;

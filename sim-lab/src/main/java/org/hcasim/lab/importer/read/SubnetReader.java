@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.importer.read.Subnet.CableEnd;
 import org.hcasim.lab.importer.read.Subnet.NodeRole;
@@ -148,13 +149,17 @@ final class SubnetReader {
       cableAt.put(cable.a().key(), cable);
       cableAt.put(cable.b().key(), cable);
     } else if (!ends(earlier).equals(ends(cable))) {
-      throw cable
-          .line()
-          .error(
-              "a port of this cable has another cable at "
-                  + earlier.line().place()
-                  + "; give one scan of the subnet, with all of its Switch and Ca lines");
+      throw secondCable(cable, earlier);
     }
+  }
+
+  private static BadInputException secondCable(SeenCable cable, SeenCable earlier) {
+    return cable
+        .line()
+        .error(
+            "a port of this cable has another cable at "
+                + earlier.line().place()
+                + "; give one scan of the subnet, with all of its Switch and Ca lines");
   }
 
   private static Set<String> ends(SeenCable cable) {
@@ -204,6 +209,16 @@ final class SubnetReader {
   @Nullable Subnet subnet() {
     if (!found) {
       return null;
+    }
+    // Where a Ca line is lost, ports with two GUIDs have the same adapter and number.
+    Map<CableEnd, SeenCable> byEnd = new HashMap<>();
+    for (SeenCable cable : cables) {
+      for (SeenEnd end : List.of(cable.a(), cable.b())) {
+        SeenCable earlier = byEnd.put(resolve(end), cable);
+        if (earlier != null && !earlier.equals(cable)) {
+          throw secondCable(cable, earlier);
+        }
+      }
     }
     return new Subnet(
         cables.stream()
