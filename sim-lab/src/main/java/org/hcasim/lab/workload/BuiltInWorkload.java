@@ -54,6 +54,11 @@ abstract sealed class BuiltInWorkload implements Workload permits FlowWorkload, 
   /** Null if it has no QP. */
   abstract @Nullable Granted granted();
 
+  /** The verdict, if the run was over before its end was announced. */
+  @Nullable Bottleneck judgeUnfinished() {
+    return judgeUntil(untilPs());
+  }
+
   /** Runs when its end is announced. */
   void finished() {}
 
@@ -74,7 +79,7 @@ abstract sealed class BuiltInWorkload implements Workload permits FlowWorkload, 
 
   @Override
   public final WorkloadResult conclude() {
-    Bottleneck limit = bottleneck != null ? bottleneck : judgeUntil(untilPs());
+    Bottleneck limit = bottleneck != null ? bottleneck : judgeUnfinished();
     WorkloadExtras.Builder extras = new WorkloadExtras.Builder();
     concludeFlows(extras);
     boolean whole = isFinished() && meter.failures().isEmpty();

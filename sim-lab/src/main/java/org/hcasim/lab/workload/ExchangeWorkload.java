@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class ExchangeWorkload extends BuiltInWorkload {
   private final Mesh mesh;
   private final ExchangeProgram program;
+  private final FailedRest rest;
 
   ExchangeWorkload(
       int number, Plan plan, Cluster cluster, @Nullable Tracer tracer, Runnable onFinished) {
     super(number, plan, cluster, tracer, onFinished);
     this.mesh = new Mesh(plan, cluster, meter, end);
     this.program = KindPrograms.exchange(mesh);
+    this.rest = new FailedRest(this, number, mesh::isAtRest);
+    meter.onFailure(rest::failed);
     mesh.start();
   }
 
@@ -70,6 +73,12 @@ final class ExchangeWorkload extends BuiltInWorkload {
             new KeyedLimits(plan, meter, review.facts(), untilPs, isFinished()),
             review.fullSendQueue(untilPs).or(program::dependencies));
     return judge.judge(limits, untilPs, review.judgedFlows(), review.servingThreads());
+  }
+
+  @Override
+  @Nullable Bottleneck judgeUnfinished() {
+    Bottleneck atRest = rest.verdict();
+    return atRest != null ? atRest : super.judgeUnfinished();
   }
 
   @Override

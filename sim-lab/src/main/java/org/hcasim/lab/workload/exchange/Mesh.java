@@ -116,6 +116,11 @@ public final class Mesh {
     return Collections.unmodifiableList(connections);
   }
 
+  /** Whether no completion is awaited on any connection. */
+  public boolean isAtRest() {
+    return ends().noneMatch(Duplex::awaitsPoll);
+  }
+
   /** The messages that its threads have polled from receives. */
   public long received() {
     return threads.stream().mapToLong(thread -> thread.received).sum();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.hcasim.core.Engine;
@@ -155,6 +156,11 @@ public final class Meter {
   /** Takes a function that may know why a message ended in a given status at a given time. */
   public void explainErrorsBy(BiFunction<Status, Long, Optional<String>> cause) {
     failures.explainErrorsBy(cause);
+  }
+
+  /** The action is given the time of each failure, by the host that meets it. */
+  public void onFailure(LongConsumer action) {
+    failures.onFailure(action);
   }
 
   public List<Finding> failures() {

@@ -9,6 +9,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.LongConsumer;
 import org.hcasim.core.Finding;
 import org.hcasim.hca.verbs.Status;
 import org.hcasim.lab.result.FlowsResult.State;
@@ -38,6 +39,7 @@ final class WorkloadFailures {
   private @Nullable Failure firstFlush;
   private BiFunction<Status, Long, Optional<String>> knownCause =
       (status, timePs) -> Optional.empty();
+  private LongConsumer listener = timePs -> {};
 
   WorkloadFailures(String path) {
     this.path = path;
@@ -47,12 +49,18 @@ final class WorkloadFailures {
     knownCause = cause;
   }
 
+  void onFailure(LongConsumer action) {
+    listener = action;
+  }
+
   synchronized void add(long timePs, String text) {
+    listener.accept(timePs);
     keep(new Failure(timePs, NO_FLOW, text));
   }
 
   /** The flow's oldest message has ended in this status. Its state is still that from before. */
   synchronized void addErrorCompletion(FlowMeter flow, Status status, long timePs) {
+    listener.accept(timePs);
     errors.merge(status, 1L, Long::sum);
     if (status != Status.WR_FLUSH_ERR) {
       keep(describe(flow, status, timePs));
