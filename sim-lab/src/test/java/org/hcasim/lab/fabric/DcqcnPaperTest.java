@@ -44,11 +44,11 @@ class DcqcnPaperTest {
     PublishedDcqcn.Outcome alone = PublishedDcqcn.incast(8, PublishedDcqcn.Marking.ON_DEPARTURE, 1);
 
     assertThat(incast.number("fabric.watched[0].gbps"))
-        .isCloseTo(alone.gbps(), withinPercentage(0.5));
+        .isCloseTo((double) alone.gbps(), withinPercentage(0.5));
     assertThat(incast.number("fabric.watched[0].p50_bytes"))
-        .isCloseTo(alone.p50Bytes(), withinPercentage(15));
+        .isCloseTo((double) alone.p50Bytes(), withinPercentage(15));
     assertThat(incast.number("fabric.watched[0].p95_bytes"))
-        .isCloseTo(alone.p95Bytes(), withinPercentage(10));
+        .isCloseTo((double) alone.p95Bytes(), withinPercentage(10));
   }
 
   @Test
