@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/select.h>
 #include <sys/time.h>
 #include <sys/timerfd.h>
@@ -113,10 +114,23 @@ static void timer_fd(void) {
   CHECK(read(fd, &expiries, sizeof expiries) == sizeof expiries && expiries == 1);
 }
 
+/* A timer outlives the mark close-on-exec, but must not write to the next file with its number. */
+static void closed_timer_fd(void) {
+  int fd = timerfd_create(CLOCK_MONOTONIC, 0);
+  CHECK(timerfd_settime(fd, 0, &(struct itimerspec){{0, 10000000}, {0, 10000000}}, NULL) == 0);
+  uint64_t expiries;
+  CHECK(close_range(fd, fd, CLOSE_RANGE_CLOEXEC) == 0);
+  CHECK(read(fd, &expiries, sizeof expiries) == sizeof expiries);
+  CHECK(close_range(fd, ~0U, 0) == 0);
+  CHECK(eventfd(0, EFD_NONBLOCK) == fd);
+  usleep(25000);
+  CHECK(read(fd, &expiries, sizeof expiries) < 0 && errno == EAGAIN);
+}
+
 static void computing(void) {
   for (volatile long i = 0; i < 20000000; i++) {
   }
 }
 
 MAIN(CASE(sleeps), CASE(timeouts), CASE(clock_loop), CASE(tsc), CASE(interrupted), CASE(restarted),
-     CASE(interval), CASE(suspended), CASE(timer_fd), CASE(computing))
+     CASE(interval), CASE(suspended), CASE(timer_fd), CASE(closed_timer_fd), CASE(computing))

@@ -28,6 +28,7 @@ class ProgramRuntimeTest {
     "interval, 42",
     "suspended, 2000",
     "timer_fd, 40",
+    "closed_timer_fd, 35",
     "computing, 0"
   })
   void timeIsSimulated(String name, String milliseconds) {

@@ -8,6 +8,7 @@
 #include "wait.h"
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/close_range.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -56,16 +57,16 @@ long files_by_path(struct trap *trap) { return with_path(trap, 0); }
 
 long files_at_path(struct trap *trap) { return with_path(trap, 1); }
 
-static void forget(int fd) {
-  timers_forget_fd(fd);
-  sockets_forget_fd(fd);
+static void forget(long first, long last) {
+  timers_forget_fds(first, last);
+  sockets_forget_fds(first, last);
 }
 
 long files_close(struct trap *trap) {
   if (channel_owns((int)trap->arg[0])) {
     return -EBADF;
   }
-  forget((int)trap->arg[0]);
+  forget((int)trap->arg[0], (int)trap->arg[0]);
   return wait_pass_and_announce(trap);
 }
 
@@ -80,13 +81,16 @@ long files_close_range(struct trap *trap) {
       return result;
     }
   }
+  if (!(trap->arg[2] & CLOSE_RANGE_CLOEXEC)) {
+    forget((unsigned)trap->arg[0], last);
+  }
   return 0;
 }
 
 long files_dup(struct trap *trap) {
   if ((int)trap->arg[0] != (int)trap->arg[1]) {
     channel_vacate((int)trap->arg[1]);
-    forget((int)trap->arg[1]);
+    forget((int)trap->arg[1], (int)trap->arg[1]);
   }
   return wait_pass_and_announce(trap);
 }

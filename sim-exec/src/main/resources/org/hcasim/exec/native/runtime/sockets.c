@@ -15,8 +15,8 @@
 
 static bool has_written_to_closed_peer[TRACKED_FDS];
 
-void sockets_forget_fd(int fd) {
-  if (fd >= 0 && fd < TRACKED_FDS) {
+void sockets_forget_fds(long first, long last) {
+  for (long fd = first < 0 ? 0 : first; fd <= last && fd < TRACKED_FDS; fd++) {
     has_written_to_closed_peer[fd] = false;
   }
 }

@@ -9,7 +9,7 @@
 
 /* Whether a write that failed so would have seemed to succeed over TCP or UDP. */
 bool sockets_hides_error(int fd, long error);
-void sockets_forget_fd(int fd);
+void sockets_forget_fds(long first, long last);
 
 long sockets_socket(struct trap *trap);
 long sockets_bind(struct trap *trap);

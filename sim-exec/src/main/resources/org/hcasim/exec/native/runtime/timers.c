@@ -192,7 +192,13 @@ static long discard(struct timer *timer) {
   return 0;
 }
 
-void timers_forget_fd(int fd) { discard(of_descriptor(fd)); }
+void timers_forget_fds(long first, long last) {
+  for (struct timer *timer = timers; timer < timers + MAX_TIMERS; timer++) {
+    if (timer->delivery == BY_DESCRIPTOR && timer->fd >= first && timer->fd <= last) {
+      discard(timer);
+    }
+  }
+}
 
 long timers_delete(struct trap *trap) { return discard(named_by(trap)); }
 

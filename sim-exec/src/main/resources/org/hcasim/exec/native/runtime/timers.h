@@ -9,7 +9,7 @@ void timers_fire_due(void);
 
 /* A child of fork has none. */
 void timers_clear(void);
-void timers_forget_fd(int fd);
+void timers_forget_fds(long first, long last);
 
 long timers_alarm(struct trap *trap);
 long timers_itimer(struct trap *trap);
