@@ -1,5 +1,8 @@
 /* Whole programs of the kinds that users write, each on QPs that are connected to themselves. */
+#include <poll.h>
 #include <pthread.h>
+#include <stdbool.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "cases.h"
@@ -169,4 +172,59 @@ static void reconnect(void) {
   }
 }
 
-MAIN(CASE(phases), CASE(control), CASE(shared_cq), CASE(srq_limit), CASE(reconnect))
+/* Lets its CQ overrun, and waits to be told. */
+static void overrun(void) {
+  end = open_endpoint();
+  CHECK(end.cq = ibv_create_cq(end.context, 4, NULL, NULL, 0));
+  another_qp(NULL);
+  for (int i = 0; i < 32; i++) {
+    write_once(end.qp, 0, 8);
+  }
+  struct ibv_async_event event;
+  CHECK(ibv_get_async_event(end.context, &event) == 0 && event.event_type == IBV_EVENT_CQ_ERR);
+}
+
+static long now_ns(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* paced HOW NS: a write every NS. It waits by "clock", "polling", "timerfd" or "timeout". */
+static void paced(void) {
+  end = looped(IBV_QPT_RC, 64);
+  const char *how = arguments[2];
+  struct timespec period = {0, atol(arguments[3])};
+  int timer = strcmp(how, "timerfd") == 0 ? timerfd_create(CLOCK_MONOTONIC, 0) : -1;
+  CHECK(timer < 0 || timerfd_settime(timer, 0, &(struct itimerspec){period, period}, NULL) == 0);
+  bool polls = strcmp(how, "polling") == 0;
+  struct ibv_wc wc;
+  uint64_t expiries;
+  for (long i = 0, due_ns = now_ns(); i < 60; i++, due_ns += period.tv_nsec) {
+    if (timer >= 0) {
+      CHECK(read(timer, &expiries, sizeof expiries) == sizeof expiries);
+    } else if (strcmp(how, "timeout") == 0) {
+      CHECK(ppoll(&(struct pollfd){end.channel->fd, POLLIN, 0}, 1, &period, NULL) == 0);
+    }
+    while (now_ns() < due_ns) {
+      CHECK(!polls || ibv_poll_cq(end.cq, 1, &wc) >= 0);
+    }
+    write_once(end.qp, 0, 8);
+    CHECK(polls || next_completion(end.cq).status == IBV_WC_SUCCESS);
+  }
+}
+
+/* One write at a time, with an eye on the clock in case its completion never comes. */
+static void wary(void) {
+  end = looped(IBV_QPT_RC, 64);
+  for (int i = 0; i < 60; i++) {
+    write_once(end.qp, 0, 8);
+    long until_ns = now_ns() + 1000000;
+    for (struct ibv_wc wc; ibv_poll_cq(end.cq, 1, &wc) == 0;) {
+      CHECK(now_ns() < until_ns);
+    }
+  }
+}
+
+MAIN(CASE(phases), CASE(control), CASE(shared_cq), CASE(srq_limit), CASE(reconnect), CASE(overrun),
+     CASE(paced), CASE(wary))

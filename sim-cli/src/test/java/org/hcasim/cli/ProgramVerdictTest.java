@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Scanner;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The verdict on a real program is about its traffic, or is {@code unknown}. */
 class ProgramVerdictTest {
@@ -53,6 +55,21 @@ class ProgramVerdictTest {
     Invocation deep = Programs.exec(rpc + " serve", rpc + " call 16");
     assertThat(deep.err()).contains("unknown: A thread that posts");
     assertThat(new Scanner(deep.out()).nextLong()).as("median ns").isBetween(32_000L, 40_000L);
+  }
+
+  /** A write takes 1 to 2 us, so no more than one is ever due. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"clock 3000", "polling 3000", "polling 20000", "timerfd 20000", "timeout 20000"})
+  void aProgramThatPacesItselfIsNotTakenForANarrowWindow(String pace) {
+    JsonNode verdict = verdict("paced " + pace);
+    assertThat(verdict.path("resource").asText()).isEqualTo("unknown");
+    assertThat(verdict.path("explanation").asText()).contains("pace may set the rate");
+  }
+
+  @Test
+  void watchingTheClockForATimeoutIsNoPacing() {
+    assertThat(verdict("wary").path("resource").asText()).isEqualTo("window");
   }
 
   private static JsonNode verdict(String arguments) {

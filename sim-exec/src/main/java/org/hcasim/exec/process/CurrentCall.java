@@ -41,7 +41,7 @@ final class CurrentCall implements Call {
         holdBack(caller, vainSource, callersCpu.nowPs());
         caller.lastVainCall = number;
       } else if (callersCpu.nowPs() > startPs) {
-        caller.vainLoop.endByWork(number == caller.lastVainCall, callersCpu.nowPs());
+        caller.worked(number == caller.lastVainCall, startPs, callersCpu.nowPs());
       }
       return result;
     } catch (RefusedException refusal) {

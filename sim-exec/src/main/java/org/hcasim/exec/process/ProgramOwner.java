@@ -13,7 +13,7 @@ public interface ProgramOwner {
 
   CpuThread start(Host host, Task task, long startPs);
 
-  /** The thread has just slept, or looped on the clock, for this long. */
+  /** The thread has just waited this long for the clock: asleep, in a loop or until a timeout. */
   void delayed(CpuThread thread, long durationPs);
 
   /** The program's first process has ended, other than by {@link Program#stop}. */

@@ -34,6 +34,11 @@ final class RealThread implements Task {
   /** When the current wait began, if the thread itself chose how long it lasts. */
   private long delayedSincePs = Time.NEVER;
 
+  /** When the current wait began, if a timeout or a timer can end it. */
+  private long timedSincePs = Time.NEVER;
+
+  private long timeoutPs;
+
   private boolean hasCall;
   private boolean hasEnded;
   private long result;
@@ -92,6 +97,22 @@ final class RealThread implements Task {
     delayedSincePs = nowPs;
   }
 
+  /** The same for a wait for something else, which counts as a delay if the clock ends it. */
+  void awaitUntil(CallWait newWait, long deadlinePs, long nowPs) {
+    await(newWait);
+    timedSincePs = nowPs;
+    timeoutPs = deadlinePs;
+  }
+
+  /** It has made a call that took time, which ends any loop of vain looks. */
+  void worked(boolean hasFound, long startPs, long nowPs) {
+    long onClockPs = hasFound ? 0 : vainLoop.onClockPs(startPs);
+    if (onClockPs > 0) {
+      process.program.owner.delayed(cpuThread, onClockPs);
+    }
+    vainLoop.endByWork(hasFound, nowPs);
+  }
+
   /** Lets others run, when this one makes call after call and none takes any time. */
   void holdAsBusy(long nowPs) {
     long cpuNs = process.proc.cpuTimeNs();
@@ -108,6 +129,9 @@ final class RealThread implements Task {
   void tell(int kind) {
     boolean isNew = (news & kind) == 0;
     news |= kind;
+    if ((kind & (CallWait.MEMORY | CallWait.IO)) != 0) {
+      vainLoop.noteNews();
+    }
     if (isNew && wait != null && (wait.endedBy() & kind) != 0) {
       cpuThread.notice();
     }
@@ -136,6 +160,10 @@ final class RealThread implements Task {
     if ((current.endedBy() & CallWait.FUTEX_WAKE) != 0) {
       result = process.program.turns.futexes.leave(this) ? 0 : 1;
     }
+    if (timedSincePs != Time.NEVER && Math.min(timeoutPs, process.timerPs) <= cpu.nowPs()) {
+      delayedSincePs = timedSincePs;
+    }
+    timedSincePs = Time.NEVER;
     if (delayedSincePs != Time.NEVER) {
       process.program.owner.delayed(cpuThread, cpu.nowPs() - delayedSincePs);
       delayedSincePs = Time.NEVER;

@@ -36,6 +36,21 @@ final class VainLoop {
   private int looksSinceMarker;
   private int lookLimit = 1;
   private boolean readsClock;
+  private boolean hasTimedRound;
+
+  /** The first look since the loop began, or since memory or a descriptor last had news. */
+  private long quietSincePs = Time.NEVER;
+
+  /**
+   * How long the loop has watched the clock, with no news that could end it in the clock's place.
+   */
+  long onClockPs(long nowPs) {
+    return hasTimedRound ? Math.max(0, nowPs - quietSincePs) : 0;
+  }
+
+  void noteNews() {
+    quietSincePs = Time.NEVER;
+  }
 
   /** The thread has done something that takes time, perhaps by finding what it looked for. */
   void endByWork(boolean hasFound, long nowPs) {
@@ -57,6 +72,8 @@ final class VainLoop {
     rounds = 0;
     lookLimit = 1;
     readsClock = false;
+    hasTimedRound = false;
+    quietSincePs = Time.NEVER;
   }
 
   void noteClockRead() {
@@ -66,6 +83,7 @@ final class VainLoop {
   /** How long to hold a thread that has found nothing at this source; 0 for not at all. */
   long holdAfterLookPs(Object source, long nowPs) {
     long spentPs = spentPs(nowPs);
+    quietSincePs = Math.min(quietSincePs, nowPs);
     if (!source.equals(marker)) {
       // The marker may not be part of the loop. Trying others ever less often finds one that is.
       if (marker == null || ++looksSinceMarker >= lookLimit) {
@@ -77,6 +95,7 @@ final class VainLoop {
     }
     looksSinceMarker = 0;
     boolean isTimed = readsClock;
+    hasTimedRound |= isTimed;
     readsClock = false;
     if (!isTimed && spentPs < habitPs) {
       return habitPs - spentPs;

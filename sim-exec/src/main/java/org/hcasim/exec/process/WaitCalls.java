@@ -59,7 +59,7 @@ final class WaitCalls {
     if (blocked.isSleep()) {
       thread.delay(wait, call.cpu().nowPs());
     } else {
-      thread.await(wait);
+      thread.awaitUntil(wait, deadlinePs, call.cpu().nowPs());
     }
     return 0;
   }
@@ -105,11 +105,14 @@ final class WaitCalls {
   private static long futexWait(RealThread thread, CurrentCall call) {
     thread.process.program.turns.futexes.enter(thread, call.get64(), call.get64() != 0);
     thread.vainLoop.end();
-    thread.await(
+    long deadlinePs = call.get64();
+    thread.awaitUntil(
         new CallWait(
             "waits for a lock, a condition or another thread",
             CallWait.FUTEX_WAKE | CallWait.SIGNAL,
-            call.get64()));
+            deadlinePs),
+        deadlinePs,
+        call.cpu().nowPs());
     return 0;
   }
 }

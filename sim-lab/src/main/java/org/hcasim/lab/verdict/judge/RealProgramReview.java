@@ -23,6 +23,9 @@ public final class RealProgramReview {
   /** A thread that is taken up for this share of the time could hardly serve a wider window. */
   private static final double TAKEN_UP = 0.8;
 
+  /** A thread that waits this share of the time for the clock may be keeping a pace. */
+  private static final double PACED = 0.2;
+
   private RealProgramReview() {}
 
   /**
@@ -30,9 +33,10 @@ public final class RealProgramReview {
    *
    * @param pausedPs the time for which the programs left the adapters without requests
    * @param ownPs the most that one posting thread spent asleep, on the clock or in calls
+   * @param pacingPs the most that a thread which posts unasked waited for the clock
    */
   public static Verdict judge(
-      WorkloadJudge judge, Meter meter, long untilPs, long pausedPs, long ownPs) {
+      WorkloadJudge judge, Meter meter, long untilPs, long pausedPs, long ownPs, long pacingPs) {
     Verdict verdict =
         judge.judge(
             new RealProgramLimits(meter.path(), judge.keys()), untilPs, meter.slowestMainFlow());
@@ -52,9 +56,13 @@ public final class RealProgramReview {
       return unknown(verdict, RealProgramText.tooFew(meter.messages()));
     }
     double own = Math.min(1, ownPs / spanPs);
-    return limit.resource() == Resource.WINDOW && own >= TAKEN_UP
-        ? unknown(verdict, RealProgramText.takenUp(own))
-        : verdict;
+    double pacing = Math.min(1, pacingPs / spanPs);
+    if (limit.resource() != Resource.WINDOW) {
+      return verdict;
+    } else if (own >= TAKEN_UP) {
+      return unknown(verdict, RealProgramText.takenUp(own));
+    }
+    return pacing >= PACED ? unknown(verdict, RealProgramText.paced(pacing)) : verdict;
   }
 
   private static Verdict unknown(Verdict verdict, String cause) {

@@ -88,6 +88,11 @@ public record RealProgramText(String workloadPath) {
         .formatted(Format.wholePercent(share));
   }
 
+  public static String paced(double share) {
+    return "A thread that posts waits for the clock for %s of the time, so its own pace may set the rate. More requests in flight help only if that wait stands for work on each request"
+        .formatted(Format.wholePercent(share));
+  }
+
   public static String tooFew(long messages) {
     return "With %s completed, the traffic is too short to show what limits its rate"
         .formatted(Format.count(messages, "send request"));

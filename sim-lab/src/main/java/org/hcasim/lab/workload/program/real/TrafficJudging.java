@@ -44,10 +44,10 @@ final class TrafficJudging implements Judging {
       judge.endWarmUp();
     }
     pauses.posted(flow.source().view(), nowPs);
-    ownTimes.posted(requireNonNull(flow.source().site().host().processor().running()));
+    ownTimes.posted(requireNonNull(flow.source().site().host().processor().running()), flow);
   }
 
-  /** The thread has just slept, or looped on the clock, for this long. */
+  /** The thread has just waited this long for the clock. */
   void delayed(CpuThread thread, long durationPs) {
     ownTimes.delayed(thread, durationPs);
   }
@@ -82,6 +82,11 @@ final class TrafficJudging implements Judging {
 
   private Verdict judge(long untilPs) {
     return RealProgramReview.judge(
-        judge, meter, untilPs, pausedUntilCompletedPs, ownTimes.longestPs());
+        judge,
+        meter,
+        untilPs,
+        pausedUntilCompletedPs,
+        ownTimes.longestPs(),
+        ownTimes.longestPacingPs());
   }
 }
