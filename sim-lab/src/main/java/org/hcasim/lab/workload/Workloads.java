@@ -19,7 +19,6 @@ import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.workload.kind.ExchangeKind;
 import org.hcasim.lab.workload.kind.Participants;
-import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Tracer;
 import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.plan.Plan;
@@ -38,7 +37,7 @@ public final class Workloads implements AutoCloseable {
   private final @Nullable Tracer tracer;
   private final Map<String, WorkloadSpec> specs = new LinkedHashMap<>();
   private final Map<String, Workload> workloads = new LinkedHashMap<>();
-  private final Map<MeteredQueues.Address, FlowMeter> programFlows = new HashMap<>();
+  private final Map<MeteredQueues.Address, MeteredQueues.Owned> programFlows = new HashMap<>();
   private @Nullable ProgramRun programRun;
 
   /**

@@ -63,6 +63,14 @@ public record RealProgramText(String workloadPath) {
     return new Finding(Kind.NO_EFFECT, 0, workloadPath + text);
   }
 
+  public Finding peerGoesBack(String peerPath, long nowPs) {
+    return new Finding(
+        Kind.WARNING,
+        nowPs,
+        "%s.qp.retransmit is selective, but its programs connect to those of %s, where it is go_back_n. Selective retransmission needs both ends: an end with go_back_n drops each packet that comes early, and sends all again from a lost one on. Give both workloads the same value."
+            .formatted(workloadPath, peerPath));
+  }
+
   public Finding unverified() {
     return new Finding(
         Kind.NO_EFFECT,

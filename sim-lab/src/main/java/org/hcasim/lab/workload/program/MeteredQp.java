@@ -152,6 +152,10 @@ final class MeteredQp implements QueuePair {
     if (next == QpState.RTR && !qp.type().isDatagram()) {
       program.connect(
           meter, attributes.destinationLid, attributes.destinationQpn, attributes.serviceLevel);
+      if (qp.type().isReliable()) {
+        program.compareRetransmission(
+            attributes.destinationLid, attributes.destinationQpn, processor.nowPs());
+      }
     }
   }
 

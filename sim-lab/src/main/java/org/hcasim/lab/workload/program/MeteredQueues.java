@@ -1,8 +1,11 @@
 package org.hcasim.lab.workload.program;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +14,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
+import org.hcasim.hca.device.observe.AdapterView;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
@@ -30,6 +34,7 @@ import org.hcasim.lab.verdict.judge.WorkloadJudge;
 import org.hcasim.lab.verdict.limits.KeylessLimits;
 import org.hcasim.lab.verdict.review.Stall;
 import org.hcasim.lab.verdict.wording.ProgramText;
+import org.hcasim.lab.verdict.wording.RealProgramText;
 import org.hcasim.lab.verdict.wording.StallText;
 import org.hcasim.lab.verdict.wording.StallText.Because;
 import org.hcasim.lab.verdict.wording.VerdictText;
@@ -47,14 +52,19 @@ public final class MeteredQueues {
   /** The LID of a port, and the number of a QP on it. */
   public record Address(int lid, int qpn) {}
 
+  /** A QP's flow, and the workload that made the QP. */
+  public record Owned(FlowMeter flow, MeteredQueues owner) {}
+
   /** The longest that a program can make a completion event wait. */
   public static final long MAX_MODERATION_PS = 100 * Time.MS;
 
   private final Meter meter;
   private final WorkloadJudge judge;
   private final Set<MeteredQp> qps = new LinkedHashSet<>();
-  private final Map<Address, FlowMeter> flowsOfRun;
+  private final Map<Address, Owned> flowsOfRun;
   private final Map<Host, List<Worker>> workers = new HashMap<>();
+  private final SetMultimap<AdapterView, Integer> cqNumbers = HashMultimap.create();
+  private final Map<String, Finding> mismatches = new LinkedHashMap<>();
   private @Nullable MeteredQp busiestDestroyed;
   private Judging judging;
   private @Nullable Retransmission retransmission;
@@ -62,7 +72,7 @@ public final class MeteredQueues {
 
   /** All such workloads of a run share {@code flowsOfRun}, since they may connect their QPs. */
   public MeteredQueues(
-      String name, Cluster cluster, @Nullable Tracer tracer, Map<Address, FlowMeter> flowsOfRun) {
+      String name, Cluster cluster, @Nullable Tracer tracer, Map<Address, Owned> flowsOfRun) {
     this.flowsOfRun = flowsOfRun;
     this.meter = new Meter(name, cluster, tracer, 0, 0);
     meter.explainErrorsBy((status, timePs) -> ProgramText.usualCause(status));
@@ -135,9 +145,18 @@ public final class MeteredQueues {
     return meter.result(busiest == null ? null : Granted.of(busiest), bottleneck, extras);
   }
 
+  /** Whether it has ever had a CQ with this number on this adapter. */
+  public boolean hasMadeCq(AdapterView adapter, int cqn) {
+    return cqNumbers.containsEntry(adapter, cqn);
+  }
+
+  void madeCq(AdapterView adapter, int cqn) {
+    cqNumbers.put(adapter, cqn);
+  }
+
   MeteredQp meter(Site site, QueuePair qp, MeteredCq sendCq, boolean signalsAll) {
     FlowMeter flow = meter.addFlow(new FlowEnd(site, qp.number(), workersOf(site.host())));
-    flowsOfRun.put(new Address(site.lid(), qp.number()), flow);
+    flowsOfRun.put(new Address(site.lid(), qp.number()), new Owned(flow, this));
     MeteredQp metered = new MeteredQp(this, qp, sendCq, flow, signalsAll);
     qps.add(metered);
     return metered;
@@ -155,10 +174,28 @@ public final class MeteredQueues {
 
   /** Tells the meter the remote QP, if it is metered too. The verdict uses it to find the path. */
   void connect(FlowMeter flow, int lid, int qpn, int serviceLevel) {
-    FlowMeter peer = flowsOfRun.get(new Address(lid, qpn));
+    Owned peer = flowsOfRun.get(new Address(lid, qpn));
     if (peer != null) {
-      flow.connect(peer, serviceLevel);
+      flow.connect(peer.flow, serviceLevel);
     }
+  }
+
+  /** Notes if the remote end of a reliable connection is made to retransmit in another way. */
+  void compareRetransmission(int lid, int qpn, long nowPs) {
+    Owned peer = flowsOfRun.get(new Address(lid, qpn));
+    Retransmission theirs = peer == null ? null : peer.owner.retransmission;
+    if (peer != null && retransmission != null && theirs != null && theirs != retransmission) {
+      boolean isOurs = retransmission == Retransmission.SELECTIVE;
+      MeteredQueues selective = isOurs ? this : peer.owner;
+      String other = (isOurs ? peer.owner : this).meter.path();
+      selective.mismatches.computeIfAbsent(
+          other, path -> new RealProgramText(selective.meter.path()).peerGoesBack(path, nowPs));
+    }
+  }
+
+  /** One for each workload that goes back N and is connected to this one, if this is selective. */
+  public List<Finding> retransmissionMismatches() {
+    return List.copyOf(mismatches.values());
   }
 
   Judging judging() {

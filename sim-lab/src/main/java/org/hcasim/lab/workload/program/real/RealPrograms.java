@@ -215,6 +215,7 @@ public final class RealPrograms implements Workload, ProgramOwner {
     if (cluster.verifyData()) {
       all.add(wording.text().unverified());
     }
+    all.addAll(queues.retransmissionMismatches());
     all.addAll(OrderReview.of(plan.qp, meter(), cluster.fabric()));
     plan.variables.unused().forEach(name -> all.add(wording.text().unusedVariable(name)));
     return all;
