@@ -78,7 +78,7 @@ record DeviceStatus(
   }
 
   @Override
-  public boolean hasOverrun() {
-    return failures.hasOverrun();
+  public List<Integer> overrunCqs() {
+    return failures.overrunCqs();
   }
 }

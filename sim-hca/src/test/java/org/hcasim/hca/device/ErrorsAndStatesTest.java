@@ -160,6 +160,6 @@ class ErrorsAndStatesTest {
         .hasSizeBetween(3, 4)
         .containsOnly(SUCCESS);
     assertThat(pair.a.events()).containsExactly(Kind.CQ_ERR, Kind.QP_FATAL);
-    assertThat(pair.a.adapter.view().hasOverrun()).isTrue();
+    assertThat(pair.a.adapter.view().overrunCqs()).hasSize(1);
   }
 }

@@ -31,9 +31,7 @@ record RunReview(Cluster cluster, Map<String, Workload> workloads, RunEnd end) {
                   workload.printed()));
           findings.addAll(workload.failures());
         });
-    boolean overrun =
-        workloads.values().stream().anyMatch(Workload::failsOnCqOverrun)
-            && adapters().anyMatch(AdapterView::hasOverrun);
+    boolean overrun = adapters().anyMatch(this::hasFatalOverrun);
     Outcome outcome = outcome(overrun || !findings.isEmpty());
     adapters()
         .flatMap(adapter -> adapter.findings().stream())
@@ -52,6 +50,13 @@ record RunReview(Cluster cluster, Map<String, Workload> workloads, RunEnd end) {
     workloads.values().forEach(workload -> findings.addAll(workload.findings()));
     cluster.fabric().findings().stream().map(this::reworded).forEach(findings::add);
     return new RunReport(outcome, findings, reports);
+  }
+
+  private boolean hasFatalOverrun(AdapterView adapter) {
+    return adapter.overrunCqs().stream()
+        .anyMatch(
+            cqn ->
+                workloads.values().stream().noneMatch(each -> each.judgesOverrunOf(adapter, cqn)));
   }
 
   private Outcome outcome(boolean failed) {

@@ -32,6 +32,6 @@ public interface AdapterView {
   /** QP failures and CQ overruns, with their causes; the first few of each only. */
   List<Finding> findings();
 
-  /** Whether a CQ has overrun, which makes a run fail. */
-  boolean hasOverrun();
+  /** The numbers of the CQs that have overrun. */
+  List<Integer> overrunCqs();
 }

@@ -13,8 +13,8 @@ public final class FailureLog {
   private final Scheduler scheduler;
   private final String adapterName;
   private final List<Finding> findings = new ArrayList<>();
+  private final List<Integer> overrunCqs = new ArrayList<>();
   private int failures;
-  private int overruns;
 
   public FailureLog(Scheduler scheduler, String adapterName) {
     this.scheduler = scheduler;
@@ -28,7 +28,8 @@ public final class FailureLog {
   }
 
   public void cqOverran(int cqn, int unconsumed) {
-    if (overruns++ < MOST_FINDINGS) {
+    overrunCqs.add(cqn);
+    if (overrunCqs.size() <= MOST_FINDINGS) {
       note(
           "CQ "
               + cqn
@@ -44,8 +45,8 @@ public final class FailureLog {
     return List.copyOf(findings);
   }
 
-  public boolean hasOverrun() {
-    return overruns > 0;
+  public List<Integer> overrunCqs() {
+    return List.copyOf(overrunCqs);
   }
 
   private void note(String text) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
+import org.hcasim.hca.device.observe.AdapterView;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
 
@@ -42,9 +43,9 @@ public interface Workload {
     return meter().failures();
   }
 
-  /** False if it is judged by something else alone, as real programs are by their exit statuses. */
-  default boolean failsOnCqOverrun() {
-    return true;
+  /** Whether this CQ is a real program's, whose overrun is for the program to judge. */
+  default boolean judgesOverrunOf(AdapterView adapter, int cqn) {
+    return false;
   }
 
   /** What its programs printed, by the names of the files for it, once it has concluded. */

@@ -31,7 +31,9 @@ record MeteredContext(MeteredQueues program, Host host, Adapter adapter, Context
     implements Context {
   @Override
   public CompletionQueue createCq(int entries) {
-    return new MeteredCq(refusingInWords(() -> context.createCq(entries)));
+    CompletionQueue queue = refusingInWords(() -> context.createCq(entries));
+    program.madeCq(adapter.view(), queue.number());
+    return new MeteredCq(queue);
   }
 
   @Override

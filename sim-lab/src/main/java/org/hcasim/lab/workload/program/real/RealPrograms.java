@@ -13,6 +13,7 @@ import org.hcasim.core.Time;
 import org.hcasim.exec.ProgramRun;
 import org.hcasim.exec.process.Program;
 import org.hcasim.exec.process.ProgramOwner;
+import org.hcasim.hca.device.observe.AdapterView;
 import org.hcasim.hca.host.AddressSpace;
 import org.hcasim.hca.host.Placement;
 import org.hcasim.hca.host.cpu.CpuThread;
@@ -191,8 +192,8 @@ public final class RealPrograms implements Workload, ProgramOwner {
   }
 
   @Override
-  public boolean failsOnCqOverrun() {
-    return false;
+  public boolean judgesOverrunOf(AdapterView adapter, int cqn) {
+    return queues.hasMadeCq(adapter, cqn);
   }
 
   @Override
