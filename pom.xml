@@ -114,7 +114,7 @@
           <version>3.6.1</version>
           <configuration>
             <forkCount>2</forkCount>
-            <argLine>-XX:+UseSerialGC -Xmx2g</argLine>
+            <argLine>-XX:+UseSerialGC -Xmx2g "@${project.basedir}/../jvm.options"</argLine>
             <systemPropertyVariables>
               <hcasim.checkout>${project.basedir}/..</hcasim.checkout>
               <jqwik.database>${project.build.directory}/jqwik-${surefire.forkNumber}</jqwik.database>
