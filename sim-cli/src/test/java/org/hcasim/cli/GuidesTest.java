@@ -3,7 +3,6 @@ package org.hcasim.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -21,10 +21,9 @@ class GuidesTest {
 
   @TempDir Path folder;
 
-  static List<Path> pagesWithOutput() throws IOException {
+  static List<Path> guidesWithOutput() throws IOException {
     List<Path> pages = new ArrayList<>();
-    for (Path page :
-        Iterables.concat(List.of(DOCS.resolveSibling("README.md")), MoreFiles.listFiles(DOCS))) {
+    for (Path page : MoreFiles.listFiles(DOCS)) {
       if (page.toString().endsWith(".md") && Files.readAllLines(page).contains("```console")) {
         pages.add(page);
       }
@@ -32,12 +31,25 @@ class GuidesTest {
     return pages;
   }
 
+  @Test
+  void theReadmeShowsTheRealOutput() throws Exception {
+    assertShowsTheRealOutput(DOCS.resolveSibling("README.md"));
+  }
+
   @ParameterizedTest
-  @MethodSource("pagesWithOutput")
-  void thePageShowsTheRealOutput(Path page) throws Exception {
+  @MethodSource("guidesWithOutput")
+  @EnabledIfEnvironmentVariable(
+      named = "HCASIM_TEST_GUIDES",
+      matches = ".+",
+      disabledReason = "replaying every guide is slow; set HCASIM_TEST_GUIDES, as .ci/run does")
+  void theGuideShowsTheRealOutput(Path page) throws Exception {
     if (page.endsWith("programs.md")) {
       Programs.require("gcc");
     }
+    assertShowsTheRealOutput(page);
+  }
+
+  private void assertShowsTheRealOutput(Path page) throws Exception {
     String real = replay(page);
     if (System.getenv("HCASIM_UPDATE_DOCS") != null) {
       Files.writeString(page, real);

@@ -136,6 +136,7 @@ class LibibverbsTest {
 
   @Test
   void aScriptCanReadEachPortInSysfs() {
+    Programs.require("sh");
     String script = "sh -c 'cd /sys/class/infiniband && cat */ports/1/rate mlx5_1/ports/1/gids/3'";
 
     String text =
