@@ -37,6 +37,7 @@ class FoundFaultsTest {
         "repeat-during-an-atomic",
         "requests-ahead-of-their-replies",
         "send-queue-granted-above-its-cq",
+        "solicited-cqe-behind-another-at-arming",
         "threads-post-to-one-qp",
         "uc-message-overtaken-by-its-own-end",
         "uc-requests-ahead-of-their-replies",

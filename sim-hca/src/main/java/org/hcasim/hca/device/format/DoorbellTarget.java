@@ -30,7 +30,7 @@ public interface DoorbellTarget {
    * Counts a CQ doorbell, and arms the CQ for one event.
    *
    * @param completions how many it takes to raise the event; 1 but for "next N"
-   * @param unseen CQEs already written that count towards it, since software has not seen them
+   * @param unseen all CQEs that are written and that software has not seen, solicited or not
    */
   void armRung(int cqn, boolean solicitedOnly, int completions, int unseen);
 

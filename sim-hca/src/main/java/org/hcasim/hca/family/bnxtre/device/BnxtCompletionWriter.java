@@ -15,7 +15,6 @@ import org.hcasim.hca.family.bnxtre.layout.PageList;
 import org.hcasim.hca.family.bnxtre.layout.RingIndex;
 import org.hcasim.hca.host.HostMemory;
 import org.hcasim.hca.verbs.Opcode;
-import org.hcasim.hca.verbs.Status;
 
 /**
  * Writes CQEs, and follows the consumer index in the CQ's doorbells. The phase bit is 1 on the
@@ -28,7 +27,6 @@ final class BnxtCompletionWriter implements CompletionWriter {
   private RingIndex consumer;
   private long written;
   private long consumed;
-  private long writtenToLastSolicited;
 
   BnxtCompletionWriter(HostMemory memory, BnxtCommands.Queue ring) {
     moveTo(memory, ring, 0);
@@ -50,10 +48,6 @@ final class BnxtCompletionWriter implements CompletionWriter {
   /** Every CQ doorbell carries the consumer index, even one that arms the CQ. */
   void rung(long doorbell) {
     consumed += consumer.follow(doorbell, unconsumed());
-  }
-
-  boolean holdsSolicited() {
-    return writtenToLastSolicited > consumed;
   }
 
   @Override
@@ -88,9 +82,6 @@ final class BnxtCompletionWriter implements CompletionWriter {
     entry[BnxtCqe.STATUS] = (byte) BnxtCqe.code(receive, completion.status);
 
     written++;
-    if (completion.solicited || completion.status != Status.SUCCESS) {
-      writtenToLastSolicited = written;
-    }
     int offset = producer.index() * BnxtCqe.BYTES;
     producer.advance(1);
     pages.walk(offset, BnxtCqe.BYTES, cost);

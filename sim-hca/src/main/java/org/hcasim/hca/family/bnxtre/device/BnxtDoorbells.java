@@ -90,8 +90,7 @@ public final class BnxtDoorbells implements DoorbellDecoder {
       writer.rung(doorbell);
       switch (BnxtDoorbell.type(doorbell)) {
         case BnxtDoorbell.ARM_ALL -> target.armRung(cqn, false, 1, writer.unconsumed());
-        case BnxtDoorbell.ARM_SOLICITED ->
-            target.armRung(cqn, true, 1, writer.holdsSolicited() ? 1 : 0);
+        case BnxtDoorbell.ARM_SOLICITED -> target.armRung(cqn, true, 1, writer.unconsumed());
         default -> target.consumerRung(cqn);
       }
     }
