@@ -82,7 +82,7 @@ public final class PerftestCommand extends Subcommand {
     Perftest test = new Perftest(setup.read(this::notice), command, exact);
     Printout printout = new Printout(test);
     test.notices().forEach(this::notice);
-    OutJson outJson = new OutJson(test);
+    OutJson outJson = printout.outJson();
     Path jsonFile = outJson.file();
     if (jsonFile != null) {
       FileKind.PERFTEST_JSON.checkReplaceable(jsonFile);

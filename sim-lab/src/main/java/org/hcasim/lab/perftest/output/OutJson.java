@@ -6,7 +6,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.util.List;
-import org.hcasim.lab.perftest.Perftest;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.perftest.measure.BandwidthRow;
@@ -16,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The file that perftest's {@code --out_json} writes. */
 public final class OutJson {
-  private final Perftest test;
   private final Settings settings;
+  private final Header header;
   private final Figures figures;
 
-  public OutJson(Perftest test) {
-    this.test = test;
-    settings = test.settings;
-    figures = new Figures(settings);
+  OutJson(Settings settings, Header header, Figures figures) {
+    this.settings = settings;
+    this.header = header;
+    this.figures = figures;
   }
 
   /** Where {@code --out_json} writes, or null without that flag. */
@@ -43,7 +42,7 @@ public final class OutJson {
       json.putObject("results").put(key, rounded(figures.bareOf(row), 6));
       return json;
     }
-    json.set("test_info", new Header(test).json());
+    json.set("test_info", header.json());
     ObjectNode results = json.putObject("results");
     results.put("MsgSize", row.sizeBytes()).put("n_iterations", row.iterations());
     if (row instanceof BandwidthRow bandwidth) {

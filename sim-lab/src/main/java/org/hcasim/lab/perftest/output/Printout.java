@@ -25,6 +25,10 @@ public final class Printout {
     figures = new Figures(settings);
   }
 
+  public OutJson outJson() {
+    return new OutJson(settings, header, figures);
+  }
+
   public void printHead(PrintWriter out) {
     if (figures.bare.isEmpty()) {
       out.print(header.text() + (listsSamples() ? "" : headings()));
