@@ -15,7 +15,7 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.perftest.loop.RunFailedException;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.Scenario;
-import org.hcasim.lab.workload.collective.CollectiveProgram;
+import org.hcasim.lab.workload.collective.CollectiveExchange;
 import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.collective.nccl.Communicator;
 import org.hcasim.lab.workload.collective.nccl.Wiring;
@@ -158,14 +158,14 @@ final class Stopwatch {
             cluster,
             meter,
             new WorkloadEnd(cluster.engine(), 0, cluster.engine()::stop));
-    CollectiveProgram program = new CollectiveProgram(mesh, kind);
+    CollectiveExchange exchange = new CollectiveExchange(mesh, kind);
     try {
       mesh.start();
     } catch (RefusedException refused) {
       throw new BadInputException("the driver refuses a queue: " + refused.getMessage(), refused);
     }
     cluster.engine().run();
-    List<Double> timesNs = program.nodeTimesNs(line.blocks() ? 1 : line.iterations());
+    List<Double> timesNs = exchange.nodeTimesNs(line.blocks() ? 1 : line.iterations());
     if (timesNs.isEmpty()) {
       throw new RunFailedException(
           meter.failures().stream().findFirst().map(Finding::text).orElse("The operation stalled.")

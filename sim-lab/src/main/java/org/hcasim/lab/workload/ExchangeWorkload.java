@@ -11,7 +11,7 @@ import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.limits.ExchangeLimits;
 import org.hcasim.lab.verdict.limits.KeyedLimits;
 import org.hcasim.lab.verdict.review.ExchangeReview;
-import org.hcasim.lab.workload.exchange.ExchangeProgram;
+import org.hcasim.lab.workload.exchange.Exchange;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.MeshReview;
 import org.hcasim.lab.workload.meter.Tracer;
@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** A built-in workload whose messages depend on each other. */
 final class ExchangeWorkload extends BuiltInWorkload {
   private final Mesh mesh;
-  private final ExchangeProgram program;
+  private final Exchange exchange;
   private final FailedRest rest;
 
   ExchangeWorkload(
       int number, Plan plan, Cluster cluster, @Nullable Tracer tracer, Runnable onFinished) {
     super(number, plan, cluster, tracer, onFinished);
     this.mesh = new Mesh(plan, cluster, meter, end);
-    this.program = KindPrograms.exchange(mesh);
+    this.exchange = KindClasses.exchange(mesh);
     this.rest = new FailedRest(this, number, mesh::isAtRest);
     meter.onFailure(rest::failed);
     mesh.start();
@@ -36,7 +36,7 @@ final class ExchangeWorkload extends BuiltInWorkload {
 
   @Override
   public double progress() {
-    return isFinished() ? 1 : program.progress();
+    return isFinished() ? 1 : exchange.progress();
   }
 
   /** After a failure, all that depended on the failed request waits, and that needs no telling. */
@@ -48,12 +48,12 @@ final class ExchangeWorkload extends BuiltInWorkload {
     return new MeshReview(mesh)
         .stall()
         .map(stall -> List.of(stall.finding(meter.path(), 0)))
-        .orElseGet(program::explainStall);
+        .orElseGet(exchange::explainStall);
   }
 
   @Override
   public List<Finding> findings() {
-    List<Finding> findings = new ArrayList<>(program.findings());
+    List<Finding> findings = new ArrayList<>(exchange.findings());
     if (!mesh.connections().isEmpty()) {
       findings.addAll(ExchangeReview.of(plan, meter, new MeshReview(mesh).facts(), nowPs()));
     }
@@ -71,7 +71,7 @@ final class ExchangeWorkload extends BuiltInWorkload {
             plan,
             meter.path(),
             new KeyedLimits(plan, meter, review.facts(), untilPs, isFinished()),
-            review.fullSendQueue(untilPs).or(program::dependencies));
+            review.fullSendQueue(untilPs).or(exchange::dependencies));
     return judge.judge(limits, untilPs, review.judgedFlows(), review.servingThreads());
   }
 
@@ -86,7 +86,7 @@ final class ExchangeWorkload extends BuiltInWorkload {
     meter.flows().forEach(flow -> flow.conclude(isFinished(), false));
     extras.received = plan.traffic().consumesReceives() ? mesh.received() : null;
     extras.verified = mesh.verified();
-    program.addResults(extras);
+    exchange.addResults(extras);
   }
 
   @Override

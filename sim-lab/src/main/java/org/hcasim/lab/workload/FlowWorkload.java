@@ -45,8 +45,8 @@ final class FlowWorkload extends BuiltInWorkload {
     this.plannedMessages =
         plan.traffic().messages().values().stream().mapToDouble(Long::doubleValue).sum();
     FlowLayout layout = new FlowLayout(plan, cluster.fabric());
-    this.source = KindPrograms.source(plan.kind(), plan, layout, cluster);
-    Protocol protocol = KindPrograms.protocol(plan, cluster, meter, verification);
+    this.source = KindClasses.source(plan.kind(), plan, layout, cluster);
+    Protocol protocol = KindClasses.protocol(plan, cluster, meter, verification);
     this.connected =
         new ConnectedFlows(
             new SetupInputs(plan, cluster, meter, layout, source, protocol, verification, end));

@@ -52,7 +52,7 @@ public final class Duplex {
   public final Reactor thread;
   final Site site;
 
-  // What the program has reserved. Each op has the key that a refusal of it names.
+  // What the exchange has reserved. Each op has the key that a refusal of it names.
   final Map<Op, String> ops = new EnumMap<>(Op.class);
   long sendEntries;
   long receives;

@@ -23,8 +23,8 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads and connections of an {@link ExchangeProgram}. The program asks for them and reserves
- * room on each end; {@link #start} then creates the queues.
+ * The threads and connections of an {@link Exchange}. The exchange asks for them and reserves room
+ * on each end; {@link #start} then creates the queues.
  */
 public final class Mesh {
   /** The two ends of a connection. */

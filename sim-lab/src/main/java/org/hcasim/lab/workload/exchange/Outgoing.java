@@ -5,7 +5,7 @@ import org.hcasim.lab.workload.meter.CriticalPath;
 import org.hcasim.lab.workload.spec.Op;
 import org.jspecify.annotations.Nullable;
 
-/** One work request that a program asks a {@link Duplex} to post. */
+/** One work request that an exchange asks a {@link Duplex} to post. */
 public final class Outgoing {
   final Op op;
   final long bytes;

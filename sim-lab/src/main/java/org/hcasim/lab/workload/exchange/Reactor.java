@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A thread that reacts to completions and timers. In each turn it does the first of these that it
  * can: post what waits on one QP, post a receive again, start a job, or poll.
  *
- * <p>A program's actions take no time, and run at the start of a turn, when the thread's clock is
+ * <p>An exchange's actions take no time, and run at the start of a turn, when the thread's clock is
  * the host's. So an action may give work to any thread of the same host, but to no other.
  */
 public final class Reactor implements Task {

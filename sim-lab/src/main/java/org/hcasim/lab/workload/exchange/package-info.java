@@ -1,6 +1,6 @@
 /**
  * Messages that depend on each other: threads that react to completions, on connections over which
- * both ends post. Protocols and schedules are programs on top of it.
+ * both ends post. Protocols and schedules run on it.
  */
 @Internal
 @NullMarked

@@ -6,7 +6,7 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 
-/** What a workload sends, and to whom. The program that runs each kind has a package of its own. */
+/** What a workload sends, and to whom. The code that runs each kind has a package of its own. */
 public sealed interface WorkloadKind
     permits StreamKind, RingKind, TraceKind, RpcKind, ExchangeKind {
   /** Refuses more than {@code maxFlows} flows before it makes any. */

@@ -16,7 +16,7 @@ import org.hcasim.lab.verdict.wording.ExchangeFindings;
 import org.hcasim.lab.verdict.wording.NoEffect;
 import org.hcasim.lab.verdict.wording.WorkloadFindings;
 import org.hcasim.lab.workload.exchange.Duplex;
-import org.hcasim.lab.workload.exchange.ExchangeProgram;
+import org.hcasim.lab.workload.exchange.Exchange;
 import org.hcasim.lab.workload.exchange.Incoming;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.Reactor;
@@ -36,7 +36,7 @@ import org.hcasim.lab.workload.stream.Arrivals;
  * Gives each connection between a caller and its callee a {@link Player} on every host that takes
  * part. A host assigns such connections to its threads in turn.
  */
-public final class OperationsProgram implements ExchangeProgram {
+public final class OperationsExchange implements Exchange {
   /** Two threads share the connection to a third host among all their operations with this QP. */
   private record SharedQp(Reactor near, Reactor far, int qp) {}
 
@@ -55,7 +55,7 @@ public final class OperationsProgram implements ExchangeProgram {
   private final Map<Host, Integer> servedCounts = new HashMap<>();
   private final Map<SharedQp, Mesh.Ends> sharedQps = new HashMap<>();
 
-  public OperationsProgram(Mesh mesh, OperationsKind kind) {
+  public OperationsExchange(Mesh mesh, OperationsKind kind) {
     this.mesh = mesh;
     this.spec = mesh.spec;
     this.kind = kind;

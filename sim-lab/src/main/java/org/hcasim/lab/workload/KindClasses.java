@@ -1,10 +1,10 @@
 package org.hcasim.lab.workload;
 
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.workload.collective.CollectiveProgram;
-import org.hcasim.lab.workload.exchange.ExchangeProgram;
+import org.hcasim.lab.workload.collective.CollectiveExchange;
+import org.hcasim.lab.workload.exchange.Exchange;
 import org.hcasim.lab.workload.exchange.Mesh;
-import org.hcasim.lab.workload.goal.GoalProgram;
+import org.hcasim.lab.workload.goal.GoalExchange;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.kind.GoalKind;
 import org.hcasim.lab.workload.kind.OperationsKind;
@@ -14,7 +14,7 @@ import org.hcasim.lab.workload.kind.StreamKind;
 import org.hcasim.lab.workload.kind.TraceKind;
 import org.hcasim.lab.workload.kind.WorkloadKind;
 import org.hcasim.lab.workload.meter.Meter;
-import org.hcasim.lab.workload.operations.OperationsProgram;
+import org.hcasim.lab.workload.operations.OperationsExchange;
 import org.hcasim.lab.workload.plan.FlowLayout;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.ring.RingSource;
@@ -26,8 +26,8 @@ import org.hcasim.lab.workload.trace.TraceSource;
 import org.hcasim.lab.workload.verify.Verification;
 
 /** The classes that run each {@link WorkloadKind}. */
-final class KindPrograms {
-  private KindPrograms() {}
+final class KindClasses {
+  private KindClasses() {}
 
   static MessageSource source(WorkloadKind kind, Plan plan, FlowLayout layout, Cluster cluster) {
     if (kind instanceof StreamKind stream) {
@@ -39,20 +39,20 @@ final class KindPrograms {
     } else if (kind instanceof RpcKind rpc) {
       return source(rpc.requests(), plan, layout, cluster);
     }
-    throw new IllegalArgumentException("no program runs " + kind.getClass().getSimpleName());
+    throw new IllegalArgumentException("no class runs " + kind.getClass().getSimpleName());
   }
 
   /** Makes the threads and connections of an {@link ExchangeKind}. */
-  static ExchangeProgram exchange(Mesh mesh) {
+  static Exchange exchange(Mesh mesh) {
     WorkloadKind kind = mesh.plan.kind();
     if (kind instanceof OperationsKind operations) {
-      return new OperationsProgram(mesh, operations);
+      return new OperationsExchange(mesh, operations);
     } else if (kind instanceof GoalKind goal) {
-      return new GoalProgram(mesh, goal);
+      return new GoalExchange(mesh, goal);
     } else if (kind instanceof CollectiveKind collective) {
-      return new CollectiveProgram(mesh, collective);
+      return new CollectiveExchange(mesh, collective);
     }
-    throw new IllegalArgumentException("no program runs " + kind.getClass().getSimpleName());
+    throw new IllegalArgumentException("no class runs " + kind.getClass().getSimpleName());
   }
 
   static Protocol protocol(Plan plan, Cluster cluster, Meter meter, Verification verification) {

@@ -19,18 +19,18 @@ import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.wording.ExchangeFindings;
 import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.collective.nccl.Wiring;
-import org.hcasim.lab.workload.exchange.ExchangeProgram;
+import org.hcasim.lab.workload.exchange.Exchange;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 
 /** Connects the ranks of a collective, and reports on them. */
-public final class CollectiveProgram implements ExchangeProgram {
+public final class CollectiveExchange implements Exchange {
   private final Mesh mesh;
   private final CollectiveKind kind;
   private final Chunking chunking;
   private final List<GpuNode> nodes;
 
-  public CollectiveProgram(Mesh mesh, CollectiveKind kind) {
+  public CollectiveExchange(Mesh mesh, CollectiveKind kind) {
     this.mesh = mesh;
     this.kind = kind;
     this.chunking = kind.chunking();

@@ -11,7 +11,7 @@ import org.hcasim.lab.verdict.WorkloadLimits;
  * connections. These methods look at many hosts, so they run only in a control action or after the
  * run.
  */
-public interface ExchangeProgram {
+public interface Exchange {
   /** The share of its work that is done, from 0 to 1. */
   double progress();
 

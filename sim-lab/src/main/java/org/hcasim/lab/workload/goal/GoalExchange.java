@@ -20,7 +20,7 @@ import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.wording.ExchangeFindings;
 import org.hcasim.lab.workload.exchange.Duplex;
-import org.hcasim.lab.workload.exchange.ExchangeProgram;
+import org.hcasim.lab.workload.exchange.Exchange;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.goal.Destinations.Terminal;
 import org.hcasim.lab.workload.goal.file.RankSchedule;
@@ -29,7 +29,7 @@ import org.hcasim.lab.workload.kind.GoalKind;
 import org.hcasim.lab.workload.spec.Op;
 
 /** Connects the ranks of a schedule, and reports on them. */
-public final class GoalProgram implements ExchangeProgram {
+public final class GoalExchange implements Exchange {
   /** The most send queue entries that a connection asks for by default. */
   private static final int USUAL_SEND_ENTRIES = 1024;
 
@@ -69,7 +69,7 @@ public final class GoalProgram implements ExchangeProgram {
 
   private final long operations;
 
-  public GoalProgram(Mesh mesh, GoalKind kind) {
+  public GoalExchange(Mesh mesh, GoalKind kind) {
     this.mesh = mesh;
     this.destinations = kind.ranks().stream().map(Destinations::new).toList();
     this.operations = kind.ranks().stream().mapToLong(RankSchedule::size).sum();
@@ -91,7 +91,8 @@ public final class GoalProgram implements ExchangeProgram {
   @Override
   public List<Finding> explainStall() {
     List<Rank> stuck = ranks.stream().filter(rank -> rank.unfinished() > 0).toList();
-    List<String> waits = stuck.stream().limit(LISTED_RANKS).map(GoalProgram::describeWait).toList();
+    List<String> waits =
+        stuck.stream().limit(LISTED_RANKS).map(GoalExchange::describeWait).toList();
     boolean sends =
         stuck.stream()
             .anyMatch(rank -> rank.open().anyMatch(op -> rank.schedule.verb(op) == Verb.SEND));
