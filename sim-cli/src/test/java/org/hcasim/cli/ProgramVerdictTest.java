@@ -46,6 +46,18 @@ class ProgramVerdictTest {
         .doesNotContain("workloads.");
   }
 
+  @Test
+  void aFindingOfTheFabricNamesTheAttributeInC() {
+    Programs.require("ibv_rc_pingpong");
+    String pingpong = "ibv_rc_pingpong -n 1 -m 4096";
+    JsonNode result =
+        Programs.exec(pingpong, pingpong + " server", "--set", "fabric.mtu=1024", "--json").json();
+
+    assertThat(String.join(" ", Programs.findings(result)))
+        .contains("Lower the QP's path_mtu, or raise fabric.mtu")
+        .doesNotContain("qp.");
+  }
+
   /** A server that works for 2 us on each call answers 16 of them in no less than 32 us. */
   @Test
   void aServerThatIsFullOfItsOwnWorkIsNotTakenForANarrowWindow() {

@@ -42,7 +42,12 @@ class ProgramsTogetherTest {
 
     assertThat(result.at("/workloads/a/programs/0/exit_status").asInt(-1)).isZero();
     assertThat(result.path("outcome").asText()).isEqualTo("completed");
-    assertThat(Programs.findings(result)).anyMatch(text -> text.contains("overran"));
+    assertThat(Programs.findings(result))
+        .anyMatch(
+            text ->
+                text.contains("overran")
+                    && text.contains(
+                        "Raise the cqe argument of ibv_create_cq (cq.entries in a built-in workload)"));
   }
 
   @Test

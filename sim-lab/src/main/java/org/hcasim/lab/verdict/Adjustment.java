@@ -28,6 +28,7 @@ public enum Adjustment {
   FEWER_REGIONS("register fewer memory regions"),
   SMALLER_FOOTPRINT("touch fewer pages"),
   FASTER_SERVICE(""),
+  NO_STATIC_RATE("raise or clear qp.static_rate"),
   OTHER_SERVICE_LEVEL("use another service level");
 
   /** For a program that has no keys. Empty if only its keys could show that it would help. */

@@ -1,5 +1,7 @@
 package org.hcasim.lab.workload;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,8 +13,8 @@ import org.hcasim.hca.node.Adapter;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.verdict.wording.FailureText;
-import org.hcasim.lab.verdict.wording.ProgramText;
 import org.hcasim.lab.verdict.wording.StallText;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 import org.hcasim.lab.workload.meter.Workload;
 
 /** Concludes the workloads of a run that is over, and works out its outcome and findings. */
@@ -70,8 +72,8 @@ record RunReview(Cluster cluster, Map<String, Workload> workloads, RunEnd end) {
 
   /** A finding of an adapter or of the fabric, naming no key that the run's workloads lack. */
   private Finding reworded(Finding finding) {
-    long builtIn = workloads.values().stream().filter(BuiltInWorkload.class::isInstance).count();
-    return builtIn == workloads.size() ? finding : ProgramText.inWords(finding, builtIn > 0);
+    return Vocabulary.reword(
+        finding, workloads.values().stream().map(Workload::vocabulary).collect(toSet()));
   }
 
   private Stream<AdapterView> adapters() {

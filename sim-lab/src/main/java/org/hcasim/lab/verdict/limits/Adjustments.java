@@ -95,6 +95,8 @@ final class Adjustments {
       case FEWER_REGIONS -> software(keys().count("memory_regions", spec.memoryRegions(), 1));
       case SMALLER_FOOTPRINT -> smallerFootprint();
       case FASTER_SERVICE -> fasterService();
+      // Only a program can set one.
+      case NO_STATIC_RATE -> Optional.empty();
       case OTHER_SERVICE_LEVEL ->
           software(
               keys()

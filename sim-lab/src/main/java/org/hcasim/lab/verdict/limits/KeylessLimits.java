@@ -6,9 +6,16 @@ import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Remedy.Kind;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.WorkloadLimits.Limit;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 
 /** The limits of a program, which has no keys. Its advice is in words. */
 public class KeylessLimits implements WorkloadLimits {
+  private final Vocabulary vocabulary;
+
+  public KeylessLimits(Vocabulary vocabulary) {
+    this.vocabulary = vocabulary;
+  }
+
   @Override
   public Limit window(int growth) {
     return new Limit("", Remedy.list(inWords("keep more requests in flight")));
@@ -18,14 +25,14 @@ public class KeylessLimits implements WorkloadLimits {
   public Limit reads() {
     return new Limit(
         KeyedLimits.ALL_READS_OUTSTANDING,
-        Remedy.list(inWords("raise maxRdAtomic"), adjust(Adjustment.MORE_QPS)));
+        Remedy.list(inWords("raise qp.max_rd_atomic"), adjust(Adjustment.MORE_QPS)));
   }
 
   @Override
   public Limit receives() {
     return new Limit(
         "runs out of receives",
-        Remedy.list(inWords("post more receives"), inWords("shorten minRnrTimer")));
+        Remedy.list(inWords("post more receives"), inWords("shorten qp.min_rnr_timer")));
   }
 
   @Override
@@ -79,7 +86,8 @@ public class KeylessLimits implements WorkloadLimits {
     return false;
   }
 
-  static Optional<Remedy> inWords(String words) {
-    return Remedy.inWords(Kind.SOFTWARE, words).filter(unused -> !words.isEmpty());
+  private Optional<Remedy> inWords(String words) {
+    return Remedy.inWords(Kind.SOFTWARE, vocabulary.reword(words))
+        .filter(unused -> !words.isEmpty());
   }
 }

@@ -1,9 +1,9 @@
 package org.hcasim.lab.verdict.limits;
 
 import java.util.Optional;
-import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.ScenarioKeys;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 
 /**
  * The limits of a real program, by the names that libibverbs has for them. Its one key is {@code
@@ -14,22 +14,9 @@ public final class RealProgramLimits extends KeylessLimits {
   private final ScenarioKeys keys;
 
   public RealProgramLimits(String path, ScenarioKeys keys) {
+    super(Vocabulary.LIBIBVERBS);
     this.path = path;
     this.keys = keys;
-  }
-
-  @Override
-  public Limit reads() {
-    return new Limit(
-        super.reads().reason(),
-        Remedy.list(inWords("raise the QP's max_rd_atomic"), adjust(Adjustment.MORE_QPS)));
-  }
-
-  @Override
-  public Limit receives() {
-    return new Limit(
-        super.receives().reason(),
-        Remedy.list(inWords("post more receives"), inWords("shorten the QP's min_rnr_timer")));
   }
 
   @Override

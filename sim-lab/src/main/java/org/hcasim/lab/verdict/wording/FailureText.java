@@ -8,6 +8,9 @@ import org.hcasim.hca.verbs.Status;
 
 /** Says why a workload failed. {@code flow} is a name such as "QP 256 of client (to server)". */
 public final class FailureText {
+  static final String RETRIES_USED_UP =
+      "its retries were used up. Look for drops (qp.path_mtu, fabric.loss, fabric.flow_control, faults), or raise qp.timeout or qp.retry_cnt";
+
   private FailureText() {}
 
   /** {@code text} is one of the sentences below. */
@@ -77,8 +80,7 @@ public final class FailureText {
 
   private static String usualCause(Status status) {
     return switch (status) {
-      case RETRY_EXC_ERR ->
-          ": its retries were used up. Look for drops (qp.path_mtu, fabric.loss, fabric.flow_control, faults), or raise qp.timeout or qp.retry_cnt.";
+      case RETRY_EXC_ERR -> ": " + RETRIES_USED_UP + ".";
       case RNR_RETRY_EXC_ERR ->
           ": the receiver had no receive posted. Raise receiver.depth, qp.rnr_retry or qp.min_rnr_timer, or lower receiver.repost_delay.";
       default -> ".";

@@ -1,8 +1,6 @@
 package org.hcasim.lab.verdict.wording;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CaseFormat;
-import java.util.regex.Pattern;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Finding.Kind;
 import org.hcasim.core.Format;
@@ -14,8 +12,6 @@ import org.hcasim.core.param.Names;
  */
 public record RealProgramText(String workloadPath) {
   private static final int MAX_QUOTED = 200;
-  private static final Pattern JAVA_ATTRIBUTE =
-      Pattern.compile("\\b(rnrRetry|minRnrTimer|retryCnt|max(Dest)?RdAtomic)\\b");
 
   /** Why a program had not exited when the run ended. */
   public enum Unfinished {
@@ -50,7 +46,7 @@ public record RealProgramText(String workloadPath) {
   }
 
   public Finding notice(String program, String text, long timePs) {
-    return ProgramText.inWords(about(program, Kind.WARNING, timePs, text), false);
+    return Vocabulary.LIBIBVERBS.reword(about(program, Kind.WARNING, timePs, text));
   }
 
   /** {@code problem} starts with the metric's key. */
@@ -82,7 +78,8 @@ public record RealProgramText(String workloadPath) {
 
   /** What would fail a built-in workload is left to a program to judge. */
   public static Finding asWarning(Finding failure) {
-    return withCNames(new Finding(Kind.WARNING, failure.timePs(), failure.text()));
+    return Vocabulary.LIBIBVERBS.reword(
+        new Finding(Kind.WARNING, failure.timePs(), failure.text()));
   }
 
   /** For the verdict, without a full stop. */
@@ -104,16 +101,6 @@ public record RealProgramText(String workloadPath) {
   public static String tooFew(long messages) {
     return "With %s completed, the traffic is too short to show what limits its rate"
         .formatted(Format.count(messages, "send request"));
-  }
-
-  /** Turns a QP attribute's name in Java, such as {@code rnrRetry}, into that of libibverbs. */
-  public static Finding withCNames(Finding finding) {
-    String text =
-        JAVA_ATTRIBUTE
-            .matcher(finding.text())
-            .replaceAll(
-                name -> CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, name.group()));
-    return new Finding(finding.kind(), finding.timePs(), text);
   }
 
   private Finding about(String program, Kind kind, long timePs, String text) {

@@ -27,7 +27,7 @@ public record StallText(String text) {
       new StallText("its turn: the thread is held up by another of its QPs, or by thread_depth.");
   public static final StallText PROGRAM_POLL = new StallText("the program to poll its CQ.");
   public static final StallText PROGRAM_SIGNAL =
-      new StallText("a completion, but none of them is SIGNALED.");
+      new StallText("a completion, but none of them is signalled.");
 
   /** Why the thread, receive, response or completion that is waited for does not come. */
   public record Because(String text) {

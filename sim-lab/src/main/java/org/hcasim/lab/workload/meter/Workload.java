@@ -8,6 +8,7 @@ import org.hcasim.core.Time;
 import org.hcasim.hca.device.observe.AdapterView;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 
 /**
  * A workload in a run, built in or written in Java. Its methods look at many hosts, so call them
@@ -51,6 +52,11 @@ public interface Workload {
   /** What its programs printed, by the names of the files for it, once it has concluded. */
   default Map<String, String> printed() {
     return Map.of();
+  }
+
+  /** What findings call the settings of its queues. */
+  default Vocabulary vocabulary() {
+    return Vocabulary.KEYS;
   }
 
   /** What its numbers do not say, failures and stalls aside. */

@@ -18,6 +18,7 @@ import org.hcasim.lab.result.WorkloadExtras;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.wording.StallText;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 import org.hcasim.lab.workload.meter.CriticalPath;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.OperationMeter;
@@ -121,6 +122,11 @@ public final class JavaProgram implements Workload {
                 () ->
                     StallText.idleTasks(
                         meter().path(), started - ended, cluster.engine().nowPs())));
+  }
+
+  @Override
+  public Vocabulary vocabulary() {
+    return Vocabulary.JAVA;
   }
 
   @Override

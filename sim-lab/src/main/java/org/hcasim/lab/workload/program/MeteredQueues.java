@@ -38,6 +38,7 @@ import org.hcasim.lab.verdict.wording.RealProgramText;
 import org.hcasim.lab.verdict.wording.StallText;
 import org.hcasim.lab.verdict.wording.StallText.Because;
 import org.hcasim.lab.verdict.wording.VerdictText;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 import org.hcasim.lab.workload.meter.FlowEnd;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
@@ -77,7 +78,8 @@ public final class MeteredQueues {
     this.meter = new Meter(name, cluster, tracer, 0, 0);
     meter.explainErrorsBy((status, timePs) -> ProgramText.usualCause(status));
     this.judge = new WorkloadJudge(meter, cluster);
-    this.judging = untilPs -> judge.judge(new KeylessLimits(), untilPs, meter.slowestFlow());
+    this.judging =
+        untilPs -> judge.judge(new KeylessLimits(Vocabulary.JAVA), untilPs, meter.slowestFlow());
   }
 
   /** Before the run: replaces the usual verdict, which covers the whole run. */
@@ -206,7 +208,7 @@ public final class MeteredQueues {
     FlowMeter flow = stuck.meter();
     StallText ofProgram =
         stuck.awaitsCompletion() ? StallText.PROGRAM_POLL : StallText.PROGRAM_SIGNAL;
-    return ProgramText.withAttributes(
+    return Vocabulary.JAVA.reword(
         Stall.ofQpOrHost(flow, Because.NO_PROGRAM_RECEIVES)
             .orElse(new Stall(flow, ofProgram))
             .finding(meter.path(), 0));

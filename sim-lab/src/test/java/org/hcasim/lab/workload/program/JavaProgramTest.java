@@ -94,12 +94,13 @@ class JavaProgramTest {
             "workloads", "{'w': {'from': 'client', 'to': 'server', 'messages_per_qp': 1}}");
 
     assertThat(String.join(" ", oversize.run().findings()))
-        .contains("Lower the QP's path MTU, or")
+        .contains("Lower the QP's pathMtuBytes, or")
         .doesNotContain("qp.");
     assertThat(String.join(" ", overrun.run().findings()))
-        .contains("Raise the CQ's size.")
+        .contains("Raise the entries argument of createCq.")
         .doesNotContain("cq.");
-    assertThat(String.join(" ", mixed.run().findings())).contains("path MTU (qp.path_mtu, if");
+    assertThat(String.join(" ", mixed.run().findings()))
+        .contains("pathMtuBytes (qp.path_mtu in a built-in workload)");
   }
 
   @ParameterizedTest
@@ -115,7 +116,7 @@ class JavaProgramTest {
                 hosts
                     .withWorkload("w", all -> calls.get(0).accept(all.one("client").open(0)))
                     .run())
-        .hasMessageContaining("the CQ's size is 0");
+        .hasMessageContaining("the entries argument of createCq is 0");
     assertThatThrownBy(
             () ->
                 hosts

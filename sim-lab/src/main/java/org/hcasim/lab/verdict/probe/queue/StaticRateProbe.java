@@ -5,10 +5,10 @@ import static org.hcasim.core.Format.wholePercent;
 import java.util.List;
 import java.util.function.Consumer;
 import org.hcasim.hca.device.observe.Wait;
+import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Evidence.Role;
 import org.hcasim.lab.verdict.Remedy;
-import org.hcasim.lab.verdict.Remedy.Kind;
 import org.hcasim.lab.verdict.Resource;
 import org.hcasim.lab.verdict.probe.JudgedFlow;
 import org.hcasim.lab.verdict.probe.Probe;
@@ -29,8 +29,7 @@ public final class StaticRateProbe implements Probe {
       String cause =
           "The QP's static rate holds it below line rate %s of the time"
               .formatted(wholePercent(paced));
-      List<Remedy> remedies =
-          Remedy.list(Remedy.inWords(Kind.SOFTWARE, "raise or clear its staticRate"));
+      List<Remedy> remedies = Remedy.list(flow.adjust(Adjustment.NO_STATIC_RATE));
       evidence.accept(
           new Evidence(
               Resource.LINK, Role.BLOCKED, flow.source().atAdapter(), paced, cause, remedies));

@@ -31,6 +31,7 @@ import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.review.OrderReview;
 import org.hcasim.lab.verdict.wording.RealProgramText;
 import org.hcasim.lab.verdict.wording.RealProgramText.Unfinished;
+import org.hcasim.lab.verdict.wording.Vocabulary;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.Workload;
 import org.hcasim.lab.workload.meter.WorkloadEnd;
@@ -149,8 +150,13 @@ public final class RealPrograms implements Workload, ProgramOwner {
     hasExplainedStall = true;
     List<Finding> stalls =
         new ArrayList<>(wording.unfinished(cluster.engine().nowPs(), Unfinished.STALLED));
-    queues.explainStuckRequest().map(RealProgramText::withCNames).ifPresent(stalls::add);
+    queues.explainStuckRequest().map(vocabulary()::reword).ifPresent(stalls::add);
     return stalls;
+  }
+
+  @Override
+  public Vocabulary vocabulary() {
+    return Vocabulary.LIBIBVERBS;
   }
 
   @Override
