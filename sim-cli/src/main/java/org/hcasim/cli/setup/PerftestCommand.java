@@ -103,7 +103,7 @@ public final class PerftestCommand extends Subcommand {
     out().print(json ? JsonText.compact(RunJson.of(test, rows)) + "\n" : "");
     out().flush();
 
-    Perftest.notices(rows).forEach(this::notice);
+    test.notices(rows).forEach(this::notice);
     if (jsonFile != null) {
       OutputFiles.write(
           jsonFile,

@@ -1,5 +1,6 @@
 package org.hcasim.lab.perftest;
 
+import org.hcasim.lab.run.CeilingReview;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -232,8 +233,15 @@ public final class Perftest {
   }
 
   /** Warnings about these rows, to print after the table. */
-  public static List<String> notices(List<PerftestRow> rows) {
+  public List<String> notices(List<PerftestRow> rows) {
     List<String> notices = new ArrayList<>();
+    for (int end = 0; end < Testbed.HOSTS.size(); end++) {
+      RowCeilings ceilings =
+          new RowCeilings(
+              rows, settings.memories.get(end), !host(end).hardware().pcie().relaxedOrdering());
+      CeilingReview.of(host(end), scenario.fabric(), ceilings::reach)
+          .ifPresent(finding -> notices.add(finding.text()));
+    }
     long early = rows.stream().filter(PerftestRow::endedEarly).count();
     if (early > 0) {
       notices.add(

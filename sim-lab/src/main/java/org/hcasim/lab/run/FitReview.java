@@ -63,11 +63,7 @@ final class FitReview {
   /** In the form of a calibration's {@code setup}, as far as the fabric has one number of hops. */
   private static String optionsOf(FabricConfig fabric) {
     FabricSpec given = fabric.given();
-    String link =
-        "--link "
-            + Names.of(fabric.layer())
-            + ":"
-            + Format.plain(BigDecimal.valueOf(fabric.nominalBitsPerSecond(), 9));
+    String link = "--link " + linkOf(fabric);
     return switch (given.topology()) {
       case DIRECT -> link + " --hops 0";
       case STAR -> link + " --hops 1";
@@ -77,6 +73,13 @@ final class FitReview {
                   ? " --hops " + (requireNonNull(given.links()).size() - 1)
                   : " on the topology " + Names.of(given.topology()));
     };
+  }
+
+  /** Such as {@code ib:200}. */
+  static String linkOf(FabricConfig fabric) {
+    return Names.of(fabric.layer())
+        + ":"
+        + Format.plain(BigDecimal.valueOf(fabric.nominalBitsPerSecond(), 9));
   }
 
   private static boolean isChain(FabricSpec given) {

@@ -124,6 +124,11 @@ final class ResultBuilder {
   /** The most serious come first. */
   private static List<FindingEntry> findings(Scenario scenario, Cluster cluster, RunReport report) {
     List<Finding> all = new ArrayList<>(report.findings());
+    List<Verdict> verdicts =
+        report.workloads().values().stream().flatMap(each -> each.verdict().stream()).toList();
+    for (HostGroup group : scenario.hosts().values()) {
+      CeilingReview.of(group, scenario.fabric(), verdicts).ifPresent(all::add);
+    }
     all.addAll(ScenarioReview.of(scenario, cluster.engine().nowPs()));
     Map<HostGroup, List<Host>> groups =
         Maps.toMap(
