@@ -1,6 +1,5 @@
 package org.hcasim.lab.perftest;
 
-import org.hcasim.lab.run.CeilingReview;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import org.hcasim.lab.perftest.measure.BandwidthRun;
 import org.hcasim.lab.perftest.measure.LatencyRun;
 import org.hcasim.lab.perftest.measure.PerftestRow;
 import org.hcasim.lab.perftest.measure.SteadyRate;
+import org.hcasim.lab.run.CeilingReview;
 import org.hcasim.lab.run.HostReview;
 import org.hcasim.lab.run.ScenarioReview;
 import org.hcasim.lab.scenario.HostGroup;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScenarioSetup {
   /** What a benchmark's own options and flags say, and so is not taken from a host group. */
   private static final List<String> LEFT_TO_THE_BENCHMARK =
-      List.of("count", "adapters_per_host", "ports_per_adapter");
+      List.of("count", "adapters_per_host", "ports_per_adapter", "labels");
 
   private static final List<String> READ_APART = List.of("adapter", "calibration", "pcie", "gpus");
 

@@ -22,4 +22,8 @@ public record FindingEntry(
   public static FindingEntry of(Finding finding) {
     return new FindingEntry(finding.kind(), Time.toNs(finding.timePs()), finding.text());
   }
+
+  public FindingEntry labelled(HostLabels labels) {
+    return new FindingEntry(kind, timeNs, labels.addedTo(text));
+  }
 }

@@ -81,6 +81,23 @@ public record WorkloadResult(
         @Nullable RangeResult range,
     @JsonUnwrapped @Stat(doc = "The fields that only some workloads have.") WorkloadExtras extras) {
   public WorkloadResult with(RangeResult overMachines) {
+    return with(bottleneck, overMachines);
+  }
+
+  public WorkloadResult labelled(HostLabels labels) {
+    return bottleneck == null
+        ? this
+        : with(
+            new Bottleneck(
+                bottleneck.resource(),
+                bottleneck.where(),
+                labels.addedTo(bottleneck.explanation()),
+                bottleneck.next(),
+                bottleneck.utilization()),
+            range);
+  }
+
+  private WorkloadResult with(@Nullable Bottleneck limit, @Nullable RangeResult overMachines) {
     return new WorkloadResult(
         messages,
         bytes,
@@ -95,7 +112,7 @@ public record WorkloadResult(
         stagesNs,
         flows,
         timeline,
-        bottleneck,
+        limit,
         overMachines,
         extras);
   }

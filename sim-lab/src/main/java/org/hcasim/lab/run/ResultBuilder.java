@@ -27,6 +27,7 @@ import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.result.FindingEntry;
 import org.hcasim.lab.result.HostGroupResult;
+import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.RunResult;
 import org.hcasim.lab.result.WorkloadResult;
@@ -46,17 +47,21 @@ final class ResultBuilder {
 
   static Result build(Scenario scenario, Cluster cluster, Workloads started) {
     RunReport report = started.finish();
+    ObjectNode filled = scenario.toJson().set("workloads", keysOf(started));
+    HostLabels labels = new HostLabels(filled);
     RunResult fields =
         new RunResult(
             Result.FORMAT,
             report.outcome(),
             Time.toNs(Math.min(started.endPs(), scenario.spec().timeLimitPs())),
             Result.revisionField(),
-            mapValues(report.workloads(), WorkloadReport::result),
+            mapValues(report.workloads(), each -> each.result().labelled(labels)),
             mapValues(cluster.groups(), ResultBuilder::counters),
             cluster.fabric().report().with(watched(cluster, report, started)),
-            findings(scenario, cluster, report),
-            scenario.toJson().set("workloads", keysOf(started)));
+            findings(scenario, cluster, report).stream()
+                .map(each -> each.labelled(labels))
+                .toList(),
+            filled);
     Map<String, Verdict> verdicts = new LinkedHashMap<>();
     Map<String, String> printed = new LinkedHashMap<>();
     report

@@ -30,6 +30,7 @@ public record HostGroup(
     String name, HostGroupSpec spec, @Nullable Calibration calibration, Hardware hardware) {
 
   static HostGroup resolve(String name, HostGroupSpec spec, Path folder) {
+    checkLabels(spec);
     Input adapter = spec.adapter();
     Profile profile = Profiles.read(adapter, folder);
     Calibration calibration =
@@ -55,6 +56,22 @@ public record HostGroup(
               + String.join(", ", drivers));
     }
     return new HostGroup(name, spec, calibration, profile.bind());
+  }
+
+  private static void checkLabels(HostGroupSpec spec) {
+    List<HostLabel> labels = requireNonNullElse(spec.labels(), List.of());
+    BadKeyException.check(
+        labels.size() <= spec.count(),
+        "labels",
+        "names " + labels.size() + " hosts, but the group's count is " + spec.count());
+    int ports = spec.adaptersPerHost() * spec.portsPerAdapter();
+    for (int i = 0; i < labels.size(); i++) {
+      int named = labels.get(i).ports().size();
+      BadKeyException.check(
+          named <= ports,
+          "labels[" + i + "].ports",
+          "names " + named + " ports, but the host has " + ports);
+    }
   }
 
   /** A profile's adapter values under this group's calibration, without the scenario's own. */

@@ -1,5 +1,6 @@
 package org.hcasim.lab.scenario;
 
+import java.util.List;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
@@ -97,4 +98,9 @@ public record HostGroupSpec(
             key = "jitter",
             doc =
                 "Random delays in the host: none (the default), quiet, busy, or an object with the keys below.")
-        @Nullable JitterSpec jitter) {}
+        @Nullable JitterSpec jitter,
+    @Param(
+            key = "labels",
+            doc =
+                "Your own names for the group's hosts, in their order; `import` writes them. Verdicts and findings give them after a name such as `node[3]`.")
+        @Nullable List<HostLabel> labels) {}

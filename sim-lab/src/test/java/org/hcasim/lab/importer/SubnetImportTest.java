@@ -6,10 +6,13 @@ import static org.hcasim.lab.importer.ToolOutputs.imported;
 import static org.hcasim.lab.importer.ToolOutputs.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.hcasim.lab.api.Simulation;
 import org.hcasim.lab.importer.Cabling.Box;
 import org.hcasim.lab.importer.Importer.ImportedScenario;
+import org.hcasim.lab.run.Runner;
+import org.hcasim.lab.scenario.ScenarioSource;
 import org.junit.jupiter.api.Test;
 
 class SubnetImportTest {
@@ -23,12 +26,28 @@ class SubnetImportTest {
         .isPositive();
   }
 
+  private static JsonNode unlabelledHosts(ImportedScenario scenario) {
+    JsonNode hosts = json(scenario).path("hosts");
+    hosts.forEach(group -> ((ObjectNode) group).remove("labels"));
+    return hosts;
+  }
+
+  @Test
+  void aVerdictNamesTheSlowCableAsTheSubnetDoes() {
+    String text = imported(Cabling.twoTiers(true).blocks(), null).text();
+    ScenarioSource source =
+        ScenarioSource.parse(text).with("workloads.bulk.messages_per_qp", "100");
+
+    assertThat(Runner.run(source.check()).at("workloads.bulk.bottleneck.explanation").asText())
+        .contains("edge0", "node[0]:0 (gpu8 mlx5_2)");
+  }
+
   @Test
   void aSoundSubnetHasNoWarning() {
     ImportedScenario scenario = imported(Cabling.twoTiers(false).blocks(), null);
 
     assertThat(scenario.warnings()).isEmpty();
-    assertThat(json(scenario).get("hosts"))
+    assertThat(unlabelledHosts(scenario))
         .isEqualTo(json("{'node': {'count': 4, 'adapter': 'connectx-6', 'adapters_per_host': 2}}"));
     assertThat(json(scenario).at("/fabric/links")).hasSize(4 * 2 + 4 * 6);
     assertThat(scenario.text())
@@ -87,7 +106,13 @@ class SubnetImportTest {
     assertThatThrownBy(() -> imported(cabling.blocks(), null))
         .hasMessageContainingAll("ConnectX-3", "--adapter");
     ImportedScenario scenario = imported(cabling.blocks(), "connect-ib");
-    assertThat(json(scenario).get("hosts"))
+    assertThat(json(scenario).at("/hosts/node/labels").findValuesAsText("host"))
+        .doesNotHaveDuplicates()
+        .hasSize(5)
+        .allMatch(label -> label.matches("((localhost|ubuntu) mlx5_[01] )?0x\\p{XDigit}+"));
+    assertThat(json(scenario).at("/hosts/node2/labels"))
+        .isEqualTo(json("[{'host': 'store', 'ports': ['HCA-1', 'HCA-1 port 2']}]"));
+    assertThat(unlabelledHosts(scenario))
         .isEqualTo(
             json(
                 "{'node': {'count': 5, 'adapter': 'connectx-6'}, 'node2': {'count': 1, 'adapter': 'connect-ib', 'ports_per_adapter': 2}}"));

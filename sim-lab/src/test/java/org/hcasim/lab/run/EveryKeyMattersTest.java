@@ -109,7 +109,9 @@ class EveryKeyMattersTest {
                 .filter(
                     each ->
                         !List.of("pcie", "cpu", "socket_link", "iommu", "gpus", "jitter")
-                            .contains(each.path())),
+                            .contains(each.path()))
+                // They change only words, which HostLabelsTest checks.
+                .filter(each -> !each.path().equals("labels")),
             cases("pcie.", PcieSpec.class).filter(each -> !each.path().equals("pcie.upstream")),
             cases("pcie.upstream.", UpstreamSpec.class),
             cases("socket_link.", SocketLinkSpec.class),

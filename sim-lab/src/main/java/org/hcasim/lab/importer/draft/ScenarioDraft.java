@@ -1,7 +1,9 @@
 package org.hcasim.lab.importer.draft;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -66,7 +68,20 @@ public final class ScenarioDraft {
 
   private static String members(ObjectNode object) {
     return object.properties().stream()
-        .map(member -> "    \"" + member.getKey() + "\": " + JsonText.spaced(member.getValue()))
+        .map(member -> "    \"" + member.getKey() + "\": " + value(member.getValue()))
         .collect(Collectors.joining(",\n"));
+  }
+
+  /** On one line, but for a group's labels, which come last and have a line each. */
+  private static String value(JsonNode value) {
+    if (!value.has("labels")) {
+      return JsonText.spaced(value);
+    }
+    String others = JsonText.spaced(((ObjectNode) value).deepCopy().without("labels"));
+    return Streams.stream(value.path("labels"))
+        .map(label -> "      " + JsonText.spaced(label))
+        .collect(
+            Collectors.joining(
+                ",\n", others.substring(0, others.length() - 1) + ", \"labels\": [\n", "\n    ]}"));
   }
 }

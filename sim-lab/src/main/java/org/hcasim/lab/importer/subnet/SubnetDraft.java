@@ -2,6 +2,7 @@ package org.hcasim.lab.importer.subnet;
 
 import static org.hcasim.lab.importer.subnet.UsableSubnet.isSwitch;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
@@ -196,6 +197,8 @@ public final class SubnetDraft {
     if (group.shape().portsPerAdapter() > 1) {
       json.put("ports_per_adapter", group.shape().portsPerAdapter());
     }
+    ArrayNode labels = json.putArray("labels");
+    group.hosts().forEach(host -> labels.add(host.label()));
   }
 
   private void addLinks(Map<CableEnd, String> portNames) {

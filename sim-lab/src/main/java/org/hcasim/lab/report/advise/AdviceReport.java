@@ -17,6 +17,7 @@ import org.hcasim.lab.report.page.Page;
 import org.hcasim.lab.report.page.Page.Tone;
 import org.hcasim.lab.report.page.Page.Width;
 import org.hcasim.lab.report.page.Table;
+import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.study.Metric;
 import org.hcasim.lab.study.advise.Advice;
 import org.hcasim.lab.study.advise.Aim;
@@ -175,7 +176,10 @@ public final class AdviceReport {
 
   private String asItStands(Evidence limit) {
     String text =
-        "As it stands, the limit is %s. %s.".formatted(Names.of(limit.resource()), limit.cause());
+        "As it stands, the limit is %s. %s."
+            .formatted(
+                Names.of(limit.resource()),
+                new HostLabels(advice.base().ran().fields().scenario()).addedTo(limit.cause()));
     return limit.resource() == Resource.OFFERED_LOAD && !advice.aim().isLowered()
         ? text + " Offer more, or give a latency as --goal."
         : text;

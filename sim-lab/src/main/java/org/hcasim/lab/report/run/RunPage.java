@@ -22,6 +22,7 @@ import org.hcasim.lab.report.page.Page.Width;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.result.Expectation;
 import org.hcasim.lab.result.FindingEntry;
+import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.ResultSchema;
@@ -84,6 +85,10 @@ public final class RunPage {
             });
     FabricPanels.add(page, result.fields(), load);
     expectations(page, judgement.checks());
+    String labels = new HostLabels(result.fields().scenario()).listing();
+    if (!labels.isEmpty()) {
+      page.listing("Your names for the hosts and their ports", labels);
+    }
     String scenario = JsonText.pretty(result.fields().scenario());
     return page.listing("The scenario, with every default filled in", scenario).html();
   }

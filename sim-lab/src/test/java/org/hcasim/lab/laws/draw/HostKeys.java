@@ -1,6 +1,7 @@
 package org.hcasim.lab.laws.draw;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Two groups of hosts, a and b: their adapters, drivers, buses and CPUs. */
@@ -23,7 +24,11 @@ final class HostKeys {
       Keys host = draft.top.object("hosts." + group);
       host.set("adapter.profile", platform.adapter());
       host.set("driver", platform.driver());
-      host.set("count", twoHosts ? 1 : dice.pick(1, 2, 2, 3, 4));
+      int count = twoHosts ? 1 : dice.pick(1, 2, 2, 3, 4);
+      host.set("count", count);
+      if (count == 3) {
+        host.set("labels", List.of(Map.of("host", "rack-" + group, "ports", List.of("ib0"))));
+      }
       if (!doubled.isEmpty()) {
         host.set(doubled, 2);
       }
