@@ -48,9 +48,15 @@ public final class Params {
     return amount;
   }
 
-  /** Refuses a stored file whose {@code format} is newer, before any of its keys is read. */
+  /**
+   * Refuses a stored file whose {@code format} is newer, before any of its keys is read. A null is
+   * refused too if there is more than one format that it could stand for.
+   */
   public static void checkFormat(Input file, int newest) {
-    Input format = file.members().isEmpty() ? null : file.get("format");
+    Input format = file.get("format");
+    if (Names.match("format", file.members().keySet()) != null && format == null && newest > 1) {
+      throw file.at("format").expected("the file's format, from 1 to " + newest);
+    }
     if (format != null && wholeAmount(format, Unit.NONE, 1, Integer.MAX_VALUE) > newest) {
       throw format.error(
           "format " + format.text() + " needs a newer hcasim; this one reads format " + newest);

@@ -10,12 +10,18 @@ import org.hcasim.lab.paste.PastedLine;
 public final class TableReader {
   private static final Pattern JSON_KEY = Pattern.compile("\"(collective|nccl_version)\"\\s*:");
 
+  /** A job that failed before its first row has printed some of these. */
+  private static final Pattern TEST_WORDS =
+      Pattern.compile("busbw|# nThread |# Collective test |NCCL (?:INFO|WARN|failure|version)");
+
   private TableReader() {}
 
   /** Whether the text is of nccl-tests, and not of perftest. */
   public static boolean recognises(String text) {
     return isJson(text)
-        || (text.contains("busbw") && !text.contains("#bytes") && !text.contains("\"points\""))
+        || (TEST_WORDS.matcher(text).find()
+            && !text.contains("#bytes")
+            && !text.contains("\"points\""))
         || PastedLine.of(text).anyMatch(line -> PrintedRow.isIn(line.text()));
   }
 

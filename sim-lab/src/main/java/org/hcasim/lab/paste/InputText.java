@@ -1,6 +1,7 @@
 package org.hcasim.lab.paste;
 
 import java.nio.file.Path;
+import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.TextInput;
 import org.jspecify.annotations.Nullable;
 
@@ -12,5 +13,12 @@ public record InputText(String source, String text) {
     return file == null || file.toString().equals("-")
         ? new InputText(STANDARD_INPUT, TextInput.read(System.in, STANDARD_INPUT))
         : new InputText(file.toString(), TextInput.read(file));
+  }
+
+  public void checkNotEmpty() {
+    if (text.isBlank()) {
+      throw new BadInputException(
+          source + ": it is empty; see whether the command that should have written it failed");
+    }
   }
 }

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * Values fitted to one machine. They override the profile's, and the scenario's own override them.
  */
 public record Calibration(
-    @Param(key = "format", byDefault = "1", min = "1", doc = "The version of the file's format.")
+    @Param(
+            key = "format",
+            byDefault = "1",
+            min = "1",
+            doc =
+                "2, or 1 for a fit by release 1, which keeps the host that its `profile` had then. `null` is refused.")
         int format,
     @Param(
             key = "profile",
@@ -50,11 +55,19 @@ public record Calibration(
         @Nullable Input fit) {
   public static final int FORMAT = 2;
 
+  private static final List<String> KEYS_SINCE_FORMAT_2 =
+      List.of("socket_link", "gpu_paths", "jitter", "fit");
+
   /** From a file relative to {@code folder}, or from the file's content written in place. */
   public static Calibration read(Input fileOrObject, Path folder) {
     Input content =
         fileOrObject.isObject() ? fileOrObject : JsonReader.read(fileOrObject.existingFile(folder));
     Params.checkFormat(content, FORMAT);
+    if (content.get("profile") != null
+        && !content.only(KEYS_SINCE_FORMAT_2).members().isEmpty()
+        && content.get("format") == null) {
+      throw content.error("add \"format\": 2, or it would be read as a fit by release 1");
+    }
     return Params.bind(Calibration.class, content);
   }
 

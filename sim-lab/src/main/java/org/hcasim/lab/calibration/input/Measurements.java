@@ -47,6 +47,7 @@ public final class Measurements {
       List<InputText> files, Setup stated, Consumer<String> notices) {
     List<MeasuredRun> runs = new ArrayList<>();
     for (InputText file : files) {
+      file.checkNotEmpty();
       runs.addAll(read(file.text(), file.source(), run -> checkFlags(run, stated), notices));
       if (runs.stream().mapToInt(run -> run.points().size()).sum() > MAX_POINTS) {
         throw new BadInputException(

@@ -24,6 +24,7 @@ public final class Validator {
   /** Without files, the published runs. What is stated overrides what a run says. */
   public static Report validate(
       List<InputText> files, Setup stated, Nodes nodes, Consumer<String> notices) {
+    files.forEach(InputText::checkNotEmpty);
     if (files.stream().anyMatch(file -> TableReader.recognises(file.text()))) {
       return ofTables(files, stated, nodes, notices);
     }

@@ -1,0 +1,69 @@
+package org.hcasim.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Files that an editor, a tool or a failed job has left in another state than hcasim expects. */
+class SavedFilesTest {
+  private static final String SCENARIO =
+      """
+      {"hosts": {"node": {"count": 2, "adapter": "connectx-6"}},
+       "workloads": {"w": {"from": "node[0]", "to": "node[1]", "size": 64, "messages_per_qp": 20}}}
+      """;
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "'format': null | format: expected the file's format, from 1 to 2, not null",
+        "'format': 'two' | format: expected a number",
+        "'format': 3 | needs a newer hcasim",
+        "'jitter': 'quiet' | add \"format\": 2"
+      })
+  void aCalibrationsFormatIsNotGuessed(String key, String message) throws IOException {
+    Path file = write("fit.json", "{'profile': 'connectx-6', " + key + "}");
+
+    Invocation run =
+        Invocation.of(
+            "run",
+            write("s.json", SCENARIO),
+            "--set",
+            "hosts.node.calibration=" + file,
+            "--out",
+            folder.resolve("out"));
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("fit.json, line 1", message);
+  }
+
+  @Test
+  void aJobThatPrintedNoTableIsNamed() throws IOException {
+    Path empty = write("empty.out", "\r\n");
+    Path failed =
+        write("failed.out", "gpu-a:41:41 [0] NCCL WARN Bootstrap : no socket interface found\n");
+    Path out = folder.resolve("out");
+
+    assertThat(Invocation.of("validate", empty, "--nodes", 2, "--out", out).err())
+        .contains("empty.out: it is empty");
+    assertThat(
+            Invocation.of("calibrate", empty, "--out", folder.resolve("fit.json"), "--report", out)
+                .err())
+        .contains("empty.out: it is empty");
+    assertThat(Invocation.of("validate", failed, "--out", out).err())
+        .contains("failed.out: found no row of nccl-tests", "failed before its first size");
+  }
+
+  private Path write(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text);
+  }
+}
