@@ -166,7 +166,7 @@ public final class Decoder {
               + family
               + " has "
               + usual
-              + "; a row may be missing or cut short");
+              + "; a row may be missing, cut short or wrapped");
     }
     Reading first = completions(dump, bytes, usual);
     // Drivers log only CQEs of the usual size, so a longer CQE in a log is two dumps mixed

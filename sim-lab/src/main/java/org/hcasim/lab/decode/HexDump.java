@@ -146,7 +146,7 @@ final class HexDump {
                 + row.line()
                 + ": the row at offset 0x"
                 + Long.toHexString(nextOffset(previous))
-                + " is missing or cut short; this one is at 0x"
+                + " is missing, cut short or wrapped; this one is at 0x"
                 + Long.toHexString(label.value());
       }
     } else if (!follows && isWhole() && isOfAnotherForm(row)) {

@@ -13,6 +13,7 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.hca.verbs.Status;
 import org.hcasim.lab.decode.Decoder.Known;
 import org.hcasim.lab.decode.Descriptor.Kind;
+import org.hcasim.lab.paste.Wrapping;
 import org.jspecify.annotations.Nullable;
 
 /** Explains every dump and every printed completion error in a log. */
@@ -53,7 +54,12 @@ public final class LogDecoder {
     if (hasReports || !descriptors.isEmpty()) {
       lines = lines.stream().filter(ErrorLine::isReport).toList();
     }
-    if (descriptors.isEmpty() && lines.isEmpty()) {
+    List<String> notices = new ArrayList<>();
+    Wrapping.find(text, ErrorLines::isWrapped)
+        .ifPresent(line -> notices.add(source + ":" + line + ": " + Wrapping.NOTICE));
+    if (descriptors.isEmpty() && lines.isEmpty() && !notices.isEmpty()) {
+      throw new BadInputException(notices.get(0));
+    } else if (descriptors.isEmpty() && lines.isEmpty()) {
       throw new BadInputException(
           refusals.isEmpty()
               ? source
@@ -62,7 +68,6 @@ public final class LogDecoder {
                   + " bytes through xxd"
               : refusals.get(0));
     }
-    List<String> notices = new ArrayList<>();
     refusals.stream().limit(MAX_NOTICES).forEach(each -> notices.add(each + " (left aside)"));
     if (refusals.size() > MAX_NOTICES) {
       notices.add(source + ": " + (refusals.size() - MAX_NOTICES) + " more dumps were left aside");

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
@@ -67,7 +68,7 @@ public final class Importer {
 
   public void add(String source, String text) {
     sources.add(Remarks.plain(source));
-    List<String> tools = transcript.add(source, text);
+    List<String> tools = namingWrappedLines(() -> transcript.add(source, text));
     if (tools.isEmpty()) {
       remarks.warn(source + " holds no output of " + TOOLS + ".");
     } else {
@@ -76,6 +77,22 @@ public final class Importer {
   }
 
   public ImportedScenario finish() {
+    transcript.wrapped().forEach(sentence -> remarks.warn(sentence + "."));
+    return namingWrappedLines(this::scenario);
+  }
+
+  /** A wrapped line may be the cause of any refusal. */
+  private <T> T namingWrappedLines(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (BadInputException e) {
+      throw transcript.wrapped().isEmpty()
+          ? e
+          : new BadInputException(e.getMessage() + "\n" + transcript.wrapped().get(0), e);
+    }
+  }
+
+  private ImportedScenario scenario() {
     MachineInventory machine = MachineInventory.of(transcript);
     Subnet subnet = transcript.subnet();
     List<String> unreadable = transcript.unreadable();

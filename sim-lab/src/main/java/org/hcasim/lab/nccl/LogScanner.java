@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.paste.PasteNotices;
@@ -34,6 +35,10 @@ final class LogScanner {
   private static final Pattern EXPORT = Pattern.compile("\\bexport \\w|^NCCL_\\w++=\\S++$");
   private static final Pattern UNSET = Pattern.compile("\\bunset ([\\w ]++)");
   private static final Pattern COMMENTED_OUT = Pattern.compile("#++ ?(?:export |NCCL_\\S++$)");
+  private static final Pattern OWN_LINE =
+      Pattern.compile(
+          "^(?:#|export |unset |srun |mpirun |NCCL_\\w++=\\S++$|\\S*[$:] )|NCCL [A-Za-z]");
+
   private static final int MAX_VARIABLES = 1000;
 
   private final String source;
@@ -64,14 +69,32 @@ final class LogScanner {
   }
 
   List<MeasuredTable> read(String text, Consumer<String> told) {
+    notices.noteWrapping(text, (start, rest) -> continues(start.text(), rest.text()));
     PastedLine.of(text).forEachOrdered(this::take);
     endTable();
     if (tables.isEmpty()) {
       throw notices.refusal(
-          "found no row of nccl-tests, with a size, count, type, time, algbw and busbw");
+          "found no row of nccl-tests, with a size, count, type, time, algbw and busbw; see whether the job failed before its first size");
     }
     notices.tell(told);
     return tables;
+  }
+
+  /** Whether the break is in a row, a GPU's name, a variable or the test's name. */
+  private static boolean continues(String start, String rest) {
+    String line = CharMatcher.is(' ').collapseFrom(start, ' ');
+    if (OWN_LINE.matcher(rest).find() || PrintedRow.isIn(rest) || line.endsWith("\\")) {
+      return false;
+    }
+    Matcher program = PROGRAM.matcher(line + rest);
+    return RANK.matcher(line).find()
+        || (PrintedRow.isIn(line)
+            && !line.contains("NCCL")
+            && rest.matches("[\\d.e+ ]++(?:/?N?/?A.*)?"))
+        || (program.find() && program.start() < line.length() && program.end(1) > line.length())
+        || Stream.of(line + rest, line + " " + rest)
+            .flatMap(whole -> NcclVariables.in(whole).stream())
+            .anyMatch(variable -> !NcclVariables.in(line + "\n" + rest).contains(variable));
   }
 
   private void take(PastedLine pasted) {

@@ -2,6 +2,7 @@ package org.hcasim.lab.paste;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.hcasim.core.BadInputException;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class PasteNotices {
   private final List<String> shown = new ArrayList<>();
   private int notShown;
   private @Nullable String firstSkipped;
+  private String wrapped = "";
 
   public PasteNotices(String file) {
     this.file = file;
@@ -25,6 +27,16 @@ public final class PasteNotices {
     } else {
       notShown++;
     }
+  }
+
+  /** Names the first wrapped line, if any; see {@link Wrapping#find}. A refusal names it too. */
+  public void noteWrapping(String text, BiPredicate<PastedLine, PastedLine> continues) {
+    Wrapping.find(text, continues)
+        .ifPresent(
+            line -> {
+              note(line, Wrapping.NOTICE);
+              wrapped = "\n" + placed(line, Wrapping.NOTICE);
+            });
   }
 
   public void skip(int line, String part, BadInputException cause) {
@@ -43,7 +55,8 @@ public final class PasteNotices {
 
   /** The error for a file in which nothing can be used. */
   public BadInputException refusal(String nothingFound) {
-    return new BadInputException(firstSkipped != null ? firstSkipped : file + ": " + nothingFound);
+    return new BadInputException(
+        (firstSkipped != null ? firstSkipped : file + ": " + nothingFound) + wrapped);
   }
 
   private String placed(int line, String text) {

@@ -162,7 +162,8 @@ class HexDumpTest {
   void aMissingRowIsNamed() {
     String row = ": " + "00 ".repeat(16) + "\n";
     assertThatThrownBy(() -> read("00000000" + row + "00000010" + row + "00000030" + row))
-        .hasMessage("log:3: the row at offset 0x20 is missing or cut short; this one is at 0x30");
+        .hasMessage(
+            "log:3: the row at offset 0x20 is missing, cut short or wrapped; this one is at 0x30");
   }
 
   @Test

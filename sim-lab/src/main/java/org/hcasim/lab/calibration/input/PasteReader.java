@@ -39,7 +39,8 @@ final class PasteReader {
    * @param check throws for a run that the model cannot repeat
    */
   List<MeasuredRun> read(String text, Consumer<MeasuredRun> check, Consumer<String> notices) {
-    PastedLine.of(text).forEachOrdered(this::readLine);
+    pasteNotices.noteWrapping(text, PastedCommand::continues);
+    WrappedTables.forEachLine(text, this::readLine);
     List<MeasuredRun> runs = new ArrayList<>();
     for (PastedRun pasted : withoutServersCopies()) {
       try {

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.hcasim.lab.paste.PastedLine;
 import org.hcasim.lab.perftest.command.PerftestProgram;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,21 @@ record PastedCommand(int line, List<String> words, boolean wasRun) {
       Splitter.on(' ').trimResults(CharMatcher.anyOf("\"'")).omitEmptyStrings();
   private static final Pattern JOINED_PROMPT = Pattern.compile("([$#%>])(?=(\\./)?ib_)");
   private static final Pattern SHELL_OPERATOR = Pattern.compile("(\\d?[|&;<>#]).*");
+
+  /** Words without a prompt's marks or a sentence's, of which one is a flag or the first is cut. */
+  private static final Pattern MORE_ARGUMENTS =
+      Pattern.compile(
+          "(?!.*(?:[$#%>:] |---))(?:[a-z\\d_=.-]\\S*+(?: ++\\S++)?|(?:.* )?--?[a-zA-Z].*)");
+
+  /** Whether a command line goes on in the next line with flags, and no backslash says so. */
+  static boolean continues(PastedLine start, PastedLine rest) {
+    PastedCommand whole = find(0, start.text() + rest.text());
+    return whole != null
+        && whole.wasRun()
+        && !start.text().endsWith("\\")
+        && find(0, rest.text()) == null
+        && MORE_ARGUMENTS.matcher(rest.text()).matches();
+  }
 
   static @Nullable PastedCommand find(int line, String text) {
     if (!text.contains("ib_") && !text.contains("IB_")) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PastedTable {
   private static final Pattern HEADING =
-      Pattern.compile("#? ?bytes|#? ?iterations|tps average|[a-z0-9][\\w %.]*\\[[^\\]]*\\]");
+      Pattern.compile("#?bytes|#?iterations|tpsaverage|[a-z0-9][\\w%.]*\\[[^\\]]*\\]");
   private static final Pattern FIRST_HEADINGS =
       Pattern.compile("(?i)#? ?\\bbytes[ ;|,\"]++#? ?iterations\\b(?=.*\\[)");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,15}([.,]\\d{1,15})?");
@@ -39,16 +39,22 @@ final class PastedTable {
     String lower = Ascii.toLowerCase(line);
     int start = FIRST_HEADINGS.matcher(line).results().findFirst().orElseThrow().start();
     prefix = CELLS.splitToList(line.substring(0, start));
-    headings = HEADING.matcher(lower.substring(start)).results().map(MatchResult::group).toList();
+    // A space may have been lost where the line was wrapped.
+    headings =
+        HEADING
+            .matcher(lower.substring(start).replace(" ", ""))
+            .results()
+            .map(MatchResult::group)
+            .toList();
     latency = column("t_typical") < 0 ? column("t_avg") : column("t_typical");
-    average = column("bw average");
+    average = column("bwaverage");
     rate = column("msgrate");
     if (column("iterations") != 1 || (latency < 0 && average < 0)) {
       throw new BadInputException(
           "expected #iterations, then BW average, t_typical or t_avg, on one line");
     } else if (isLatency() && !headings.get(latency).contains("usec")) {
       throw new BadInputException("the latency is not in usec; run the test without -C");
-    } else if (!isLatency() && !headings.get(average).matches(".*\\[ ?(gb|mi?b)/s(ec)? ?\\]")) {
+    } else if (!isLatency() && !headings.get(average).matches(".*\\[(gb|mi?b)/s(ec)?\\]")) {
       throw new BadInputException("the bandwidth is in none of Gb/sec, MB/sec and MiB/sec");
     }
   }

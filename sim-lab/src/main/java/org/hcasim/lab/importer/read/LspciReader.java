@@ -77,6 +77,12 @@ final class LspciReader {
     return functions.size() > before;
   }
 
+  /** Whether the rest of a heading, which names the product, is on the next line. */
+  static boolean continues(String start, String rest) {
+    return LspciField.HEADING.pattern.matcher(start).find()
+        && !rest.matches(".*(?:[:$#] |:$|\\$$).*|--");
+  }
+
   List<PciFunction> functions() {
     return functions;
   }

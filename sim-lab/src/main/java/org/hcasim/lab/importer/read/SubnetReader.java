@@ -45,6 +45,9 @@ final class SubnetReader {
       Pattern.compile(
           "^\\[\\d++].*\"[SHR]-|^(?:SW|CA) ++\\d++ ++\\d++ ++0x|^(?:Switch|Ca) ++\\d++ ++\"");
 
+  private static final Pattern LINE_END =
+      Pattern.compile(".*(?:\\dx[A-Z]{1,2}DR(?:10)?|' \\)|lmc \\d)|\\w{0,4}R(?:10)?|\\)");
+
   /** One end of a cable. Both forms give the port's GUID, so that is what identifies it. */
   private record SeenEnd(String nodeGuid, String portGuid, int port) {
     String key() {
@@ -72,6 +75,13 @@ final class SubnetReader {
     }
     found |= any;
     return any;
+  }
+
+  /** Whether the rest of a line, with a name or a cable's speed, is on the next. */
+  static boolean continues(String start, String rest) {
+    return (CABLE.matcher(start).find() || DAMAGED.matcher(start).find())
+        && !rest.matches(".*\"[SHR]-.*|(?:SW|CA) ++\\d++ ++\\d++ ++0x.* - (?:SW|CA|RT) .*")
+        && LINE_END.matcher(rest).matches();
   }
 
   private boolean take(ToolLine line) {

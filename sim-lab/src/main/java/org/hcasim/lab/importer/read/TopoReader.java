@@ -27,6 +27,7 @@ final class TopoReader {
   private static final Pattern GPU = Pattern.compile("GPU\\d{1,3}");
   private static final Pattern NAME = Pattern.compile("[A-Za-z][\\w.-]{0,63}");
   private static final Pattern CELL = Pattern.compile("X|NV\\d++|C2C|PIX|PXB|PHB|NODE|SYS|SOC");
+  private static final Pattern ROW_REST = Pattern.compile("(?:[A-Z\\d]{1,3} ++)?(?:" + CELL + ")");
   private static final Pattern LEGEND = Pattern.compile("\\b(NIC\\d{1,4}): *+([\\w.-]{1,64})$");
 
   /** What grep -n, and a terminal code that has lost its escape character, leave on a line. */
@@ -61,6 +62,11 @@ final class TopoReader {
       }
     }
     return endTable() || found;
+  }
+
+  /** Whether the rest of a GPU's row is on the next line. */
+  static boolean continues(String start, String rest) {
+    return GPU.matcher(start).lookingAt() && ROW_REST.matcher(rest).lookingAt();
   }
 
   @Nullable GpuMatrix matrix() {

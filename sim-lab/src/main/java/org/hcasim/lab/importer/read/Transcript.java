@@ -7,7 +7,9 @@ import java.util.Collection;
 import java.util.List;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.Format;
+import org.hcasim.core.param.Names;
 import org.hcasim.lab.paste.PastedLine;
+import org.hcasim.lab.paste.Wrapping;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,7 @@ public final class Transcript {
   private final LspciReader lspci = new LspciReader();
   private final TopoReader topo = new TopoReader();
   private final SubnetReader subnet = new SubnetReader();
+  private final List<String> wrapped = new ArrayList<>();
   private int lineCount;
 
   /** Reads one more text, and returns the names of the tools found in it. */
@@ -42,6 +45,9 @@ public final class Transcript {
       throw new BadInputException(
           source + ": the input is past the limit of " + Format.count(MAX_LINES, "line"));
     }
+    Wrapping.find(text, Transcript::continues)
+        .ifPresent(
+            line -> wrapped.add(Names.printable(source) + ":" + line + ": " + Wrapping.NOTICE));
     List<String> tools = new ArrayList<>();
     for (Collection<ToolLine> ofOneWriter : byWriter(lines)) {
       tools.addAll(devices.read(ofOneWriter));
@@ -96,5 +102,16 @@ public final class Transcript {
     all.addAll(lspci.unreadable());
     all.addAll(subnet.unreadable());
     return all;
+  }
+
+  /** A sentence for each text whose lines were wrapped. */
+  public List<String> wrapped() {
+    return wrapped;
+  }
+
+  private static boolean continues(PastedLine start, PastedLine rest) {
+    return LspciReader.continues(start.text(), rest.text())
+        || TopoReader.continues(start.text(), rest.text())
+        || SubnetReader.continues(start.whole(), rest.text());
   }
 }
