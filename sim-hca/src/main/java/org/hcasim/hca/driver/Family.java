@@ -22,6 +22,10 @@ public interface Family<O extends Record> {
 
   Vendor vendor();
 
+  default PerftestEntry perftestEntry() {
+    return PerftestEntry.UNLISTED;
+  }
+
   Class<O> optionsType();
 
   Set<DriverKind> drivers();

@@ -59,7 +59,7 @@ public final class Perftest {
     DeviceInfo device =
         new DeviceInfo(
             hardware().profile().name(),
-            DeviceInfo.Vendor.ofFamily(hardware().profile().family().name()),
+            hardware().profile().family().perftestEntry(),
             scenario.fabric().layer(),
             scenario.fabric().mtuBytes(),
             maxRdAtomic);

@@ -10,6 +10,7 @@ import org.hcasim.hca.device.observe.UnusedKeys;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.driver.PerftestEntry;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.Vendor;
 import org.hcasim.hca.family.bnxtre.device.BnxtDoorbells;
@@ -28,6 +29,11 @@ public final class BnxtFamily implements Family<BnxtOptions> {
   @Override
   public Vendor vendor() {
     return new Vendor(0x14e4, 0x14e4, "bnxt_re");
+  }
+
+  @Override
+  public PerftestEntry perftestEntry() {
+    return new PerftestEntry(96, 96, 96, /* postsByBuilder= */ false);
   }
 
   @Override

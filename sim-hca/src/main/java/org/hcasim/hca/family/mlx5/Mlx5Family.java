@@ -14,6 +14,7 @@ import org.hcasim.hca.device.observe.UnusedKeys;
 import org.hcasim.hca.driver.Driver;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.driver.Family;
+import org.hcasim.hca.driver.PerftestEntry;
 import org.hcasim.hca.driver.Platform;
 import org.hcasim.hca.driver.Vendor;
 import org.hcasim.hca.family.mlx5.device.Mlx5DoorbellDecoder;
@@ -33,6 +34,11 @@ public final class Mlx5Family implements Family<Mlx5Options> {
   @Override
   public Vendor vendor() {
     return Vendor.mellanox("mlx5_");
+  }
+
+  @Override
+  public PerftestEntry perftestEntry() {
+    return new PerftestEntry(220, 236, 188, /* postsByBuilder= */ true);
   }
 
   @Override

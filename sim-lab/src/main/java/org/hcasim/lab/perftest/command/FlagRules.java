@@ -9,7 +9,6 @@ import static org.hcasim.lab.perftest.command.Flag.RATE_LIMIT;
 import static org.hcasim.lab.perftest.command.Flag.RDMA_CM;
 import static org.hcasim.lab.perftest.command.Flag.RUN_INFINITELY;
 
-import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
 import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 
 /** Refuses the combinations of flags that perftest refuses, and the flags that are not modelled. */
@@ -157,7 +156,7 @@ final class FlagRules {
         !settings.usesReceives() || settings.receivePostList <= receivesPerQp,
         "--recv_post_list is above a QP's receives (-r), so nothing could be posted");
     rules.require(
-        !settings.has(Flag.USE_OLD_POST_SEND) || settings.device.vendor() != Vendor.NVIDIA,
+        !settings.has(Flag.USE_OLD_POST_SEND) || !settings.device.entry().postsByBuilder(),
         "--use_old_post_send would change the result, and the CPU time that it costs is not"
             + " modelled (set cpu.post_cost instead)");
   }

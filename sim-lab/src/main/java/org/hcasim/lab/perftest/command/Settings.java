@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.hcasim.core.Time;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.driver.PerftestEntry;
 import org.hcasim.hca.verbs.Opcode;
-import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
 import org.hcasim.lab.perftest.command.PerftestProgram.Verb;
 import org.hcasim.lab.workload.spec.MemoryKind;
 
@@ -285,14 +285,13 @@ public final class Settings {
   }
 
   private int deriveInline() {
-    int byDefault;
-    if (!measuresLatency() || verb().isReadOrAtomic() || device.vendor() == Vendor.UNLISTED) {
-      byDefault = 0;
-    } else if (device.vendor() == Vendor.BROADCOM) {
-      byDefault = 96;
-    } else {
-      byDefault = verb() == Verb.WRITE ? 220 : transport == ConnectionType.UD ? 188 : 236;
-    }
+    PerftestEntry entry = device.entry();
+    int ofSend =
+        transport == ConnectionType.UD ? entry.datagramInlineBytes() : entry.sendInlineBytes();
+    int byDefault =
+        !measuresLatency() || verb().isReadOrAtomic()
+            ? 0
+            : verb() == Verb.WRITE ? entry.writeInlineBytes() : ofSend;
     int asked = count(Flag.INLINE_SIZE, byDefault, 0, 1024);
     if (memories.stream().allMatch(memory -> memory == MemoryKind.GPU)) {
       if (asked > 0 && has(Flag.INLINE_SIZE)) {
@@ -300,7 +299,7 @@ public final class Settings {
       }
       return 0;
     }
-    if (asked > 0 && device.vendor() == Vendor.UNLISTED) {
+    if (asked > 0 && entry.equals(PerftestEntry.UNLISTED)) {
       notices.add("perftest does not know " + device.name() + ", so it sends nothing inline");
       return 0;
     }

@@ -25,7 +25,6 @@ import org.hcasim.hca.verbs.SendFlags;
 import org.hcasim.hca.verbs.SendRequest;
 import org.hcasim.hca.verbs.SharedReceiveQueue;
 import org.hcasim.lab.perftest.command.ConnectionType;
-import org.hcasim.lab.perftest.command.DeviceInfo;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.workload.endpoint.ConnectionAttributes;
@@ -246,7 +245,7 @@ public final class PerftestProcess {
     QpInit init = new QpInit(type, caps, sends, receives);
     init.portIndex = port;
     init.srq = settings.transport == ConnectionType.XRC ? null : srq;
-    if (settings.device.vendor() == DeviceInfo.Vendor.NVIDIA && type != QpType.XRC_RECV) {
+    if (settings.device.entry().postsByBuilder() && type != QpType.XRC_RECV) {
       init.sendOps = EnumSet.of(settings.opcode);
     }
     return context.createQp(init);

@@ -8,7 +8,6 @@ import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.lab.perftest.Perftest;
-import org.hcasim.lab.perftest.command.DeviceInfo;
 import org.hcasim.lab.perftest.command.Flag;
 import org.hcasim.lab.perftest.command.Settings;
 import org.hcasim.lab.perftest.loop.PerftestQp;
@@ -85,10 +84,7 @@ final class Header {
                 : "ON"),
         "Lock-free      : OFF");
     pair(
-        field(
-            "ibv_wr* API",
-            "ibv_wr_API",
-            onOff(settings.device.vendor() == DeviceInfo.Vendor.NVIDIA)),
+        field("ibv_wr* API", "ibv_wr_API", onOff(settings.device.entry().postsByBuilder())),
         "Using Enhanced Reorder      : OFF");
   }
 

@@ -14,7 +14,7 @@ import net.jqwik.api.Provide;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.Time;
 import org.hcasim.fabric.spec.Layer;
-import org.hcasim.lab.perftest.command.DeviceInfo.Vendor;
+import org.hcasim.hca.profile.Profiles;
 import org.hcasim.lab.workload.spec.MemoryKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,16 +57,16 @@ class CommandTest {
 
   @ParameterizedTest
   @CsvSource({
-    "ib_write_lat, NVIDIA, 220",
-    "ib_send_lat, NVIDIA, 236",
-    "ib_send_lat -c UD, NVIDIA, 188",
-    "ib_read_lat, NVIDIA, 0",
-    "ib_send_bw, NVIDIA, 0",
-    "ib_send_lat, BROADCOM, 96",
-    "ib_send_lat -I 64, UNLISTED, 0"
+    "ib_write_lat, connectx-6, 220",
+    "ib_send_lat, connectx-6, 236",
+    "ib_send_lat -c UD, connectx-6, 188",
+    "ib_read_lat, connectx-6, 0",
+    "ib_send_bw, connectx-6, 0",
+    "ib_send_lat, thor, 96",
+    "ib_send_lat -I 64, infinihost-iii, 0"
   })
-  void derivesTheInlineSize(String line, Vendor vendor, int bytes) {
-    assertThat(settings(line, vendor).inlineBytes).isEqualTo(bytes);
+  void derivesTheInlineSize(String line, String adapter, int bytes) {
+    assertThat(settings(line, adapter).inlineBytes).isEqualTo(bytes);
   }
 
   @ParameterizedTest
@@ -244,7 +244,7 @@ class CommandTest {
   void anyLineIsRefusedClearlyOrReadsBackTheSame(@ForAll("lines") List<String> words) {
     try {
       Command command = Command.parse(words);
-      Settings settings = new Settings(command, device(Vendor.NVIDIA), IN_HOST_MEMORY);
+      Settings settings = new Settings(command, device("connectx-6"), IN_HOST_MEMORY);
       assertThat(settings.cqModeration).isBetween(1, settings.txDepth);
       assertThat(settings.burstGapPs(settings.sizes.get(0))).isNotNegative();
       assertThat(Command.parse(command.toString())).isEqualTo(command);
@@ -298,14 +298,15 @@ class CommandTest {
   }
 
   private static Settings settings(String line) {
-    return settings(line, Vendor.NVIDIA);
+    return settings(line, "connectx-6");
   }
 
-  private static Settings settings(String line, Vendor vendor) {
-    return new Settings(Command.parse(line), device(vendor), IN_HOST_MEMORY);
+  private static Settings settings(String line, String adapter) {
+    return new Settings(Command.parse(line), device(adapter), IN_HOST_MEMORY);
   }
 
-  private static DeviceInfo device(Vendor vendor) {
-    return new DeviceInfo("test", vendor, Layer.IB, 2048, 16);
+  private static DeviceInfo device(String adapter) {
+    return new DeviceInfo(
+        "test", Profiles.named(adapter).family().perftestEntry(), Layer.IB, 2048, 16);
   }
 }
