@@ -100,6 +100,16 @@ class MeasuredShapesTest {
   }
 
   @Test
+  void theHostThatSendsPaysThePageFaults() {
+    String line = "ib_write_bw -s 2 -n 20000 --reversed";
+    String none = CX6 + " cpu.page_fault=0";
+    double withNs =
+        1e9 / bandwidth(none + " hosts.server.cpu.page_fault=25.6us", line).messagesPerSecond();
+    double withoutNs = 1e9 / bandwidth(none, line).messagesPerSecond();
+    assertThat(withNs - withoutNs).isCloseTo(100, withinPercentage(3));
+  }
+
+  @Test
   void oneQpsAtomicsRunInSeries() {
     assertThat(bandwidth("connectx-5 roce:100 1", "ib_atomic_bw").messagesPerSecond())
         .isCloseTo(2.17e6, withinPercentage(10));

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongUnaryOperator;
+import org.hcasim.hca.host.Placement;
+import org.hcasim.hca.node.Host;
 import org.hcasim.hca.verbs.Access;
 import org.hcasim.hca.verbs.AddressAttributes;
 import org.hcasim.hca.verbs.AddressHandle;
@@ -34,6 +36,7 @@ import org.hcasim.lab.workload.endpoint.PostedReceives;
 import org.hcasim.lab.workload.endpoint.SendList;
 import org.hcasim.lab.workload.endpoint.SendWindow;
 import org.hcasim.lab.workload.endpoint.WrIds;
+import org.hcasim.lab.workload.spec.MemoryKind;
 import org.jspecify.annotations.Nullable;
 
 /** perftest's client or server: its queues and buffers, and the requests that it posts. */
@@ -44,11 +47,14 @@ public final class PerftestProcess {
   /** 0.64 ms. perftest has no flag for it. */
   private static final int MIN_RNR_TIMER = 12;
 
-  public final String role;
+  /** With {@code --reversed}, the client is on the host named server. */
+  public final String host;
+
   public final List<PerftestQp> qps = new ArrayList<>();
   final CheckedPoller sendCq;
   final CheckedPoller receiveCq;
 
+  private final String role;
   private final Settings settings;
   private final Context context;
   private final int sizeBytes;
@@ -61,11 +67,12 @@ public final class PerftestProcess {
 
   PerftestProcess(
       String role,
+      Host host,
       Context context,
-      LongUnaryOperator allocator,
-      boolean inGpu,
+      MemoryKind memory,
       Settings settings,
       int sizeBytes) {
+    this.host = host.name();
     this.role = role;
     this.context = context;
     this.settings = settings;
@@ -86,9 +93,10 @@ public final class PerftestProcess {
     } else {
       srq = settings.usesSrq() ? context.createSrq(settings.rxDepth, 1) : null;
     }
-    createQps(allocator, sends, receives);
+    Placement placement = memory.placement(host, host.adapters().get(0));
+    createQps(bytes -> host.allocate(placement, bytes), sends, receives);
     inlineBytes =
-        inGpu
+        memory == MemoryKind.GPU
             ? 0
             : Math.min(settings.inlineBytes, qps.get(0).endpoint().qp.granted().maxInlineData());
   }

@@ -5,7 +5,6 @@ import java.util.Objects;
 import org.hcasim.core.Engine;
 import org.hcasim.core.Format;
 import org.hcasim.core.Time;
-import org.hcasim.hca.host.Placement;
 import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
@@ -67,14 +66,7 @@ public final class Testbed {
     if (memory == MemoryKind.GPU && host.layout().gpuCount() == 0) {
       throw settings.command.refusal("the " + host.name() + " has no GPU");
     }
-    Placement placement = memory.placement(host, host.adapters().get(0));
-    return new PerftestProcess(
-        role,
-        open(host, settings),
-        bytes -> host.allocate(placement, bytes),
-        memory == MemoryKind.GPU,
-        settings,
-        sizeBytes);
+    return new PerftestProcess(role, host, open(host, settings), memory, settings, sizeBytes);
   }
 
   private static Context open(Host host, Settings settings) {

@@ -86,7 +86,7 @@ public final class BandwidthRun {
 
   private long stampCostPs(PerftestProcess process) {
     long faultPs =
-        requireNonNull(scenario.hosts().get(process.role)).hardware().cpu().pageFaultPs();
+        requireNonNull(scenario.hosts().get(process.host)).hardware().cpu().pageFaultPs();
     return (long) (settings.stampFaultsPerMessage(sizeBytes) * faultPs);
   }
 
