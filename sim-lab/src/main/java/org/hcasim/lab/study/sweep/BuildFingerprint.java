@@ -15,13 +15,15 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.hcasim.core.Scheduler;
+import org.hcasim.exec.ProgramRun;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.hca.verbs.Context;
 
-/** Tells builds of the simulator apart by their classes, where a version number would not. */
+/** Tells builds of the simulator apart by their code, where a version number would not. */
 final class BuildFingerprint {
   private static final List<Class<?>> ONE_FROM_EACH_MODULE =
-      List.of(Scheduler.class, Packet.class, Context.class, BuildFingerprint.class);
+      List.of(
+          Scheduler.class, Packet.class, Context.class, ProgramRun.class, BuildFingerprint.class);
 
   private BuildFingerprint() {}
 
@@ -29,7 +31,7 @@ final class BuildFingerprint {
     return of(ONE_FROM_EACH_MODULE.stream().map(BuildFingerprint::locationOf).distinct().toList());
   }
 
-  /** Of the simulator's classes in these jars and folders. */
+  /** Of the simulator's classes and C source in these jars and folders. */
   static String of(List<Path> locations) {
     SortedMap<String, Long> checksums = new TreeMap<>();
     try {
@@ -51,7 +53,7 @@ final class BuildFingerprint {
   private static void addJar(Path jar, Map<String, Long> checksums) throws IOException {
     try (ZipFile zip = new ZipFile(jar.toFile())) {
       zip.stream()
-          .filter(entry -> isOwnClass(entry.getName()))
+          .filter(entry -> isOwnCode(entry.getName()))
           .forEach(entry -> checksums.put(entry.getName(), entry.getCrc()));
     }
   }
@@ -60,15 +62,15 @@ final class BuildFingerprint {
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.toList()) {
         String name = folder.relativize(file).toString().replace('\\', '/');
-        if (isOwnClass(name)) {
+        if (isOwnCode(name)) {
           checksums.put(name, Hashing.crc32().hashBytes(Files.readAllBytes(file)).padToLong());
         }
       }
     }
   }
 
-  private static boolean isOwnClass(String name) {
-    return name.startsWith("org/hcasim/") && name.endsWith(".class");
+  private static boolean isOwnCode(String name) {
+    return name.startsWith("org/hcasim/") && name.matches(".*\\.(class|c|h)");
   }
 
   private static Path locationOf(Class<?> type) {

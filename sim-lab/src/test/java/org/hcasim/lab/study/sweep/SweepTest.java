@@ -52,6 +52,16 @@ class SweepTest {
   }
 
   @Test
+  void theFingerprintFollowsTheLibraryThatProgramsPreload() throws IOException {
+    Path source = Files.createDirectories(temp.resolve("org/hcasim")).resolve("post.c");
+    Files.writeString(source, "one");
+    String before = BuildFingerprint.of(List.of(temp));
+    Files.writeString(source, "two");
+
+    assertThat(BuildFingerprint.of(List.of(temp))).isNotEqualTo(before);
+  }
+
+  @Test
   void aSlurmTaskRunsKeysInStep() throws IOException {
     ScenarioSource source =
         ScenarioSource.parse(
