@@ -1,6 +1,6 @@
 package org.hcasim.cli;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.hcasim.cli.ArchitectureTest.PRODUCT;
 
@@ -13,19 +13,12 @@ import java.util.stream.Stream;
 import org.hcasim.core.param.CustomSyntax;
 import org.junit.jupiter.api.Test;
 
-/**
- * The model has no method that the product never calls. Above the model, templates and the command
- * line parser call methods by reflection, so the rule would not be exact there.
- */
+/** No method is unused, outside the commands, whose parser calls methods by reflection. */
 class UnusedCodeTest {
   @Test
-  void everyMethodOfTheModelIsCalledOrIsMarkedAsForTests() {
+  void everyMethodIsCalledOrIsMarkedAsForTests() {
     assertThat(
-            PRODUCT
-                .that(
-                    resideInAnyPackage(
-                        "org.hcasim.core..", "org.hcasim.fabric..", "org.hcasim.hca.."))
-                .stream()
+            PRODUCT.that(resideOutsideOfPackage("org.hcasim.cli..")).stream()
                 .filter(type -> !ApiSignatures.PACKAGES.contains(type.getPackageName()))
                 .flatMap(type -> type.getMethods().stream())
                 .filter(method -> method.getAccessesToSelf().isEmpty())

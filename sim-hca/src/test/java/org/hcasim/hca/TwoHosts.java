@@ -164,7 +164,8 @@ public class TwoHosts {
     return new AdapterModel<>(
         family,
         bind(family.optionsType(), setup.familyOptions),
-        bind(AdapterSpec.class, setup.adapter));
+        bind(AdapterSpec.class, setup.adapter),
+        /* partId= */ 0);
   }
 
   /** One of the hosts. Offsets count from the start of its buffer. */

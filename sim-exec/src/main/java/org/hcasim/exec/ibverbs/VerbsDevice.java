@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 
@@ -37,7 +38,7 @@ record VerbsDevice(int index, Adapter adapter, int portIndex) {
 
   /** Its LID, which is also its GUID. */
   int lid() {
-    return port().address() + 1;
+    return Lid.of(port().address());
   }
 
   boolean isRoce() {

@@ -6,6 +6,7 @@ import java.util.List;
 import org.hcasim.exec.call.ProgramHost;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 
@@ -24,7 +25,7 @@ public record NetworkInterface(String name, int address, int mtuBytes, int hardw
     for (Adapter adapter : host.adapters()) {
       for (Port port : adapter.ports()) {
         int number = all.size() - 1;
-        int address = ProgramHost.FIRST_ADDRESS + port.address() + 1;
+        int address = ProgramHost.FIRST_ADDRESS + Lid.of(port.address());
         all.add(
             port.layer() == Layer.IB
                 ? new NetworkInterface("ib" + number, address, 2044, 32)

@@ -9,10 +9,6 @@ import org.hcasim.hca.driver.Family;
  */
 public record AdapterModel<O extends Record>(
     Family<O> family, O options, AdapterSpec spec, int partId) {
-  public AdapterModel(Family<O> family, O options, AdapterSpec spec) {
-    this(family, options, spec, 0);
-  }
-
   /** The reads and atomics that a QP may have outstanding when it asks for this many. */
   public int grantedRdAtomic(int asked) {
     return family.rdAtomicEncoding().granted(asked, spec.maxRdAtomic());

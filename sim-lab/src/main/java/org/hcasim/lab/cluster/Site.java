@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.param.Names;
 import org.hcasim.fabric.node.Port;
+import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 
@@ -36,7 +37,7 @@ public record Site(Host host, Adapter adapter, int portIndex) {
   }
 
   public int lid() {
-    return address() + 1;
+    return Lid.of(address());
   }
 
   /** Such as {@code the user driver of client}. */

@@ -204,8 +204,7 @@ public final class Perftest {
     }
     ScenarioReview.of(scenario, 0).forEach(finding -> notices.add(finding.text()));
     for (int end = 0; end < Testbed.HOSTS.size(); end++) {
-      MemoryKind memory = settings.memories.get(end);
-      HostReview.of(host(end), memory == MemoryKind.GPU, memory == MemoryKind.FAR)
+      HostReview.of(host(end), settings.memories.get(end))
           .forEach(finding -> notices.add(finding.text()));
     }
     if (settings.memories.contains(MemoryKind.GPU)

@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.Format;
-import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
@@ -184,7 +183,7 @@ public record Setup(
     }
     describeFabric(json.putObject("fabric"), command);
     json.putObject("workloads");
-    ScenarioSource source = new ScenarioSource(Input.of(json, "setup"), Path.of(""), "perftest");
+    ScenarioSource source = ScenarioSource.of(json, "setup", Path.of(""));
     for (String assignment : assignments) {
       source = source.withAll(forBothHosts(assignment));
     }

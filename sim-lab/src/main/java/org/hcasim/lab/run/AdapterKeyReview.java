@@ -6,7 +6,6 @@ import org.hcasim.core.Finding;
 import org.hcasim.hca.device.observe.AdapterWork;
 import org.hcasim.hca.device.observe.UnusedKeys;
 import org.hcasim.hca.node.AdapterModel;
-import org.hcasim.hca.node.Host;
 import org.hcasim.hca.profile.Profile;
 import org.hcasim.hca.profile.Profiles;
 import org.hcasim.lab.scenario.HostGroup;
@@ -16,19 +15,18 @@ import org.hcasim.lab.verdict.wording.HostFindings;
 final class AdapterKeyReview {
   private AdapterKeyReview() {}
 
-  static List<Finding> of(HostGroup group, List<Host> hosts) {
-    return of(group, group.hardware().model(), hosts);
+  static List<Finding> of(HostGroup group, AdapterWork work) {
+    return of(group, group.hardware().model(), work);
   }
 
   private static <O extends Record> List<Finding> of(
-      HostGroup group, AdapterModel<O> model, List<Host> hosts) {
+      HostGroup group, AdapterModel<O> model, AdapterWork work) {
     Profile profile = group.hardware().profile();
     // The values of a user's own profile describe an adapter, and are no change to report.
     if (!profile.name().equals(profile.builtIn())) {
       return List.of();
     }
-    AdapterWork work = new AdapterWork();
-    hosts.forEach(host -> host.adapters().forEach(adapter -> work.add(adapter.view().work())));
+
     UnusedKeys unused = new UnusedKeys(work);
     model.family().addUnusedKeys(model.options(), unused);
 

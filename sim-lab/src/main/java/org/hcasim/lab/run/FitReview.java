@@ -16,7 +16,6 @@ import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.FabricSpec;
 import org.hcasim.hca.device.observe.AdapterWork;
 import org.hcasim.hca.host.cpu.CpuSpec;
-import org.hcasim.hca.node.Host;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.verdict.wording.HostFindings;
@@ -29,7 +28,7 @@ final class FitReview {
 
   static List<Finding> of(
       HostGroup group,
-      List<Host> hosts,
+      AdapterWork work,
       FabricConfig fabric,
       Collection<WorkloadResult> workloads) {
     List<Finding> findings = new ArrayList<>();
@@ -41,8 +40,7 @@ final class FitReview {
       findings.add(
           HostFindings.unusedHostKey(group.name(), "cpu.page_fault", "only perftest pays it"));
     }
-    AdapterWork work = new AdapterWork();
-    hosts.forEach(host -> host.adapters().forEach(adapter -> work.add(adapter.view().work())));
+
     if (startupMatters(work, workloads)) {
       findings.add(HostFindings.startupTerm(group.name()));
     }

@@ -1,9 +1,7 @@
 package org.hcasim.lab.run;
 
-import com.google.common.collect.Maps;
 import java.util.Map;
 import org.hcasim.lab.cluster.Heap;
-import org.hcasim.lab.scenario.HostGroupSpec;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.workload.kind.Participants;
 import org.hcasim.lab.workload.spec.Pattern;
@@ -22,10 +20,9 @@ record HeapNeed(long adapters, long senders, long connections) {
   private static final long JVM_MIB = 64;
 
   static HeapNeed of(Scenario scenario) {
-    Map<String, HostGroupSpec> groups = scenario.spec().hosts();
-    Map<String, Integer> sizes = Maps.transformValues(groups, HostGroupSpec::count);
+    Map<String, Integer> sizes = scenario.spec().groupSizes();
     long adapters =
-        groups.values().stream()
+        scenario.spec().hosts().values().stream()
             .mapToLong(group -> (long) group.count() * group.adaptersPerHost())
             .sum();
     long senders = 0;

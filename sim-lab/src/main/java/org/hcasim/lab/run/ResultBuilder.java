@@ -21,6 +21,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.stat.Counters;
 import org.hcasim.fabric.report.WatchedLink;
 import org.hcasim.hca.device.observe.AdapterCounters;
+import org.hcasim.hca.device.observe.AdapterWork;
 import org.hcasim.hca.host.bus.BusUse;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
@@ -118,6 +119,12 @@ final class ResultBuilder {
     return new HostGroupResult(new HostGroupResult.Totals(sums, readBytes, writeBytes));
   }
 
+  private static AdapterWork workOf(List<Host> hosts) {
+    AdapterWork work = new AdapterWork();
+    hosts.forEach(host -> host.adapters().forEach(adapter -> work.add(adapter.view().work())));
+    return work;
+  }
+
   private static boolean runsCollective(Scenario scenario, String group) {
     return scenario.spec().workloads().values().stream()
         .filter(workload -> workload.pattern() == Pattern.COLLECTIVE)
@@ -144,11 +151,12 @@ final class ResultBuilder {
     List<WorkloadResult> results =
         report.workloads().values().stream().map(WorkloadReport::result).toList();
     groups.forEach(
-        (group, hosts) -> all.addAll(FitReview.of(group, hosts, scenario.fabric(), results)));
+        (group, hosts) ->
+            all.addAll(FitReview.of(group, workOf(hosts), scenario.fabric(), results)));
     // A program can use the adapter in ways that the review does not follow.
     if (!scenario.hasPrograms()
         && scenario.spec().workloads().keySet().containsAll(report.workloads().keySet())) {
-      groups.forEach((group, hosts) -> all.addAll(AdapterKeyReview.of(group, hosts)));
+      groups.forEach((group, hosts) -> all.addAll(AdapterKeyReview.of(group, workOf(hosts))));
     }
     return all.stream()
         .distinct()

@@ -5,7 +5,6 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.hcasim.core.param.Params;
 import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.lab.result.Expectation;
@@ -34,10 +33,12 @@ public record Scenario(
 
   /** The files of those programs. */
   public List<Path> programFiles() {
-    Map<String, Integer> sizes = Maps.transformValues(spec.hosts(), HostGroupSpec::count);
+
     return spec.workloads().values().stream()
         .filter(workload -> workload.programs() != null)
-        .flatMap(workload -> new ProgramPlan(workload, sizes).files(source.folder()).stream())
+        .flatMap(
+            workload ->
+                new ProgramPlan(workload, spec.groupSizes()).files(source.folder()).stream())
         .toList();
   }
 

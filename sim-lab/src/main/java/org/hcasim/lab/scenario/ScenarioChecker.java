@@ -2,11 +2,9 @@ package org.hcasim.lab.scenario;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
@@ -48,9 +46,8 @@ final class ScenarioChecker {
     List<String> ports =
         hosts.values().stream().flatMap(group -> group.hostsOfPorts().stream()).toList();
     FabricConfig fabric = fabric(hosts.values(), ports);
-    Map<String, Integer> groupSizes = Maps.transformValues(spec.hosts(), HostGroupSpec::count);
-    Workloads.checkSize(spec.workloads(), groupSizes);
-    checkHostFaults(groupSizes);
+    Workloads.checkSize(spec.workloads(), spec.groupSizes());
+    checkHostFaults();
     checkPrograms();
     String name = spec.name() == null || spec.name().isEmpty() ? source.defaultName() : spec.name();
     return new Scenario(
@@ -143,10 +140,10 @@ final class ScenarioChecker {
             });
   }
 
-  private void checkHostFaults(Map<String, Integer> groupSizes) {
+  private void checkHostFaults() {
     for (int i = 0; i < spec.faults().size(); i++) {
       if (spec.faults().get(i).event() instanceof HostFault fault) {
-        input.at("faults[" + i + "].host").placing(() -> fault.hosts().indices(groupSizes));
+        input.at("faults[" + i + "].host").placing(() -> fault.hosts().indices(spec.groupSizes()));
       }
     }
   }

@@ -1,5 +1,6 @@
 package org.hcasim.lab.scenario;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import org.hcasim.core.param.Input;
@@ -50,4 +51,8 @@ public record ScenarioSpec(
     @Param(key = "expect", doc = "The values that fields of the result must have, by path.")
         @Nullable Map<String, Input> expect) {
   static final String MAX_TIME = "24h";
+
+  public Map<String, Integer> groupSizes() {
+    return Maps.transformValues(hosts, HostGroupSpec::count);
+  }
 }

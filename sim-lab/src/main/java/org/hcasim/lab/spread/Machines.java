@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.annotations.VisibleForTesting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -62,6 +63,8 @@ public record Machines(List<Machine> all) {
     return new Machines(all);
   }
 
+  /** The content of the bundled file, which the fit of the profiles writes. */
+  @VisibleForTesting
   public ObjectNode toJson() {
     ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", 1);
     ArrayNode list = json.putArray("machines");

@@ -1,8 +1,10 @@
 package org.hcasim.lab.study;
 
 import java.util.Collection;
-import java.util.stream.Stream;
+import java.util.List;
 import org.hcasim.core.Format;
+import org.hcasim.core.param.KeyPath;
+import org.hcasim.core.param.Names;
 import org.hcasim.core.stat.Stat.Better;
 import org.hcasim.core.stat.StatField;
 import org.hcasim.core.stat.StatUnit;
@@ -31,9 +33,9 @@ public record Metric(String path) {
 
   /** The workload that the path lies under, or else the first. */
   public String workloadAmong(Collection<String> names) {
-    Stream<String> owners =
-        names.stream().filter(name -> path.startsWith("workloads." + name + "."));
-    return Stream.concat(owners, names.stream()).findFirst().orElse("");
+    List<String> steps = KeyPath.steps(path);
+    String owner = KeyPath.covers("workloads.*", path) ? Names.match(steps.get(1), names) : null;
+    return owner != null ? owner : names.stream().findFirst().orElse("");
   }
 
   /** Its value, or NaN if this run has none. */

@@ -68,10 +68,7 @@ final class ComparisonAnswer {
     if (sentences.isEmpty()) {
       sentences.add("Neither side has a workload.");
     }
-    return new Answer(
-            comparison.bothCompleted() ? Tone.NEUTRAL : Tone.BAD,
-            sentences.get(0),
-            sentences.subList(1, sentences.size()))
+    return new Answer(comparison.bothCompleted() ? Tone.NEUTRAL : Tone.BAD, sentences)
         .noting(Stream.of(a, b).flatMap(side -> Row.of(side).caveats().stream()).toList());
   }
 

@@ -10,17 +10,17 @@ import org.hcasim.lab.report.page.Page.Tone;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a report: its conclusion in one sentence, and a few that support it. */
-public record Answer(Tone tone, String lead, List<String> details) {
+public record Answer(Tone tone, List<String> sentences) {
   private static final int WIDTH = 98;
+
+  public Answer(Tone tone, String lead, List<String> details) {
+    this(tone, Stream.concat(Stream.of(lead), details.stream()).toList());
+  }
 
   /** Adds a note for each finding that qualifies the numbers. */
   public Answer noting(List<String> caveats) {
     Stream<String> notes = caveats.stream().distinct().map(caveat -> "Note: " + caveat);
-    return new Answer(tone, lead, Stream.concat(details.stream(), notes).toList());
-  }
-
-  public List<String> sentences() {
-    return Stream.concat(Stream.of(lead), details.stream()).toList();
+    return new Answer(tone, Stream.concat(sentences.stream(), notes).toList());
   }
 
   /** The sentences, wrapped for a terminal. */
@@ -39,8 +39,8 @@ public record Answer(Tone tone, String lead, List<String> details) {
   }
 
   public Page open(String kind, String title, @Nullable String subtitle) {
-    Page page = new Page(kind, title, Strings.nullToEmpty(subtitle)).answer(tone, lead);
-    details.forEach(page::detail);
+    Page page = new Page(kind, title, Strings.nullToEmpty(subtitle)).answer(tone, sentences.get(0));
+    sentences.stream().skip(1).forEach(page::detail);
     return page;
   }
 }

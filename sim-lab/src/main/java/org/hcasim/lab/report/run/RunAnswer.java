@@ -71,7 +71,7 @@ final class RunAnswer {
       achievements();
     }
     sentences.removeIf(String::isEmpty);
-    return new Answer(tone, sentences.get(0), sentences.subList(1, sentences.size()));
+    return new Answer(tone, sentences);
   }
 
   private void failure() {

@@ -80,10 +80,7 @@ final class SweepAnswer {
               : "The seed changed none of these figures, so their confidence intervals have no width.");
     }
     unfinished();
-    return new Answer(
-        known.isEmpty() ? Tone.BAD : Tone.NEUTRAL,
-        sentences.get(0),
-        sentences.subList(1, sentences.size()));
+    return new Answer(known.isEmpty() ? Tone.BAD : Tone.NEUTRAL, sentences);
   }
 
   private void knee(Curve curve) {

@@ -15,7 +15,6 @@ import org.hcasim.lab.study.sweep.Estimate;
 import org.hcasim.lab.study.sweep.Knee;
 import org.hcasim.lab.study.sweep.SweepPoint;
 import org.hcasim.lab.study.sweep.SweepResults;
-import org.jspecify.annotations.Nullable;
 
 /** What {@code sweep --json} prints. */
 final class SweepJson {
@@ -60,15 +59,11 @@ final class SweepJson {
     for (int r = 0; r < results.tracked().size(); r++) {
       String path = results.tracked().get(r).metric().path();
       Estimate estimate = point.estimates().get(r);
-      json.withObjectProperty("values").put(path, orNull(estimate.mean()));
+      json.withObjectProperty("values").put(path, estimate.mean());
       if (results.seeds() > 1) {
-        json.withObjectProperty("ci95").put(path, orNull(estimate.halfWidth()));
+        json.withObjectProperty("ci95").put(path, estimate.halfWidth());
       }
     }
     return json;
-  }
-
-  private static @Nullable Double orNull(double value) {
-    return Double.isFinite(value) ? value : null;
   }
 }

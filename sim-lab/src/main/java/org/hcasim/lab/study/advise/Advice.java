@@ -1,6 +1,5 @@
 package org.hcasim.lab.study.advise;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -47,7 +46,7 @@ public record Advice(
   public ObjectNode toJson() {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("format", FORMAT).put("goal", aim.metric().path());
-    json.set("base", number(base.value()));
+    json.put("base", base.value());
     json.put("outcome", Names.of(base.ran().outcome()));
     limit(base).ifPresent(limit -> json.put("bottleneck", Names.of(limit.resource())));
     json.putArray("changes")
@@ -87,13 +86,6 @@ public record Advice(
         .set()
         .forEach(
             (path, value) -> set.set(path, JsonReader.argument(value, "--set", path).toJson()));
-    json.set("value", number(attempt.value()));
-    return json.put("kind", Names.of(kind));
-  }
-
-  private static JsonNode number(double value) {
-    return Double.isNaN(value)
-        ? JsonNodeFactory.instance.nullNode()
-        : JsonNodeFactory.instance.numberNode(value);
+    return json.put("value", attempt.value()).put("kind", Names.of(kind));
   }
 }

@@ -1,7 +1,5 @@
 package org.hcasim.lab.study.advise;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +9,14 @@ import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.stat.Stat.Better;
 import org.hcasim.core.stat.StatField;
+import org.hcasim.lab.result.CollectiveResult;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.ResultSchema;
 import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.study.Metric;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The number that advice should improve.
@@ -59,12 +59,9 @@ public record Aim(Metric metric, String workload, boolean isLowered) {
     if (minimize && field.better() == Better.HIGHER) {
       throw new BadInputException(option + ": more of it is better; give it as --goal");
     }
-    List<String> steps = KeyPath.steps(path);
-    String named = steps.size() > 2 ? Names.match(steps.get(1), workloads) : null;
+    Metric metric = new Metric(path);
     return new Aim(
-        new Metric(path),
-        requireNonNullElse(named, workloads.iterator().next()),
-        minimize || field.better() == Better.LOWER);
+        metric, metric.workloadAmong(workloads), minimize || field.better() == Better.LOWER);
   }
 
   /** Whether it is one of a real program's {@code metrics}, whose meaning only the user knows. */
@@ -74,10 +71,13 @@ public record Aim(Metric metric, String workload, boolean isLowered) {
 
   /** Whether it is of a collective's single messages, which another algorithm would only change. */
   public boolean missesCollective(Result result) {
+    return collectiveIn(result) != null && !KeyPath.covers("workloads.*.collective", metric.path());
+  }
+
+  /** Null if its workload is no collective. */
+  @Nullable CollectiveResult collectiveIn(Result result) {
     WorkloadResult measured = result.fields().workloads().get(workload);
-    return measured != null
-        && measured.extras().collective() != null
-        && !KeyPath.covers("workloads.*.collective", metric.path());
+    return measured == null ? null : measured.extras().collective();
   }
 
   private static boolean isPrinted(String path) {

@@ -33,10 +33,7 @@ final class Candidates {
             .sorted(Comparator.comparingDouble(Evidence::share).reversed())
             .toList();
     List<Remedy> remedies = new ArrayList<>(verdict.remediesOf(verdict.limit()));
-    // An algorithm that merely sends more bytes would count as a gain in gbps.
-    if (!aim.missesCollective(result)) {
-      remedies.addAll(NcclChoices.of(result, aim.workload()));
-    }
+    remedies.addAll(NcclChoices.of(result, aim));
     // The first remedy of each resource comes before the second of any.
     int most = others.stream().mapToInt(each -> each.remedies().size()).max().orElse(0);
     for (int rank = 0; rank < most; rank++) {

@@ -35,7 +35,10 @@ public record Cost(String what, StatUnit unit, double before, double after) {
         .map(field -> Metric.of(name, field))
         .filter(metric -> !metric.equals(aim.metric()))
         .forEach(metric -> costs.add(of(metric, before, after)));
-    costs.addAll(ofBuffers(before, after, name));
+    // NCCL sizes its own buffers, whatever depth says.
+    if (aim.collectiveIn(before) == null) {
+      costs.addAll(ofBuffers(before, after, name));
+    }
     Cost queue = of(new Metric("fabric.deepest_queue_bytes"), before, after);
     if (queue.after >= NOTABLE_QUEUE_BYTES) {
       costs.add(queue);
@@ -53,10 +56,6 @@ public record Cost(String what, StatUnit unit, double before, double after) {
   }
 
   private static List<Cost> ofBuffers(Result before, Result after, String name) {
-    // NCCL sizes its own buffers, whatever depth says.
-    if (requireNonNull(before.fields().workloads().get(name)).extras().collective() != null) {
-      return List.of();
-    }
     return List.of(
         new Cost("send buffers", StatUnit.BYTES, sendBytes(before, name), sendBytes(after, name)),
         new Cost(

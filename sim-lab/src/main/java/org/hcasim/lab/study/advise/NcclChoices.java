@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.hcasim.lab.result.CollectiveResult;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.WorkloadResult;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.ScenarioKeys;
@@ -17,14 +16,14 @@ import org.hcasim.lab.verdict.ScenarioKeys;
 final class NcclChoices {
   private NcclChoices() {}
 
-  /** Empty if the workload is no collective. */
-  static List<Remedy> of(Result result, String workload) {
-    WorkloadResult measured = result.fields().workloads().get(workload);
-    CollectiveResult ran = measured == null ? null : measured.extras().collective();
-    if (ran == null) {
+  /** Empty unless the aim is a figure of a collective. */
+  static List<Remedy> of(Result result, Aim aim) {
+    CollectiveResult ran = aim.collectiveIn(result);
+    // An algorithm that merely sends more bytes would count as a gain in gbps.
+    if (ran == null || aim.missesCollective(result)) {
       return List.of();
     }
-    String path = "workloads." + workload + ".collective.";
+    String path = "workloads." + aim.workload() + ".collective.";
     boolean hasTree =
         new ScenarioKeys(result.fields()::scenario).text(path + "op").equals("all_reduce");
     boolean hasLl128 = !ran.algorithm().equals("direct");

@@ -134,8 +134,8 @@ public final class Checker {
     }
     summary.add(
         judgement.missed().isEmpty()
-            ? count(judgement.checks().size(), "expectation") + " met"
-            : count(judgement.missed().size(), "expectation") + " missed");
+            ? Format.count(judgement.checks().size(), "expectation") + " met"
+            : Format.count(judgement.missed().size(), "expectation") + " missed");
     if (baselines != null) {
       CheckResult compared =
           againstBaseline(ScenarioFiles.baselineOf(file, baselines), scenario, result, status);
@@ -202,7 +202,7 @@ public final class Checker {
       return new CheckResult(
           file,
           Status.MISSED,
-          count(lines.size(), "value") + " off the baseline" + cause,
+          Format.count(lines.size(), "value") + " off the baseline" + cause,
           lines,
           inputs,
           off);
@@ -228,9 +228,5 @@ public final class Checker {
       notes.removeIf(String::isEmpty);
     }
     return change.text() + (notes.isEmpty() ? "" : " (" + String.join(", ", notes) + ")");
-  }
-
-  private static String count(int count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 }

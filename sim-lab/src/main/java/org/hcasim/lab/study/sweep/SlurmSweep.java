@@ -101,7 +101,7 @@ public record SlurmSweep(
             + " runs "
             + Format.count(missing.size(), "point")
             + " in "
-            + (tasks == 1 ? "1 task" : tasks + " tasks")
+            + Format.count(tasks, "task")
             + ". It goes on after Ctrl-C, and the same command takes it up again.");
     missing = await(job, sweep, missing, progress);
     if (!missing.isEmpty()) {

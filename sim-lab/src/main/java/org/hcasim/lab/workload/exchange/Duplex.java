@@ -227,7 +227,7 @@ public final class Duplex {
     long nowPs = thread.nowPs();
     parts.check.checkReceived(envelope.number, completion, from, nowPs);
     CriticalPath path = envelope.path.through(envelope.momentsPs.toArray(), nowPs);
-    thread.deliver(new Incoming(this, envelope.header, completion.byteCount, path));
+    thread.deliver(new Incoming(this, envelope.header, path));
   }
 
   private void offer() {

@@ -10,4 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param header what the sender gave to {@link Outgoing#carrying}
  * @param path the sender's path, continued until now
  */
-public record Incoming(Duplex end, @Nullable Record header, long bytes, CriticalPath path) {}
+public record Incoming(Duplex end, @Nullable Record header, CriticalPath path) {}

@@ -214,8 +214,6 @@ final class MeteredQp implements QueuePair {
 
   private void discard() {
     meter.discardInFlight();
-    while (!signalled.isEmpty()) {
-      signalled.removeFirst();
-    }
+    signalled.clear();
   }
 }
