@@ -217,8 +217,8 @@ public final class Scheduler {
   public void runUntil(long untilPs) {
     limitPs = untilPs;
     while (liveEvents > 0) {
-      Event event = takeNext();
-      if (event == null) {
+      Event event = takeLoneEvent();
+      if (event == null && (event = takeNext()) == null) {
         nowPs = Math.max(nowPs, limitPs);
         break;
       }
@@ -248,10 +248,35 @@ public final class Scheduler {
       }
       return;
     }
-    int slot = slotOf(timePs, levelOf(difference));
+    // Most events lie at level 1, and a constant level makes the arithmetic shorter.
+    push(
+        event,
+        difference < SLOTS * SLOTS ? slotOf(timePs, 1) : slotOf(timePs, levelOf(difference)));
+  }
+
+  private void push(Event event, int slot) {
     event.nextInSlot = heads[slot];
     heads[slot] = event;
     markOccupied(slot);
+  }
+
+  /**
+   * What {@link #takeNext} would return, if it is alone in a slot of level 1 and needs no warming;
+   * otherwise null. That is nearly every event of a small run.
+   */
+  @SuppressWarnings("NullAway") // An occupied slot has a head.
+  private @Nullable Event takeLoneEvent() {
+    if (isLikelyCold() || occupiedWords[0] != 0 || occupiedWords[1] == 0) {
+      return null;
+    }
+    int slot = firstOccupied(1);
+    Event event = heads[slot];
+    if (event.nextInSlot != null || event.duePs > limitPs) {
+      return null;
+    }
+    heads[slot] = null;
+    markEmpty(slot);
+    return event;
   }
 
   @SuppressWarnings("NullAway") // An occupied slot has a head.

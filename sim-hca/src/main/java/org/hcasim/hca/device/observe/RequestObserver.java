@@ -18,6 +18,20 @@ public interface RequestObserver {
    */
   void reached(long request, Milestone milestone, long timePs);
 
+  /** The first three milestones, which are told together and only once. */
+  default void decoded(long request, long doorbellPs, long fetchIssuedPs, long fetchedPs) {
+    reached(request, Milestone.DOORBELL, doorbellPs);
+    reached(request, Milestone.FETCH_ISSUED, fetchIssuedPs);
+    reached(request, Milestone.FETCHED, fetchedPs);
+  }
+
+  /** The three milestones that an answer brings. */
+  default void answered(long request, long transmittedPs, long deliveredPs, long respondedPs) {
+    reached(request, Milestone.TRANSMITTED, transmittedPs);
+    reached(request, Milestone.DELIVERED, deliveredPs);
+    reached(request, Milestone.RESPONDED, respondedPs);
+  }
+
   /**
    * One packet of a send request's payload has moved, between these two times: on UC and UD as it
    * leaves, and for a read or atomic as it comes back. Each byte is told once.

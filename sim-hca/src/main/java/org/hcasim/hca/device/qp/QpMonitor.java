@@ -55,9 +55,7 @@ public final class QpMonitor implements QpView {
     long request = doorbellsPs.head();
     long doorbellPs = doorbellsPs.removeFirst();
     if (observer != null) {
-      observer.reached(request, Milestone.DOORBELL, Math.min(doorbellPs, fetchIssuedPs));
-      observer.reached(request, Milestone.FETCH_ISSUED, fetchIssuedPs);
-      observer.reached(request, Milestone.FETCHED, qp.nowPs());
+      observer.decoded(request, Math.min(doorbellPs, fetchIssuedPs), fetchIssuedPs, qp.nowPs());
     }
     return request;
   }
@@ -74,12 +72,10 @@ public final class QpMonitor implements QpView {
 
   /** Tells the times that an ACK or a response has brought back. */
   public void answered(RdmaPacket answer) {
-    for (int i = 0; i < answer.tripCount(); i++) {
+    for (int i = 0; observer != null && i < answer.tripCount(); i++) {
       Trip trip = answer.trip(i);
       // A retry may have left since, so the departure of the accepted try is told again.
-      report(trip.request, Milestone.TRANSMITTED, trip.transmittedPs);
-      report(trip.request, Milestone.DELIVERED, trip.deliveredPs);
-      report(trip.request, Milestone.RESPONDED, trip.respondedPs);
+      observer.answered(trip.request, trip.transmittedPs, trip.deliveredPs, trip.respondedPs);
     }
   }
 

@@ -75,9 +75,9 @@ final class Packetizer {
     }
     long heldPs = slowStart.restartIfIdle(wqe);
     long readyPs = pass.finish() + timing.transmitLatencyPs();
+    long gapPs = slowStart.started(packet.payloadBytes, readyPs - qp.nowPs());
     // A QP's packets leave in order, whichever payload comes back first.
-    lastReadyPs = Math.max(lastReadyPs + slowStart.gapPs(packet.payloadBytes), readyPs);
-    slowStart.started(packet.payloadBytes, readyPs - qp.nowPs());
+    lastReadyPs = Math.max(lastReadyPs + gapPs, readyPs);
 
     QpMonitor monitor = qp.monitor();
     if (wqe.sentEpoch < 0) {

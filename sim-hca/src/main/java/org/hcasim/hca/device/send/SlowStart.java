@@ -53,8 +53,8 @@ final class SlowStart {
   }
 
   /** The least gap before the next packet. The first packet has none. */
-  long gapPs(int payloadBytes) {
-    if (startedBytes == 0 || isOver()) {
+  private long gapPs(int payloadBytes) {
+    if (startedBytes == 0) {
       return 0;
     }
     double shareLeft = 1 - (double) startedBytes / startupBytes;
@@ -74,13 +74,19 @@ final class SlowStart {
     return gapPs == 0 ? 0 : previousReadyPs + gapPs - longestTripPs;
   }
 
-  /** A packet has started, and needs {@code tripPs} to get its payload and reach the port. */
-  void started(int payloadBytes, long tripPs) {
-    if (!isOver()) {
-      lose(Math.max(0, gapPs(payloadBytes) - Time.round(payloadBytes * wirePsPerByte)));
-      startedBytes += payloadBytes;
-      longestTripPs = Math.max(longestTripPs, tripPs);
+  /**
+   * A packet has started, and needs {@code tripPs} to get its payload and reach the port. Returns
+   * the least gap between it and the previous one.
+   */
+  long started(int payloadBytes, long tripPs) {
+    if (isOver()) {
+      return 0;
     }
+    long gapPs = gapPs(payloadBytes);
+    lose(Math.max(0, gapPs - Time.round(payloadBytes * wirePsPerByte)));
+    startedBytes += payloadBytes;
+    longestTripPs = Math.max(longestTripPs, tripPs);
+    return gapPs;
   }
 
   private boolean isOver() {

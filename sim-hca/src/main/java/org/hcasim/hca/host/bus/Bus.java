@@ -39,6 +39,15 @@ public final class Bus implements DmaPath {
   private long readBytes;
   private long writtenBytes;
 
+  // Most transfers are as large as the previous one, so the durations for that size are kept.
+  private int latestReadBytes = -1;
+  private long readRequestsPs;
+  private long readDataPs;
+  private long readTagsPs;
+  private long latestFurtherPs;
+  private int latestWriteBytes = -1;
+  private long writePs;
+
   public Bus(Scheduler scheduler, PcieSpec spec) {
     this(scheduler, spec, null);
   }
@@ -75,7 +84,8 @@ public final class Bus implements DmaPath {
 
   @Override
   public void read(long address, int bytes, Timing timing) {
-    timing.transfer(readPayload(bytes), idleReadPs(bytes));
+    long donePs = readPayload(bytes);
+    timing.transfer(donePs, latencyPs + readDataPs);
   }
 
   @Override
@@ -97,15 +107,24 @@ public final class Bus implements DmaPath {
   /** The same from memory whose round trip is {@code furtherPs} longer. */
   public long readPayload(int bytes, long furtherPs) {
     readBytes += bytes;
+    if (bytes != latestReadBytes || furtherPs != latestFurtherPs) {
+      timeRead(bytes, furtherPs);
+    }
     long nowPs = scheduler.nowPs();
+    long taggedPs = tags.reserve(nowPs, readTagsPs) + latencyPs;
+    long arrivedPs = toAdapter.payload(request(nowPs, readRequestsPs), readDataPs);
+    return Math.max(taggedPs, arrivedPs) + furtherPs;
+  }
+
+  private void timeRead(int bytes, long furtherPs) {
+    latestReadBytes = bytes;
+    latestFurtherPs = furtherPs;
     int requests = pieces(bytes, readRequestShift);
-    long requestsPs = durationPs(requests * requestOverheadBytes);
-    long dataPs = completionDurationPs(bytes);
+    readRequestsPs = durationPs(requests * requestOverheadBytes);
+    readDataPs = completionDurationPs(bytes);
     // Each read request holds a tag for the round trip and while its data arrives, so the number of
     // tags limits the rate.
-    long tagPs = Time.round((requests * (latencyPs + furtherPs) + dataPs) * tagsHeld);
-    long taggedPs = tags.reserve(nowPs, tagPs) + latencyPs;
-    return Math.max(taggedPs, toAdapter.payload(request(nowPs, requestsPs), dataPs)) + furtherPs;
+    readTagsPs = Time.round((requests * (latencyPs + furtherPs) + readDataPs) * tagsHeld);
   }
 
   /** Reads a descriptor, context or table entry, and returns when it reaches the adapter. */
@@ -177,7 +196,11 @@ public final class Bus implements DmaPath {
 
   /** How long a write of this size holds the bus. */
   public long writeDurationPs(int bytes) {
-    return durationPs(wholeWords(bytes) + pieces(bytes, payloadShift) * requestOverheadBytes);
+    if (bytes != latestWriteBytes) {
+      latestWriteBytes = bytes;
+      writePs = durationPs(wholeWords(bytes) + pieces(bytes, payloadShift) * requestOverheadBytes);
+    }
+    return writePs;
   }
 
   private long completionDurationPs(int bytes) {

@@ -29,6 +29,9 @@ public final class FlowMeter implements RequestObserver {
   private static final int BYTES = 13;
   private static final int TAG = 14;
   private static final int SLOT_SHIFT = 4;
+  private static final int DOORBELL = at(Milestone.DOORBELL);
+  private static final int FETCH_ISSUED = at(Milestone.FETCH_ISSUED);
+  private static final int FETCHED = at(Milestone.FETCHED);
   private static final int TRANSMITTED = at(Milestone.TRANSMITTED);
   private static final int DELIVERED = at(Milestone.DELIVERED);
   private static final int RESPONDED = at(Milestone.RESPONDED);
@@ -211,20 +214,57 @@ public final class FlowMeter implements RequestObserver {
       int moment = at(milestone);
       boolean counts =
           (moment >= TRANSMITTED && moment <= RESPONDED)
-              ? slots[slot + RESPONDED] == 0 && slots[slot + ACKNOWLEDGED] == 0
+              ? awaitsAnswer(slots, slot)
               : slots[slot + moment] == 0;
       if (counts) {
         slots[slot + moment] = timePs;
       }
-      if (counts && moment == RESPONDED && message > latestResponded) {
-        if (message > latestResponded + 1) {
-          estimateLostTrips(message);
-        }
-        latestResponded = message;
+      if (counts && moment == RESPONDED) {
+        responded(message);
       }
     } else if (!passedOver.isEmpty() && passedOver.get(message) != null) {
       passedOver.get(message)[at(milestone)] = timePs;
     }
+  }
+
+  // These two do what the defaults do, but find the message's slot only once.
+
+  @Override
+  public void decoded(long message, long doorbellPs, long fetchIssuedPs, long fetchedPs) {
+    if (!ring.holds(message << SLOT_SHIFT)) {
+      RequestObserver.super.decoded(message, doorbellPs, fetchIssuedPs, fetchedPs);
+      return;
+    }
+    long[] slots = ring.array();
+    int slot = slot(message);
+    slots[slot + DOORBELL] = doorbellPs;
+    slots[slot + FETCH_ISSUED] = fetchIssuedPs;
+    slots[slot + FETCHED] = fetchedPs;
+  }
+
+  @Override
+  public void answered(long message, long transmittedPs, long deliveredPs, long respondedPs) {
+    long[] slots = ring.array();
+    int slot = slot(message);
+    if (!ring.holds(message << SLOT_SHIFT)) {
+      RequestObserver.super.answered(message, transmittedPs, deliveredPs, respondedPs);
+    } else if (awaitsAnswer(slots, slot)) {
+      slots[slot + TRANSMITTED] = transmittedPs;
+      slots[slot + DELIVERED] = deliveredPs;
+      slots[slot + RESPONDED] = respondedPs;
+      responded(message);
+    }
+  }
+
+  private static boolean awaitsAnswer(long[] slots, int slot) {
+    return slots[slot + RESPONDED] == 0 && slots[slot + ACKNOWLEDGED] == 0;
+  }
+
+  private void responded(long message) {
+    if (message > latestResponded + 1) {
+      estimateLostTrips(message);
+    }
+    latestResponded = Math.max(latestResponded, message);
   }
 
   /**

@@ -34,7 +34,9 @@ public record RingBuffer(HostMemory memory, long address, int bytes) {
   public void read(int offset, byte[] into, int lengthBytes) {
     int first = beforeEnd(offset, lengthBytes);
     memory.read(addressOf(offset), into, 0, first);
-    memory.read(address, into, first, lengthBytes - first);
+    if (first < lengthBytes) {
+      memory.read(address, into, first, lengthBytes - first);
+    }
   }
 
   public void write(int offset, byte[] from, int lengthBytes) {
