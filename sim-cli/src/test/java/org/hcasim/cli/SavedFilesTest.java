@@ -27,8 +27,7 @@ class SavedFilesTest {
       value = {
         "'format': null | format: expected the file's format, from 1 to 2, not null",
         "'format': 'two' | format: expected a number",
-        "'format': 3 | needs a newer hcasim",
-        "'jitter': 'quiet' | add \"format\": 2"
+        "'format': 3 | needs a newer hcasim"
       })
   void aCalibrationsFormatIsNotGuessed(String key, String message) throws IOException {
     Path file = write("fit.json", "{'profile': 'connectx-6', " + key + "}");

@@ -55,19 +55,11 @@ public record Calibration(
         @Nullable Input fit) {
   public static final int FORMAT = 2;
 
-  private static final List<String> KEYS_SINCE_FORMAT_2 =
-      List.of("socket_link", "gpu_paths", "jitter", "fit");
-
   /** From a file relative to {@code folder}, or from the file's content written in place. */
   public static Calibration read(Input fileOrObject, Path folder) {
     Input content =
         fileOrObject.isObject() ? fileOrObject : JsonReader.read(fileOrObject.existingFile(folder));
     Params.checkFormat(content, FORMAT);
-    if (content.get("profile") != null
-        && !content.only(KEYS_SINCE_FORMAT_2).members().isEmpty()
-        && content.get("format") == null) {
-      throw content.error("add \"format\": 2, or it would be read as a fit by release 1");
-    }
     return Params.bind(Calibration.class, content);
   }
 
