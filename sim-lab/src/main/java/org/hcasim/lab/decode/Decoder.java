@@ -160,13 +160,8 @@ public final class Decoder {
     int usual = annotator.cqeSizes().get(0);
     if (bytes.length % usual != 0) {
       return Reading.impossible(
-          "the dump has "
-              + bytes.length
-              + " bytes, and a CQE of "
-              + family
-              + " has "
-              + usual
-              + "; a row may be missing, cut short or wrapped");
+          "the dump has %s bytes, and a CQE of %s has %s; a row may be missing, cut short or wrapped"
+              .formatted(bytes.length, family, usual));
     }
     Reading first = completions(dump, bytes, usual);
     // Drivers log only CQEs of the usual size, so a longer CQE in a log is two dumps mixed

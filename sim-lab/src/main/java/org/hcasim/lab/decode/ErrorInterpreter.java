@@ -129,12 +129,8 @@ final class ErrorInterpreter {
       notes.add("hcasim knows no status " + number.digits() + ".");
     } else if (!number.isCertain() && verbsStatus(number.hex()) != null) {
       notes.add(
-          "The base of status "
-              + number.digits()
-              + " cannot be told. It is read as decimal, as programs nearly always print it; in hex"
-              + " it would be "
-              + verbsStatus(number.hex())
-              + ".");
+          "The base of status %s cannot be told. It is read as decimal, as programs nearly always print it; in hex it would be %s."
+              .formatted(number.digits(), verbsStatus(number.hex())));
     }
     return status;
   }
@@ -173,13 +169,8 @@ final class ErrorInterpreter {
       return code.decimal();
     }
     String both =
-        "The line does not show the base of vendor code "
-            + code.digits()
-            + ": it is "
-            + Annotation.hex(code.decimal())
-            + " if decimal, and "
-            + Annotation.hex(code.hex())
-            + " if hex.";
+        "The line does not show the base of vendor code %s: it is %s if decimal, and %s if hex."
+            .formatted(code.digits(), Annotation.hex(code.decimal()), Annotation.hex(code.hex()));
     boolean isHex = goTogether(code.hex(), status);
     if (isHex != goTogether(code.decimal(), status)) {
       notes.add(

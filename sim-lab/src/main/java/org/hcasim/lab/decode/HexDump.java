@@ -141,13 +141,12 @@ final class HexDump {
       }
       if (!repeatUpTo(label.value(), row) && damage == null) {
         damage =
-            source
-                + ":"
-                + row.line()
-                + ": the row at offset 0x"
-                + Long.toHexString(nextOffset(previous))
-                + " is missing, cut short or wrapped; this one is at 0x"
-                + Long.toHexString(label.value());
+            "%s:%s: the row at offset 0x%s is missing, cut short or wrapped; this one is at 0x%s"
+                .formatted(
+                    source,
+                    row.line(),
+                    Long.toHexString(nextOffset(previous)),
+                    Long.toHexString(label.value()));
       }
     } else if (!follows && isWhole() && isOfAnotherForm(row)) {
       return row.lengthBytes() < HexRows.ROW_BYTES;

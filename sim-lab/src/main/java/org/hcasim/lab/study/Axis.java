@@ -70,13 +70,8 @@ public record Axis(
     }
     if (follower.size() != size()) {
       throw new BadInputException(
-          "it has "
-              + Format.count(follower.size(), "value")
-              + ", but "
-              + Names.printable(path)
-              + " has "
-              + size()
-              + "; give one for each");
+          "it has %s, but %s has %s; give one for each"
+              .formatted(Format.count(follower.size(), "value"), Names.printable(path), size()));
     }
     return new Axis(
         path, values, unit, origin, Stream.concat(inStep.stream(), Stream.of(follower)).toList());

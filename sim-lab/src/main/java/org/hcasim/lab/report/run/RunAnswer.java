@@ -89,13 +89,11 @@ final class RunAnswer {
   }
 
   private static String delay(String name, WorkloadResult workload) {
-    return "Workload "
-        + name
-        + " was held up: its slowest message took "
-        + Format.nanoseconds(workload.latencyNs().max())
-        + " of the "
-        + Format.nanoseconds(workload.durationNs())
-        + " that it ran.";
+    return "Workload %s was held up: its slowest message took %s of the %s that it ran."
+        .formatted(
+            name,
+            Format.nanoseconds(workload.latencyNs().max()),
+            Format.nanoseconds(workload.durationNs()));
   }
 
   private void achievements() {
@@ -106,12 +104,9 @@ final class RunAnswer {
               .filter(Double::isFinite)
               .sum();
       sentences.add(
-          workloads.size()
-              + " workloads completed in "
-              + Format.nanoseconds(result.simulatedNs())
-              + "; their rates add up to "
-              + Format.digits(gbps)
-              + " Gb/s.");
+          "%s workloads completed in %s; their rates add up to %s Gb/s."
+              .formatted(
+                  workloads.size(), Format.nanoseconds(result.simulatedNs()), Format.digits(gbps)));
     }
     if (workloads.size() <= MAX_WORKLOADS) {
       workloads.forEach((name, workload) -> sentences.add(achievement(name, workload)));

@@ -89,45 +89,20 @@ final class SweepAnswer {
     sentences.add(
         switch (knee.form()) {
           case FLAT ->
-              "There is no knee: "
-                  + name
-                  + " is "
-                  + NEAR
-                  + ", "
-                  + metric.format(knee.best())
-                  + ", throughout.";
+              "There is no knee: %s is %s, %s, throughout."
+                  .formatted(name, NEAR, metric.format(knee.best()));
           case STILL_IMPROVING ->
-              "The knee lies past this range: "
-                  + name
-                  + " still improves at "
-                  + at(knee.end())
-                  + ", where it is "
-                  + value(knee.end())
-                  + ".";
+              "The knee lies past this range: %s still improves at %s, where it is %s."
+                  .formatted(name, at(knee.end()), value(knee.end()));
           case LEVELS_OFF ->
-              "The knee is at "
-                  + at(knee.first())
-                  + ": "
-                  + name
-                  + " reaches "
-                  + value(knee.first())
-                  + " there, "
-                  + NEAR
-                  + ".";
+              "The knee is at %s: %s reaches %s there, %s."
+                  .formatted(at(knee.first()), name, value(knee.first()), NEAR);
           case TURNS_WORSE ->
-              "The knee is at "
-                  + at(knee.last())
-                  + ": past it, "
-                  + name
-                  + " worsens"
-                  + span(knee.last(), knee.end());
+              "The knee is at %s: past it, %s worsens%s"
+                  .formatted(at(knee.last()), name, span(knee.last(), knee.end()));
           case WORSENS_THROUGHOUT ->
-              "There is no knee in this range: from "
-                  + at(knee.first())
-                  + " on, "
-                  + name
-                  + " worsens"
-                  + span(knee.first(), knee.end());
+              "There is no knee in this range: from %s on, %s worsens%s"
+                  .formatted(at(knee.first()), name, span(knee.first(), knee.end()));
         });
     if (knee.form() == Form.LEVELS_OFF && !knee.last().equals(knee.end())) {
       sentences.add("Past " + at(knee.last()) + " it worsens" + span(knee.last(), knee.end()));
@@ -239,12 +214,8 @@ final class SweepAnswer {
             + ".");
     if (worst.mean(LEAD) != best.mean(LEAD)) {
       sentences.add(
-          "It is worst with "
-              + grid.describe(worst.setting())
-              + ": "
-              + value(worst)
-              + limitOf(worst)
-              + ".");
+          "It is worst with %s: %s%s."
+              .formatted(grid.describe(worst.setting()), value(worst), limitOf(worst)));
     } else if (known.size() > 1) {
       sentences.add("It is the same with every setting that completed.");
     }
