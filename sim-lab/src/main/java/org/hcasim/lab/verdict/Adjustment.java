@@ -12,6 +12,8 @@ public enum Adjustment {
   MORE_RECEIVER_THREADS("receive on more threads"),
   SHORT_RNR_WAIT(""),
   RECEIVES_FOR_WINDOW(""),
+  RECEIVES_AGAINST_STALL(""),
+  SHORTER_WARMUP(""),
   LONGER_LISTS("post several requests in one call"),
   SINGLE_POSTS(""),
   FEWER_SIGNALS("signal fewer requests"),

@@ -1,6 +1,7 @@
 package org.hcasim.lab.verdict;
 
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How long one resource was busy, or held a flow up, and which keys would relieve it.
@@ -8,9 +9,16 @@ import java.util.List;
  * @param share that time as a share of the measured time, from 0 to 1
  * @param cause what was measured, as a sentence without its full stop
  * @param remedies alternatives, the surest first
+ * @param trigger for a risk that only some remedies bring about
  */
 public record Evidence(
-    Resource resource, Role role, Where where, double share, String cause, List<Remedy> remedies) {
+    Resource resource,
+    Role role,
+    Where where,
+    double share,
+    String cause,
+    List<Remedy> remedies,
+    Optional<Trigger> trigger) {
 
   /** What the share means. The ranking looks at this, and never at which resource it is. */
   public enum Role {
@@ -18,7 +26,10 @@ public record Evidence(
     DEADLOCK,
     /** A thread, a part of an adapter, a bus or a link was in use. */
     BUSY,
-    /** A part of the receiver was in use, but the sender did not have to wait for it. */
+    /**
+     * A part of the receiver or a later link was in use, but the sender did not have to wait for
+     * it.
+     */
     UNFELT,
     /** Time was lost: to a wait before a retry, to sending packets again, or to a fault. */
     RETRYING,
@@ -47,6 +58,21 @@ public record Evidence(
    * @param path where the scenario has its keys, such as {@code hosts.node} or {@code fabric}
    */
   public record Where(String name, String path) {}
+
+  public Evidence(
+      Resource resource,
+      Role role,
+      Where where,
+      double share,
+      String cause,
+      List<Remedy> remedies) {
+    this(resource, role, where, share, cause, remedies, Optional.empty());
+  }
+
+  /** This resource as a risk, whose remedy joins those that pull the trigger. */
+  public Evidence atRiskFrom(Trigger by) {
+    return new Evidence(resource, Role.AT_RISK, where, 0, cause, remedies, Optional.of(by));
+  }
 
   public Evidence as(Role other) {
     return new Evidence(resource, other, where, share, cause, remedies);

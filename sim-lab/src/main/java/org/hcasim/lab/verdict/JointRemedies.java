@@ -9,13 +9,18 @@ import org.hcasim.lab.verdict.Evidence.Role;
  * Relieving either alone gains nothing.
  */
 final class JointRemedies {
-  /** A resource this near to the limit's share would be the limit at once. */
-  private static final double AS_FULL = 0.98;
+  /** A resource this near to the limit's share leaves next to nothing to gain. */
+  private static final double AS_FULL = 0.9;
+
+  /** Hardware this busy has done other QPs' work while the flow waited, or has made it wait. */
+  private static final double NEARLY_FULL = 0.8;
 
   /** A receiver this busy has little room for a faster sender. */
   private static final double SOON_FULL = 0.75;
 
   private static final double FILLED_BY_RIVALS = 0.6;
+
+  private static final double OFTEN_BLOCKED = 0.1;
 
   private JointRemedies() {}
 
@@ -30,7 +35,17 @@ final class JointRemedies {
         evidence.stream()
             .filter(each -> comesNext(limit, each) || (freesRivals && isBusyBus(each)))
             .toList();
-    return limit.remedies().stream().map(remedy -> extend(remedy, next)).distinct().toList();
+    return limit.remedies().stream()
+        .map(remedy -> extend(remedy, next))
+        .map(joint -> extend(joint, triggeredBy(joint, evidence)))
+        .distinct()
+        .toList();
+  }
+
+  private static List<Evidence> triggeredBy(Remedy remedy, List<Evidence> evidence) {
+    return evidence.stream()
+        .filter(each -> each.trigger().filter(by -> by.isPulledBy(remedy)).isPresent())
+        .toList();
   }
 
   private static boolean isBusyBus(Evidence evidence) {
@@ -40,6 +55,9 @@ final class JointRemedies {
   }
 
   private static boolean comesNext(Evidence limit, Evidence other) {
+    if (other.trigger().isPresent()) {
+      return false;
+    }
     if (other.role() == Role.FRAGILE) {
       return true;
     }
@@ -54,10 +72,21 @@ final class JointRemedies {
       // A faster sender would fill the buffers before it, and then be held back.
       return other.resource() != Resource.RECEIVER && other.share() >= SOON_FULL;
     }
-    // More offered load cannot pass a resource that is full already.
-    return (limit.role() == Role.BUSY || limit.role() == Role.OFFERING)
-        && other.role() == Role.BUSY
-        && other.share() >= AS_FULL * limit.share();
+    if (other.role() == Role.BLOCKED) {
+      // A wider window only queues more requests behind the same rule.
+      return limit.role() == Role.STARVED && other.share() >= OFTEN_BLOCKED;
+    }
+    if (limit.role() == Role.RETRYING || limit.role() == Role.BACKED_UP) {
+      // A link is also filled by what is sent again, and held by what backs up.
+      return other.role() == Role.BUSY
+          && other.share() >= NEARLY_FULL
+          && !other.where().path().equals("fabric");
+    }
+    // Neither more load nor a wider window can pass a resource that is full already.
+    boolean sharesCompare = limit.role() == Role.BUSY || limit.role() == Role.OFFERING;
+    return other.role() == Role.BUSY
+        && limit.role() != Role.DEADLOCK
+        && other.share() >= AS_FULL * (sharesCompare ? limit.share() : 1);
   }
 
   private static Remedy extend(Remedy remedy, List<Evidence> next) {

@@ -25,6 +25,18 @@ public interface WorkloadLimits {
   /** How an open loop can offer more; empty for a closed loop. */
   Optional<Remedy> moreLoad();
 
+  /** Whether an open loop's rate is within chance of the one offered, which no remedy can pass. */
+  default boolean mayKeepUp() {
+    return false;
+  }
+
+  /**
+   * Whether a message waits for the receiving thread, as a call does, even if a receive is posted.
+   */
+  default boolean awaitsReceiver() {
+    return true;
+  }
+
   /** How to run for longer; empty if the workload's length is not a choice. */
   Optional<Remedy> longerRun();
 

@@ -179,7 +179,13 @@ public final class AdviceSurvey {
   }
 
   private Optional<Followed> follow(long seed, ScenarioSource source, boolean mayLengthen) {
-    Result before = Runner.run(source.check());
+    Result before;
+    try {
+      before = Runner.run(source.check());
+    } catch (BadInputException refused) {
+      leftOut.merge("Refused as drawn", 1, Integer::sum);
+      return Optional.empty();
+    }
     WorkloadResult workload = before.fields().workloads().get("w0");
     if (before.outcome() != Outcome.COMPLETED || workload.messages() == 0) {
       leftOut.merge("No rate to improve", 1, Integer::sum);

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.io.Resources;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Path;
 import java.util.List;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
@@ -21,8 +22,8 @@ class HardCasesTest {
   /** 128 KiB in 3 us and a translation's 3 us are 170 Gb/s, whichever end reads the payload. */
   @ParameterizedTest
   @CsvSource({"write, 1, 64, prefill", "write, 16, 1, prefill", "read, 4, 16, decode"})
-  void aTransmitBufferThatDoesNotCoverTheBusIsTheLimit(String op, int qps, int depth, String reader)
-      throws IOException {
+  void aTransmitBufferThatDoesNotCoverTheBusIsTheLimit(
+      String op, int qps, int depth, String reader) {
     ScenarioSource source =
         hard(
             "kv-cache",
@@ -48,7 +49,7 @@ class HardCasesTest {
 
   /** 100 Gb/s drain 10 MB in the 800 us that a resume takes to bring more. */
   @Test
-  void pfcThresholdsMustCoverTheCable() throws IOException {
+  void pfcThresholdsMustCoverTheCable() {
     ScenarioSource source = hard("long-haul");
     Result result = run(source);
 
@@ -64,7 +65,7 @@ class HardCasesTest {
   }
 
   @Test
-  void soMustThoseOfAnAdapterAtTheEndOfALongCable() throws IOException {
+  void soMustThoseOfAnAdapterAtTheEndOfALongCable() {
     ScenarioSource source =
         hard(
             "long-haul",
@@ -90,7 +91,7 @@ class HardCasesTest {
   }
 
   @Test
-  void oneRanksTimeoutHoldsUpTheWholeRing() throws IOException {
+  void oneRanksTimeoutHoldsUpTheWholeRing() {
     ScenarioSource source =
         hard("flap", "workloads.c.size=4MiB", "faults[0].at=150us", "faults[1].at=1150us");
     Result result = run(source);
@@ -103,7 +104,7 @@ class HardCasesTest {
   }
 
   @Test
-  void aSlowedLinkIsNamedWithItsFault() throws IOException {
+  void aSlowedLinkIsNamedWithItsFault() {
     ScenarioSource source =
         hard(
             "flap",
@@ -120,7 +121,7 @@ class HardCasesTest {
   /** Each port carries 196 Gb/s of payload. */
   @ParameterizedTest
   @CsvSource({"ports_per_adapter, 2", "adapters_per_host, 8"})
-  void idlePortsComeBeforeFasterOnes(String key, int ports) throws IOException {
+  void idlePortsComeBeforeFasterOnes(String key, int ports) {
     ScenarioSource source =
         hard(
             "bond",
@@ -139,7 +140,7 @@ class HardCasesTest {
     "depth-advice, receiver.depth",
     "thread-depth-advice, fabric.rate"
   })
-  void adviceNamesEveryKeyThatMustMove(String name, String named) throws IOException {
+  void adviceNamesEveryKeyThatMustMove(String name, String named) {
     Result result = run(hard(name));
 
     assertThat(explanation(result)).contains(named);
@@ -147,7 +148,7 @@ class HardCasesTest {
   }
 
   @Test
-  void threadsThatShareAQpAreBoundByItsDepth() throws IOException {
+  void threadsThatShareAQpAreBoundByItsDepth() {
     ScenarioSource source = hard("thread-depth-advice", "fabric.link_delay=5us");
     Result result = run(source);
 
@@ -164,7 +165,7 @@ class HardCasesTest {
   }
 
   @Test
-  void aSignalIntervalAboveTheQueueIsNamed() throws IOException {
+  void aSignalIntervalAboveTheQueueIsNamed() {
     Result result = run(hard("small-send-queue"));
 
     assertThat(Runs.findings(result, "failure"))
@@ -204,7 +205,7 @@ class HardCasesTest {
 
   /** The sender puts 18 Gb/s into a receiver whose memory takes 5. */
   @Test
-  void aRateThatOnlyBuffersSustainAsksForALongerRun() throws IOException {
+  void aRateThatOnlyBuffersSustainAsksForALongerRun() {
     Doubt doubt = verdict(run(hard("receiver-outrun-under-dcqcn"))).doubt().orElseThrow();
 
     assertThat(doubt.reason()).contains("Switch buffers hold");
@@ -220,11 +221,93 @@ class HardCasesTest {
         .contains("One burst", "raise workloads.w.messages_per_qp to 320");
   }
 
-  private static ScenarioSource hard(String name, String... settings) throws IOException {
-    return ScenarioSource.parse(
-            Resources.toString(
-                Resources.getResource(HardCasesTest.class, name + ".json"), StandardCharsets.UTF_8))
-        .withAll(List.of(settings));
+  /** The main key alone gains nothing, or ends the run, so the advice must name the other too. */
+  @ParameterizedTest
+  @CsvSource({
+    "ud-outruns-an-uplink, fabric.oversubscription",
+    "more-qps-outgrow-the-cache, hosts.b.adapter.context_cache",
+    "window-behind-a-fence, workloads.w0.fence",
+    "window-at-a-nearly-full-bus, hosts.*.pcie.pcix_clock",
+    "other-bus-is-nearly-as-full, hosts.b.pcie.pcix_clock",
+    "rnr-waits-at-a-full-bus, hosts.a.pcie.lanes",
+    "rnr-naks-hide-reordering, workloads.w0.qp.retransmit|hosts.b.pcie.lanes",
+    "buffer-behind-a-busy-bus, hosts.b.pcie.lanes",
+    "faster-neighbour-fills-the-bus, hosts.a.pcie.lanes",
+    "relieved-thread-falls-asleep, workloads.w0.*completion",
+    "faster-link-ends-in-the-warm-up, workloads.w0.warmup",
+    "sleeping-receiver-runs-dry, workloads.w0.receiver.depth",
+    "ud-calls-outnumber-receives, workloads.w0.receiver.depth",
+    "uc-ring-on-many-paths, fabric.routing",
+    "neighbour-has-no-retries, workloads.w[12].qp.retry_cnt"
+  })
+  void adviceGainsOnlyWithTheKeysThatAreJoinedToIt(String name, String joined) {
+    ScenarioSource source = hard("joint/" + name);
+    Result result = run(source);
+    Remedy advice = verdict(result).remedies().get(0);
+    Remedy alone =
+        new Remedy(
+            advice.kind(),
+            advice.changes().stream().filter(each -> !each.path().matches(joined)).toList(),
+            "");
+
+    assertThat(gain(result, follow(source, advice))).isGreaterThan(1.05);
+    assertThat(gain(result, follow(source, alone))).isLessThan(1.01);
+  }
+
+  /** Single posts are pushed with their doorbell. Lists would wait for fetches of 2 us each. */
+  @Test
+  void listsAreNotAdvisedFirstWhereTheirFetchesWouldFallBehind() {
+    ScenarioSource source = hard("lists-wait-for-fetches");
+    Result result = run(source);
+
+    assertThat(explanation(result)).contains("ringing doorbells; raise workloads.w0.threads");
+    assertThat(gain(result, follow(source, result))).isGreaterThan(1.5);
+    assertThat(gain(result, run(source.with("workloads.w0.post_list", "4")))).isLessThan(1);
+  }
+
+  @Test
+  void aReceiverThatNeverRunsOutOfReceivesIsNotTheLimit() {
+    ScenarioSource busy = hard("busy-receiver-without-naks");
+    Result result = run(busy);
+
+    assertThat(verdict(result).limit().resource()).isEqualTo(Resource.WINDOW);
+    assertThat(gain(result, follow(busy, result))).isGreaterThan(1.2);
+    assertThat(verdict(run(hard("stopped-receiver-without-naks"))).limit().resource())
+        .isEqualTo(Resource.WINDOW);
+  }
+
+  /** Each message of 8 bytes lies in its CQE, so no payload crosses the link. */
+  @Test
+  void completionsAloneCanFillAnUpstreamLink() {
+    ScenarioSource source = hard("cqes-fill-the-upstream-link");
+    Result result = run(source);
+
+    assertThat(explanation(result)).startsWith("The upstream link of a PCIe switch in a");
+    assertThat(gain(result, follow(source, result))).isGreaterThan(1.1);
+  }
+
+  /** It offers 5 Gb/s, and its only burst goes out at 9. */
+  @Test
+  void anOpenLoopThatCarriesItsLoadIsNotPromisedMore() {
+    Result result = run(hard("one-burst-of-an-open-loop"));
+
+    assertThat(verdict(result).remedies()).isEmpty();
+    assertThat(explanation(result))
+        .contains("about the load that is offered", "messages_per_qp to 128");
+  }
+
+  /** The ratio of the first workload's rates; 0 if the changed run shows none. */
+  private static double gain(Result before, Result after) {
+    String rate =
+        before.number("workloads.w0.bytes") == 0 ? "workloads.w0.mpps" : "workloads.w0.gbps";
+    return after.outcome() == Outcome.COMPLETED && after.number("workloads.w0.messages") > 0
+        ? after.number(rate) / before.number(rate)
+        : 0;
+  }
+
+  private static ScenarioSource hard(String name, String... settings) {
+    URL file = Resources.getResource(HardCasesTest.class, name + ".json");
+    return ScenarioSource.read(Path.of(URI.create(file.toString()))).withAll(List.of(settings));
   }
 
   private static Result run(ScenarioSource source) {

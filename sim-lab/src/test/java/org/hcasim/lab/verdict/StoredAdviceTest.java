@@ -38,6 +38,7 @@ class StoredAdviceTest {
   @CsvSource({
     "neighbour-fills-the-transmit-buffer, Other workloads may use it too",
     "receiver-drops-what-its-bus-cannot-carry, only because it drops messages",
+    "full-receiver-drops-most-messages, only because it drops messages",
     "faster-uc-sets-off-dcqcn, set off DCQCN",
     "dcqcn-slows-read-responses, DCQCN already slows"
   })

@@ -116,11 +116,17 @@ public final class AdapterRoutes implements DmaPath {
    */
   public long busyPs(HostLimit limit) {
     long nowPs = host.scheduler.nowPs();
+    // Descriptors and completions alone can fill an upstream link, but wait for no other's payload.
+    boolean isOnlyAdapter = host.layout.adapters() == 1;
     return switch (limit) {
       case UPSTREAM_TO_HOST ->
-          upstream == null || !wroteThroughCpu ? 0 : upstream.use().toHostBusyPs();
+          upstream == null || !(wroteThroughCpu || isOnlyAdapter)
+              ? 0
+              : upstream.use().toHostBusyPs();
       case UPSTREAM_TO_ADAPTER ->
-          upstream == null || !readThroughCpu ? 0 : upstream.use().toAdapterBusyPs();
+          upstream == null || !(readThroughCpu || isOnlyAdapter)
+              ? 0
+              : upstream.use().toAdapterBusyPs();
       case IOMMU ->
           host.iommu == null || !(readThroughCpu || wroteThroughCpu)
               ? 0

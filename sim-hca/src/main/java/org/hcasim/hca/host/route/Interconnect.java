@@ -30,7 +30,7 @@ public final class Interconnect {
   final Scheduler scheduler;
   final @Nullable Iommu iommu;
   final @Nullable Jitter jitter;
-  private final HostLayout layout;
+  final HostLayout layout;
   private final int pageShift;
   private final @Nullable Ceiling memory;
   private final LinkWidth readWidth;

@@ -33,6 +33,7 @@ final class Candidates {
             .sorted(Comparator.comparingDouble(Evidence::share).reversed())
             .toList();
     List<Remedy> remedies = new ArrayList<>(verdict.remediesOf(verdict.limit()));
+    remedies.addAll(easierAlone(verdict.limit().remedies(), remedies));
     remedies.addAll(NcclChoices.of(result, aim));
     // The first remedy of each resource comes before the second of any.
     int most = others.stream().mapToInt(each -> each.remedies().size()).max().orElse(0);
@@ -48,6 +49,18 @@ final class Candidates {
     return remedies.stream()
         .filter(remedy -> remedy.kind() != Kind.MEASUREMENT && !remedy.changes().isEmpty())
         .distinct()
+        .toList();
+  }
+
+  /** A program's own change is worth a run without the hardware that was joined to it. */
+  private static List<Remedy> easierAlone(List<Remedy> alone, List<Remedy> joint) {
+    return alone.stream()
+        .filter(
+            one ->
+                joint.stream()
+                    .noneMatch(
+                        each ->
+                            each.kind() == one.kind() && each.changes().containsAll(one.changes())))
         .toList();
   }
 

@@ -135,7 +135,16 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, Ru
             .mapToLong(QpView::droppedMessages)
             .sum();
     double kept = 1 - JudgedFlow.share(dropped, flow.workload().messages());
-    return dropped > 0 && unfeltShare() > 2 * kept
+    double busiest =
+        verdict.evidence().stream()
+            .filter(
+                each ->
+                    each.role() == Role.BUSY
+                        && each.resource() == Resource.BUS
+                        && flow.target().has(each.where()))
+            .mapToDouble(Evidence::share)
+            .reduce(unfeltShare(), Math::max);
+    return dropped > 0 && busiest > 2 * kept
         ? Optional.of(
             "The receiver keeps up only because it drops messages; with more receives, it would hold the sender back")
         : Optional.empty();
@@ -155,6 +164,10 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, Ru
     }
     if (limit.role() == Role.RETRYING && verdict.busiestShare() < SATURATED) {
       return Optional.empty();
+    }
+    if (limit.role() != Role.OFFERING && flow.limits().mayKeepUp()) {
+      return Optional.of(
+          "It carries about the load that is offered, and the run is too short to show whether its backlog would last");
     }
     boolean full = limit.role() == Role.BUSY && limit.share() >= SATURATED && isAlone();
     if (workload.messages() < FEW_MESSAGES && !full) {
@@ -190,7 +203,8 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, Ru
   /** The busiest of the receiver's hardware, if the sender has not had to wait for it. */
   private double unfeltShare() {
     return verdict.evidence().stream()
-        .filter(each -> each.role() == Role.UNFELT && each.resource() != Resource.RECEIVER)
+        .filter(each -> each.role() == Role.UNFELT)
+        .filter(each -> each.resource() != Resource.RECEIVER && each.resource() != Resource.LINK)
         .mapToDouble(Evidence::share)
         .max()
         .orElse(0);

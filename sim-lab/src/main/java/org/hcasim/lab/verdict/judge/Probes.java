@@ -27,10 +27,10 @@ import org.hcasim.lab.verdict.probe.host.HostDelayProbe;
 import org.hcasim.lab.verdict.probe.host.HostLimitProbe;
 import org.hcasim.lab.verdict.probe.host.StoppedHostProbe;
 import org.hcasim.lab.verdict.probe.host.ThreadProbe;
+import org.hcasim.lab.verdict.probe.queue.FragilityProbe;
 import org.hcasim.lab.verdict.probe.queue.OfferedLoadProbe;
 import org.hcasim.lab.verdict.probe.queue.ReadLimitProbe;
 import org.hcasim.lab.verdict.probe.queue.RnrProbe;
-import org.hcasim.lab.verdict.probe.queue.RnrRetryProbe;
 import org.hcasim.lab.verdict.probe.queue.StageProbe;
 import org.hcasim.lab.verdict.probe.queue.StaticRateProbe;
 import org.hcasim.lab.verdict.probe.queue.WindowProbe;
@@ -63,7 +63,7 @@ final class Probes {
             Probe.atBothEnds(new HostLimitProbe(totals), new HostDelayProbe()),
             new WqeFetchProbe(totals),
             new RnrProbe(totals),
-            new RnrRetryProbe(),
+            new FragilityProbe(fabric),
             new RetransmitProbe(fabric, totals),
             new ReorderProbe(fabric),
             new StoppedHostProbe(fabric),

@@ -27,8 +27,7 @@ record UnansweredFlow(Fabric fabric, Totals totals) {
   }
 
   private static boolean isUnfelt(JudgedFlow flow, Evidence evidence, boolean heldBack) {
-    boolean atTarget =
-        List.of(flow.target().atHost(), flow.target().atAdapter()).contains(evidence.where());
+    boolean atTarget = flow.target().has(evidence.where());
     return evidence.role() == Role.BUSY
         && (evidence.resource() == Resource.RECEIVER || (atTarget && !heldBack));
   }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.hcasim.hca.device.observe.QpView;
 import org.hcasim.hca.host.cpu.CpuThread;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.cluster.Site;
@@ -144,6 +145,7 @@ public final class WorkloadJudge {
             end(flow.source(), notSending),
             end(flow.target(), notServing),
             flow.serviceLevel(),
+            meter.flows().size(),
             facts,
             limits,
             keys));
@@ -152,13 +154,14 @@ public final class WorkloadJudge {
   private JudgedFlow.End end(FlowEnd end, List<Worker> leftOut) {
     List<CpuThread> threads =
         end.workers().stream().filter(each -> !leftOut.contains(each)).map(Worker::thread).toList();
-    List<Integer> units =
+    List<QpView> qps =
         meter
             .ends()
             .filter(each -> each.site().adapter() == end.site().adapter())
-            .map(each -> each.view().processingUnit())
+            .map(FlowEnd::view)
             .distinct()
             .toList();
+    List<Integer> units = qps.stream().map(QpView::processingUnit).distinct().toList();
     List<Site> sites =
         meter
             .ends()
@@ -166,6 +169,6 @@ public final class WorkloadJudge {
             .filter(each -> each.host() == end.site().host())
             .distinct()
             .toList();
-    return new JudgedFlow.End(end.site(), end.view(), threads, units, sites);
+    return new JudgedFlow.End(end.site(), end.view(), threads, units, sites, qps.size());
   }
 }

@@ -44,6 +44,9 @@ final class Adjustments {
   private static final int ENDLESS_RNR_RETRIES = 7;
   private static final int SERVICE_LEVELS = 8;
 
+  /** As from 10 Gb/s to 25. */
+  private static final int MOST_HARDWARE_SPEEDUP = 3;
+
   private final Plan plan;
   private final WorkloadSpec spec;
   private final String path;
@@ -72,7 +75,10 @@ final class Adjustments {
       // A call's request is answered, so callers cannot outrun their server.
       case SHORT_RNR_WAIT ->
           shortRnrWait().filter(unused -> !plan.isRpc() && plan.traffic().consumesReceives());
-      case RECEIVES_FOR_WINDOW -> receivesForWindow();
+      case RECEIVES_FOR_WINDOW ->
+          receivesForWindow().filter(unused -> spec.qp().type().isReliable());
+      case RECEIVES_AGAINST_STALL -> receivesForWindow().filter(unused -> stallsWithoutReceives());
+      case SHORTER_WARMUP -> shorterWarmup();
       case LONGER_LISTS -> batch("post_list", spec.postList());
       case SINGLE_POSTS -> software(keys().count("post_list", spec.postList(), 1));
       case FEWER_SIGNALS -> batch("signal_every", spec.signalEvery());
@@ -126,11 +132,21 @@ final class Adjustments {
   private Optional<Remedy> receivesForWindow() {
     int now = spec.receiver().depth();
     return software(keys().count("receiver.depth", now, Math.max(now, keys().receives())))
-        .filter(
-            unused ->
-                now < keys().inFlightToOneQueue()
-                    && plan.traffic().consumesReceives()
-                    && spec.qp().type().isReliable());
+        .filter(unused -> now < keys().inFlightToOneQueue() && plan.traffic().consumesReceives());
+  }
+
+  /** Nothing sends a dropped call again, and a sleeper may never be woken to post more receives. */
+  private boolean stallsWithoutReceives() {
+    return spec.qp().type().isReliable()
+        ? spec.solicited()
+            && spec.signalEvery() > 1
+            && plan.receiverCompletion() == CompletionMode.EVENT
+        : plan.isRpc();
+  }
+
+  private Optional<Remedy> shorterWarmup() {
+    return software(keys().warmupFor(MOST_HARDWARE_SPEEDUP))
+        .filter(unused -> MOST_HARDWARE_SPEEDUP * spec.warmupPs() > lengthPs);
   }
 
   private Optional<Remedy> moreThreads() {

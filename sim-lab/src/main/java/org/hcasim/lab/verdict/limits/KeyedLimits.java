@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
+import org.hcasim.core.Time;
 import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Remedy;
@@ -33,6 +34,9 @@ public final class KeyedLimits implements WorkloadLimits {
   private static final int LONGEST_TIMEOUT = 31;
 
   private static final double ROOM_FOR_TWICE_THE_LOAD = 2.5;
+
+  /** The slowest sender's arrivals may span this many standard deviations more than their mean. */
+  private static final double DEVIATIONS = 1.5;
 
   private final Plan plan;
   private final Meter meter;
@@ -148,6 +152,32 @@ public final class KeyedLimits implements WorkloadLimits {
   }
 
   @Override
+  public boolean mayKeepUp() {
+    ArrivalSpec arrival = spec.arrival();
+    if (arrival == null) {
+      return false;
+    }
+    double messages = meter.messages();
+    double senders = plan.traffic().senders();
+    double offered =
+        senders
+            * arrival.offeredPerSecond(() -> meter.bytes() / messages)
+            * meter.facts(nowPs).spanPs()
+            / Time.S;
+    double bursts = messages / senders / arrival.burst();
+    double chance =
+        arrival.process() == ArrivalSpec.Spacing.POISSON
+            ? DEVIATIONS / Math.sqrt(bursts)
+            : 1 / bursts;
+    return messages >= offered * (1 - chance);
+  }
+
+  @Override
+  public boolean awaitsReceiver() {
+    return plan.isRpc() || flowsWaitForEachOther();
+  }
+
+  @Override
   public Optional<Remedy> longerRun() {
     return window.longerRun();
   }
@@ -190,7 +220,7 @@ public final class KeyedLimits implements WorkloadLimits {
 
   @Override
   public boolean isAnswered() {
-    return spec.qp().type().isReliable() || plan.isRpc() || flowsWaitForEachOther();
+    return spec.qp().type().isReliable() || awaitsReceiver();
   }
 
   @Override

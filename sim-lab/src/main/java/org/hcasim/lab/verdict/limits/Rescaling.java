@@ -127,11 +127,15 @@ final class Rescaling {
     if (plan.srqLimit() > 0) {
       atLeast("receiver.srq_limit", plan.srqLimit(), receives() / 2);
     }
-    // A set number of messages must not all end within the warm-up.
+    return warmupFor(speedup).remedy(kind);
+  }
+
+  /** A set number of messages must not all end within the warm-up. */
+  Rescaling warmupFor(int speedup) {
     if (spec.durationPs() == null && 2 * spec.warmupPs() > lengthPs / speedup) {
       change("warmup", Unit.TIME, spec.warmupPs(), spec.warmupPs() / speedup / Time.NS * Time.NS);
     }
-    return remedy(kind);
+    return this;
   }
 
   Optional<Remedy> remedy(Kind kind) {

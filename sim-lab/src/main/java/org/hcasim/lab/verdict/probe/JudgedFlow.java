@@ -21,6 +21,7 @@ public record JudgedFlow(
     End source,
     End target,
     int serviceLevel,
+    int flowsOfWorkload,
     WorkloadFacts workload,
     WorkloadLimits limits,
     ScenarioKeys keys) {
@@ -30,9 +31,15 @@ public record JudgedFlow(
    *
    * @param units the adapter's processing units that serve any QP of the workload
    * @param sites the host's ports on which the workload has a QP
+   * @param qpsOnAdapter how many QPs the workload has on this adapter
    */
   public record End(
-      Site site, QpView qp, List<CpuThread> threads, List<Integer> units, List<Site> sites) {
+      Site site,
+      QpView qp,
+      List<CpuThread> threads,
+      List<Integer> units,
+      List<Site> sites,
+      long qpsOnAdapter) {
     /** How many times its ports in use the host has; 1 if none stands idle. */
     public int portsPerUsedPort() {
       return IntMath.divide(Site.allOf(site.host()).size(), sites.size(), RoundingMode.CEILING);
@@ -56,6 +63,10 @@ public record JudgedFlow(
       return site.groupPath() + "." + name;
     }
 
+    public boolean has(Where place) {
+      return place.equals(atHost()) || place.equals(atAdapter());
+    }
+
     public Where atHost() {
       return new Where(site.host().name(), site.groupPath());
     }
@@ -73,6 +84,11 @@ public record JudgedFlow(
   /** More QPs, if that would bring idle adapters of this end's host into use. */
   public Optional<Remedy> useIdleAdapters(End end) {
     return end.idleAdapters() > 0 ? limits.multiplyQps(end.portsPerUsedPort()) : Optional.empty();
+  }
+
+  /** A stream feels its receiving threads only through RNR NAKs. */
+  public boolean feelsReceiver() {
+    return limits.awaitsReceiver() || source.qp.rnrNaks() > 0;
   }
 
   /** Whether each of its packets may take a path of its own. */

@@ -304,6 +304,11 @@ public final class Meter {
     return whole;
   }
 
+  /** The payload of the measured messages. */
+  public long bytes() {
+    return tally().bytes();
+  }
+
   private Tally tally() {
     if (operations != null) {
       Tally ofOperations = operations.tally();

@@ -11,8 +11,11 @@ import org.hcasim.core.param.Unit;
 import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.lab.verdict.Adjustment;
+import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Remedy;
+import org.hcasim.lab.verdict.Resource;
 import org.hcasim.lab.verdict.ScenarioKeys;
+import org.hcasim.lab.verdict.Trigger;
 import org.hcasim.lab.verdict.probe.JudgedFlow;
 import org.hcasim.lab.verdict.probe.JudgedFlow.End;
 import org.hcasim.lab.verdict.probe.Totals;
@@ -91,6 +94,21 @@ public final class CacheMisses {
         Remedy.hardware(
             keys.raise(end.key("adapter." + cache.key), Unit.NONE, GROWTH, MOST_ENTRIES)),
         flow.adjust(cache.useLess));
+  }
+
+  /** The contexts of more QPs than the cache holds push each other out. */
+  Evidence outgrownByQps(JudgedFlow flow, End end) {
+    ScenarioKeys keys = flow.keys();
+    String cache = end.key("adapter." + Cache.CONTEXT.key);
+    String qps = flow.workload().path() + ".qps";
+    long fitting = keys.amount(cache, Unit.NONE) * keys.amount(qps, Unit.NONE) / end.qpsOnAdapter();
+    return Evidence.busy(
+            Resource.CACHE,
+            end.atAdapter(),
+            0,
+            "More QPs would not fit the context cache",
+            Remedy.list(Remedy.hardware(keys.raise(cache, Unit.NONE, GROWTH, MOST_ENTRIES))))
+        .atRiskFrom(new Trigger(qps, fitting));
   }
 
   private long count(Adapter adapter, Cache cache) {

@@ -80,6 +80,7 @@ public final class ProcessingUnitProbe implements Probe.OfAdapter {
             ofMisses ? busy : missing,
             withMisses,
             caches.remedies(flow, end)));
+    evidence.accept(caches.outgrownByQps(flow, end));
   }
 
   private static long[] perUnit(AdapterView view, IntToLongFunction total) {

@@ -4,6 +4,7 @@ import static org.hcasim.core.Format.wholePercent;
 
 import com.google.common.collect.Sets;
 import com.google.common.math.LongMath;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -93,6 +94,14 @@ public final class LinkProbe implements Probe {
           congestion.shared()
               ? congested(flow, congestion, held, paced)
               : busy(flow, congestion.root()));
+    }
+    if (!flow.limits().isAnswered()) {
+      // Switch buffers can take up for a whole run what a later link does not carry.
+      fabric.paths().linksOf(source, target, label).stream()
+          .skip(1)
+          .map(fabric::load)
+          .max(Comparator.comparingLong(totals::busyPs))
+          .ifPresent(later -> evidence.accept(busy(flow, later).as(Evidence.Role.UNFELT)));
     }
     if (!congestion.shared() && totals.waitedPs(from.qp(), Wait.PACING) > 0) {
       fabric

@@ -83,7 +83,7 @@ public final class RetransmitProbe implements Probe {
     }
     if (!fabric.hasDropped()) {
       return qp.ackTimeouts() == 0
-          ? new Limit(", after RNR NAKs", flow.limits().receives().remedies())
+          ? afterRnrNaks(flow, isReordered(flow, qp) && !isSelective)
           : withoutDrops(flow, leastPs);
     }
     ScenarioKeys keys = flow.keys();
@@ -128,6 +128,17 @@ public final class RetransmitProbe implements Probe {
             sooner,
             selective.filter(unused -> drops.loss() + drops.buffer() > 0),
             flow.adjust(Adjustment.FEWER_IN_FLIGHT).filter(unused -> drops.buffer() > 0)));
+  }
+
+  /** On many paths, the count does not tell how many packets were only overtaken. */
+  private static Limit afterRnrNaks(JudgedFlow flow, boolean mayBeReordered) {
+    Optional<Remedy> selective =
+        ReorderProbe.selectiveForAll(flow).filter(unused -> mayBeReordered);
+    return new Limit(
+        ", after RNR NAKs" + (mayBeReordered ? " or packets that overtook others" : ""),
+        flow.limits().receives().remedies().stream()
+            .map(each -> selective.map(each::with).orElse(each))
+            .toList());
   }
 
   /** A cable that is down from the start is most likely meant as one that routes avoid already. */

@@ -34,7 +34,7 @@ public final class StoppedHostProbe implements Probe {
     for (String fault : flow.keys().items("faults")) {
       if (flow.keys().has(fault + ".host") && flow.keys().has(fault + ".duration")) {
         report(flow, fault, flow.source(), Resource.CPU, evidence);
-        if (flow.limits().isAnswered()) {
+        if (flow.feelsReceiver()) {
           report(flow, fault, flow.target(), Resource.RECEIVER, evidence);
         }
       }

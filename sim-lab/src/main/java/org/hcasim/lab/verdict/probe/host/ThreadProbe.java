@@ -29,6 +29,10 @@ public final class ThreadProbe implements Probe {
   /** A remedy can raise the rate four times, which a receiving thread this busy cannot follow. */
   private static final double OUTRUN_SHARE = 0.25;
 
+  private static final double SOON_FULL = 0.75;
+  private static final double NEVER_ASLEEP = 0.9;
+  private static final int USUAL_WQE_BYTES = 64;
+
   private final Totals totals;
 
   public ThreadProbe(Totals totals) {
@@ -38,11 +42,55 @@ public final class ThreadProbe implements Probe {
   @Override
   public void report(JudgedFlow flow, Consumer<Evidence> evidence) {
     flow.source().threads().forEach(thread -> evidence.accept(sender(flow, thread)));
-    flow.target().threads().forEach(thread -> evidence.accept(receiver(flow, thread)));
+    flow.target().threads().forEach(thread -> report(flow, receiver(flow, thread), evidence));
+    if (flow.source().threads().stream().anyMatch(thread -> busy(flow, thread) >= NEVER_ASLEEP)
+        && wakesSlowly(flow)) {
+      evidence.accept(
+          new Evidence(
+              Resource.WINDOW,
+              Evidence.Role.AT_RISK,
+              flow.source().atHost(),
+              0,
+              "A thread with time to spare goes to sleep, and is slow to wake",
+              Remedy.list(flow.adjust(Adjustment.BUSY_POLLING))));
+    }
     if (flow.target().threads().stream().anyMatch(thread -> busy(flow, thread) >= OUTRUN_SHARE)) {
       evidence.accept(outrun(flow, Adjustment.SHORT_RNR_WAIT));
     }
     evidence.accept(outrun(flow, Adjustment.RECEIVES_FOR_WINDOW));
+  }
+
+  private static void report(JudgedFlow flow, Evidence receiver, Consumer<Evidence> evidence) {
+    if (flow.feelsReceiver()) {
+      evidence.accept(receiver);
+      return;
+    }
+    evidence.accept(receiver.as(Evidence.Role.UNFELT));
+    if (flow.limits().isAnswered() && receiver.share() >= SOON_FULL) {
+      evidence.accept(receiver.as(Evidence.Role.AT_RISK));
+    }
+  }
+
+  private static boolean wakesSlowly(JudgedFlow flow) {
+    return flow.keys().text(flow.workload().path() + ".completion").equals("event")
+        && 2 * flow.keys().amount(flow.source().key("cpu.wakeup"), Unit.TIME)
+            > flow.workload().tripPs();
+  }
+
+  /** A list is not pushed with its doorbell, and a QP has one fetch of WQEs under way at a time. */
+  private static boolean listsGain(JudgedFlow flow) {
+    End source = flow.source();
+    long wqesPerFetch =
+        flow.keys().amount(source.key("adapter.fetch_batch"), Unit.SIZE) / USUAL_WQE_BYTES;
+    long fetchPs = flow.keys().amount(source.key("pcie.latency"), Unit.TIME);
+    double postsPerFetch =
+        (double) flow.workload().messages()
+            / flow.flowsOfWorkload()
+            * fetchPs
+            / Math.max(1, flow.workload().spanPs());
+    // uDAPL has no call that posts a list.
+    return !flow.keys().text(source.key("driver")).equals("udapl")
+        && postsPerFetch < wqesPerFetch / 2.0;
   }
 
   private static Evidence outrun(JudgedFlow flow, Adjustment guard) {
@@ -88,7 +136,9 @@ public final class ThreadProbe implements Probe {
                   // are.
                   flow.keys().has(flow.workload().path() + ".trace")
                       ? Remedy.list(postCost, threads, lists, signals)
-                      : Remedy.list(lists, threads, postCost, signals, larger));
+                      : listsGain(flow)
+                          ? Remedy.list(lists, threads, postCost, signals, larger)
+                          : Remedy.list(threads, postCost, lists, signals, larger));
           case APPLICATION -> flow.limits().application();
           default -> new Limit("writing requests", Remedy.list(threads, postCost, signals, larger));
         };
