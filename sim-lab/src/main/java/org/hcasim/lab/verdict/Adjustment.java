@@ -13,6 +13,8 @@ public enum Adjustment {
   SHORT_RNR_WAIT(""),
   RECEIVES_FOR_WINDOW(""),
   RECEIVES_AGAINST_STALL(""),
+  RECEIVES_FROM_START(""),
+  EQUAL_READ_LIMITS(""),
   SHORTER_WARMUP(""),
   LONGER_LISTS("post several requests in one call"),
   SINGLE_POSTS(""),

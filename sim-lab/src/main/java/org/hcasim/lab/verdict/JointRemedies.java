@@ -20,7 +20,7 @@ final class JointRemedies {
 
   private static final double FILLED_BY_RIVALS = 0.6;
 
-  private static final double OFTEN_BLOCKED = 0.1;
+  private static final double OFTEN = 0.1;
 
   private JointRemedies() {}
 
@@ -46,6 +46,12 @@ final class JointRemedies {
     return evidence.stream()
         .filter(each -> each.trigger().filter(by -> by.isPulledBy(remedy)).isPresent())
         .toList();
+  }
+
+  private static boolean isOfFault(Evidence evidence) {
+    return withKeys(evidence).stream()
+        .limit(1)
+        .anyMatch(each -> main(each).path().startsWith("faults"));
   }
 
   private static boolean isBusyBus(Evidence evidence) {
@@ -74,13 +80,17 @@ final class JointRemedies {
     }
     if (other.role() == Role.BLOCKED) {
       // A wider window only queues more requests behind the same rule.
-      return limit.role() == Role.STARVED && other.share() >= OFTEN_BLOCKED;
+      return limit.role() == Role.STARVED && other.share() >= OFTEN;
+    }
+    if (other.role() == Role.RETRYING) {
+      // Without the one kind of retry, the sender meets the other more often.
+      return limit.role() == Role.RETRYING && other.share() >= OFTEN;
     }
     if (limit.role() == Role.RETRYING || limit.role() == Role.BACKED_UP) {
       // A link is also filled by what is sent again, and held by what backs up.
       return other.role() == Role.BUSY
           && other.share() >= NEARLY_FULL
-          && !other.where().path().equals("fabric");
+          && (!other.where().path().equals("fabric") || isOfFault(other));
     }
     // Neither more load nor a wider window can pass a resource that is full already.
     boolean sharesCompare = limit.role() == Role.BUSY || limit.role() == Role.OFFERING;

@@ -2,6 +2,7 @@ package org.hcasim.lab.verdict;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** The limits that only a workload itself knows, and the changes that its keys allow. */
 public interface WorkloadLimits {
@@ -25,9 +26,12 @@ public interface WorkloadLimits {
   /** How an open loop can offer more; empty for a closed loop. */
   Optional<Remedy> moreLoad();
 
-  /** Whether an open loop's rate is within chance of the one offered, which no remedy can pass. */
-  default boolean mayKeepUp() {
-    return false;
+  /**
+   * The most of its offered load that an open loop may be carrying, allowing for chance; empty if
+   * that is not known.
+   */
+  default OptionalDouble carriedShare() {
+    return OptionalDouble.empty();
   }
 
   /**

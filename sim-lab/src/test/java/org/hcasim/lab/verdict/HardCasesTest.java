@@ -238,6 +238,14 @@ class HardCasesTest {
     "sleeping-receiver-runs-dry, workloads.w0.receiver.depth",
     "ud-calls-outnumber-receives, workloads.w0.receiver.depth",
     "uc-ring-on-many-paths, fabric.routing",
+    "rnr-waits-behind-a-timeout, workloads.w0.receiver.depth",
+    "last-completion-is-moderated, workloads.w0.*completion",
+    "atomics-of-a-qp-queue, workloads.w0.qps",
+    "neighbour-calls-on-uc, fabric.routing|workloads.w2.*",
+    "responder-serves-fewer-reads, workloads.w0.receiver.qp.max_dest_rd_atomic",
+    "larger-ring-passes-the-time-limit, time_limit",
+    "one-path-is-a-slowed-one, faults.*",
+    "faster-send-precedes-the-receives, workloads.w0.receiver.start",
     "neighbour-has-no-retries, workloads.w[12].qp.retry_cnt"
   })
   void adviceGainsOnlyWithTheKeysThatAreJoinedToIt(String name, String joined) {
@@ -284,6 +292,16 @@ class HardCasesTest {
 
     assertThat(explanation(result)).startsWith("The upstream link of a PCIe switch in a");
     assertThat(gain(result, follow(source, result))).isGreaterThan(1.1);
+  }
+
+  /** It offers 0.61 M reads a second, and carries 0.33 M. */
+  @Test
+  void anOpenLoopWhoseBacklogIsInItsSendQueueDoesNotKeepUp() {
+    ScenarioSource source = hard("backlog-in-a-deep-window");
+    Result result = run(source);
+
+    assertThat(verdict(result).limit().resource()).isEqualTo(Resource.READ_LIMIT);
+    assertThat(gain(result, follow(source, result))).isGreaterThan(1.05);
   }
 
   /** It offers 5 Gb/s, and its only burst goes out at 9. */

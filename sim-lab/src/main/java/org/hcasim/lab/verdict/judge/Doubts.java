@@ -165,7 +165,7 @@ record Doubts(Verdict verdict, JudgedFlow flow, Fabric fabric, Totals totals, Ru
     if (limit.role() == Role.RETRYING && verdict.busiestShare() < SATURATED) {
       return Optional.empty();
     }
-    if (limit.role() != Role.OFFERING && flow.limits().mayKeepUp()) {
+    if (limit.role() != Role.OFFERING && flow.limits().carriedShare().orElse(0) >= 1) {
       return Optional.of(
           "It carries about the load that is offered, and the run is too short to show whether its backlog would last");
     }

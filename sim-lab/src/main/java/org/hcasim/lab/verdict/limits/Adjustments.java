@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.math.LongMath;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Remedy.Kind;
+import org.hcasim.lab.verdict.review.Mismatches;
 import org.hcasim.lab.verdict.review.QueueFacts;
 import org.hcasim.lab.workload.kind.Pair;
 import org.hcasim.lab.workload.kind.RingKind;
@@ -20,6 +23,7 @@ import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.CompletionMode;
 import org.hcasim.lab.workload.spec.CqSpec;
 import org.hcasim.lab.workload.spec.QpSpec;
+import org.hcasim.lab.workload.spec.ReceiverQpSpec;
 import org.hcasim.lab.workload.spec.WorkTime;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 
@@ -78,6 +82,11 @@ final class Adjustments {
       case RECEIVES_FOR_WINDOW ->
           receivesForWindow().filter(unused -> spec.qp().type().isReliable());
       case RECEIVES_AGAINST_STALL -> receivesForWindow().filter(unused -> stallsWithoutReceives());
+      case RECEIVES_FROM_START -> receivesFromStart().flatMap(Adjustments::software);
+      case EQUAL_READ_LIMITS ->
+          new Mismatches(plan)
+              .readLimit()
+              .flatMap(unused -> Remedy.ofAll(Kind.SOFTWARE, ownReadLimits()));
       case SHORTER_WARMUP -> shorterWarmup();
       case LONGER_LISTS -> batch("post_list", spec.postList());
       case SINGLE_POSTS -> software(keys().count("post_list", spec.postList(), 1));
@@ -142,6 +151,26 @@ final class Adjustments {
             && spec.signalEvery() > 1
             && plan.receiverCompletion() == CompletionMode.EVENT
         : plan.isRpc();
+  }
+
+  /** Empty unless the senders begin before any receive is posted. */
+  Optional<Rescaling> receivesFromStart() {
+    return new Mismatches(plan)
+        .lateStart()
+        .map(
+            unused -> keys().change("receiver.start", Unit.TIME, spec.receiver().firstPostPs(), 0));
+  }
+
+  /** Takes away the receiver's own limits on reads, so that it has those of the sender. */
+  private List<KeyChange> ownReadLimits() {
+    ReceiverQpSpec own = spec.receiver().ownQp();
+    return Stream.of(
+            KeyChange.set(path + ".receiver.qp.max_rd_atomic", "null")
+                .onlyIf(own.maxRdAtomic() != null),
+            KeyChange.set(path + ".receiver.qp.max_dest_rd_atomic", "null")
+                .onlyIf(own.maxDestRdAtomic() != null))
+        .filter(KeyChange::moves)
+        .toList();
   }
 
   private Optional<Remedy> shorterWarmup() {

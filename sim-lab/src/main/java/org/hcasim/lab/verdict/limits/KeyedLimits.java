@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.Unit;
 import org.hcasim.lab.verdict.Adjustment;
@@ -14,7 +15,6 @@ import org.hcasim.lab.verdict.Remedy.Kind;
 import org.hcasim.lab.verdict.WorkloadFacts;
 import org.hcasim.lab.verdict.WorkloadLimits;
 import org.hcasim.lab.verdict.WorkloadLimits.Limit;
-import org.hcasim.lab.verdict.review.Mismatches;
 import org.hcasim.lab.verdict.review.QueueFacts;
 import org.hcasim.lab.workload.kind.RingKind;
 import org.hcasim.lab.workload.meter.Meter;
@@ -95,12 +95,11 @@ public final class KeyedLimits implements WorkloadLimits {
   public Limit receives() {
     ReceiverSpec receiver = spec.receiver();
     Optional<Remedy> shorterWait = adjustments.shortRnrWait();
-    if (new Mismatches(plan).lateStart().isPresent()) {
+    Optional<Rescaling> earlier = adjustments.receivesFromStart();
+    if (earlier.isPresent()) {
       return new Limit(
           "has no receives before receiver.start",
-          Remedy.list(
-              keys().change("receiver.start", Unit.TIME, receiver.firstPostPs(), 0).faster(),
-              shorterWait));
+          Remedy.list(earlier.get().faster(), shorterWait));
     }
     long receives = Math.max(keys().receives(), Math.min(Rescaling.DEEPEST, 8L * receiver.depth()));
     Rescaling deeper =
@@ -152,10 +151,10 @@ public final class KeyedLimits implements WorkloadLimits {
   }
 
   @Override
-  public boolean mayKeepUp() {
+  public OptionalDouble carriedShare() {
     ArrivalSpec arrival = spec.arrival();
-    if (arrival == null) {
-      return false;
+    if (arrival == null || meter.messages() == 0) {
+      return OptionalDouble.empty();
     }
     double messages = meter.messages();
     double senders = plan.traffic().senders();
@@ -169,7 +168,7 @@ public final class KeyedLimits implements WorkloadLimits {
         arrival.process() == ArrivalSpec.Spacing.POISSON
             ? DEVIATIONS / Math.sqrt(bursts)
             : 1 / bursts;
-    return messages >= offered * (1 - chance);
+    return OptionalDouble.of(messages / offered + chance);
   }
 
   @Override

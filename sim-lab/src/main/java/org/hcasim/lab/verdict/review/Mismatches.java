@@ -46,7 +46,7 @@ public final class Mismatches {
   }
 
   /** One end may issue more reads and atomics at once than the other serves. */
-  Optional<String> readLimit() {
+  public Optional<String> readLimit() {
     if (plan.traffic().hasReadsOrAtomics()
         && plan.grantedRdAtomic() > plan.receiverReads.served(receiver.maxDestRdAtomic())) {
       boolean given = spec.receiver().ownQp().maxDestRdAtomic() != null;

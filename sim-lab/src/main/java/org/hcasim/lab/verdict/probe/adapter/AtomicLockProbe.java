@@ -13,6 +13,7 @@ import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
+import org.hcasim.lab.verdict.Trigger;
 import org.hcasim.lab.verdict.probe.JudgedFlow;
 import org.hcasim.lab.verdict.probe.JudgedFlow.End;
 import org.hcasim.lab.verdict.probe.Probe;
@@ -43,6 +44,17 @@ public final class AtomicLockProbe implements Probe.OfAdapter {
             flow.adjust(Adjustment.SPREAD_ATOMICS),
             Remedy.hardware(flow.keys().halve(end.key("pcie.latency"), Unit.TIME)));
     evidence.accept(Evidence.busy(Resource.ADAPTER, end.atAdapter(), held, cause, remedies));
+    if (end.equals(flow.target())
+        && flow.workload().latencyShare(List.of("responder")) > CONTENDED_SHARE) {
+      evidence.accept(
+          Evidence.busy(
+                  Resource.ADAPTER,
+                  end.atAdapter(),
+                  0,
+                  "The atomics of one QP run in series, so more of them in flight only queue",
+                  Remedy.list(flow.adjust(Adjustment.MORE_QPS)))
+              .atRiskFrom(Trigger.of(flow.workload().path() + ".depth")));
+    }
     if (held >= CONTENDED_SHARE) {
       // The footprint alone, since the limit's own remedy brings the added load.
       Optional<Remedy> spread =

@@ -15,6 +15,7 @@ import org.hcasim.lab.verdict.Adjustment;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
+import org.hcasim.lab.verdict.ScenarioKeys;
 import org.hcasim.lab.verdict.WorkloadLimits.Limit;
 import org.hcasim.lab.verdict.probe.JudgedFlow;
 import org.hcasim.lab.verdict.probe.JudgedFlow.End;
@@ -31,6 +32,7 @@ public final class ThreadProbe implements Probe {
 
   private static final double SOON_FULL = 0.75;
   private static final double NEVER_ASLEEP = 0.9;
+  private static final double MUCH_OF_RUN = 0.25;
   private static final int USUAL_WQE_BYTES = 64;
 
   private final Totals totals;
@@ -43,15 +45,14 @@ public final class ThreadProbe implements Probe {
   public void report(JudgedFlow flow, Consumer<Evidence> evidence) {
     flow.source().threads().forEach(thread -> evidence.accept(sender(flow, thread)));
     flow.target().threads().forEach(thread -> report(flow, receiver(flow, thread), evidence));
-    if (flow.source().threads().stream().anyMatch(thread -> busy(flow, thread) >= NEVER_ASLEEP)
-        && wakesSlowly(flow)) {
+    if (mayOversleep(flow)) {
       evidence.accept(
           new Evidence(
-              Resource.WINDOW,
+              Resource.UNKNOWN,
               Evidence.Role.AT_RISK,
               flow.source().atHost(),
               0,
-              "A thread with time to spare goes to sleep, and is slow to wake",
+              "A thread that goes to sleep at another time may lose more than a change gains",
               Remedy.list(flow.adjust(Adjustment.BUSY_POLLING))));
     }
     if (flow.target().threads().stream().anyMatch(thread -> busy(flow, thread) >= OUTRUN_SHARE)) {
@@ -71,10 +72,20 @@ public final class ThreadProbe implements Probe {
     }
   }
 
-  private static boolean wakesSlowly(JudgedFlow flow) {
-    return flow.keys().text(flow.workload().path() + ".completion").equals("event")
-        && 2 * flow.keys().amount(flow.source().key("cpu.wakeup"), Unit.TIME)
-            > flow.workload().tripPs();
+  /**
+   * A thread that is now too busy to sleep would start to, or one more sleep is much of the run.
+   */
+  private boolean mayOversleep(JudgedFlow flow) {
+    ScenarioKeys keys = flow.keys();
+    String path = flow.workload().path();
+    long sleepPs =
+        keys.amount(flow.source().key("cpu.wakeup"), Unit.TIME)
+            + keys.amount(path + ".cq.moderation.period", Unit.TIME);
+    boolean neverAsleep =
+        flow.source().threads().stream().anyMatch(thread -> busy(flow, thread) >= NEVER_ASLEEP);
+    return keys.text(path + ".completion").equals("event")
+        && ((neverAsleep && 2 * sleepPs > flow.workload().tripPs())
+            || flow.share(sleepPs) > MUCH_OF_RUN);
   }
 
   /** A list is not pushed with its doorbell, and a QP has one fetch of WQEs under way at a time. */
