@@ -1,6 +1,5 @@
 package org.hcasim.lab.workload.program.real;
 
-import com.google.common.primitives.Doubles;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +12,22 @@ import org.hcasim.core.param.Names;
 
 /** Takes numbers from what programs have printed, each as the first group of its last match. */
 final class Metrics {
+  /** Colours, and the CR of a CR LF. */
+  private static final Pattern TERMINAL_CODES =
+      Pattern.compile("\\e\\[[\\d;?]{0,20}[a-zA-Z]|\\r(?=\\n)");
+
+  private static final Pattern NUMBER =
+      Pattern.compile("[+-]?(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
+
+  /** A lone comma, as in 1,234, may be a decimal one. */
+  private static final Pattern GROUPED =
+      Pattern.compile("[+-]?\\d{1,3}(?:(?:,\\d{3}){2,6}|(?:,\\d{3}){1,6}\\.\\d++)");
+
+  private static final Pattern NUMBER_START =
+      Pattern.compile("(?:(?<!\\S)-|\\d[\\d.,']*(?:[eE][+-]?)?)\\z");
+  private static final Pattern NUMBER_END = Pattern.compile("(?:\\d|[.,']\\d|[eE][+-]?\\d)++");
+  private static final int MAX_NUMBER_LENGTH = 40;
+
   private final Map<String, Pattern> patterns = new LinkedHashMap<>();
 
   Metrics(Map<String, String> expressions) {
@@ -47,20 +62,26 @@ final class Metrics {
    * @param problems is told why, in words that start with the metric's key
    */
   Map<String, Double> in(List<String> texts, Consumer<String> problems) {
+    List<String> plain =
+        patterns.isEmpty()
+            ? List.of()
+            : texts.stream().map(text -> TERMINAL_CODES.matcher(text).replaceAll("")).toList();
     Map<String, Double> values = new LinkedHashMap<>();
     patterns.forEach(
         (name, pattern) ->
             values.put(
-                name, last(pattern, texts, why -> problems.accept("metrics." + name + " " + why))));
+                name, last(pattern, plain, why -> problems.accept("metrics." + name + " " + why))));
     return values;
   }
 
   private static double last(Pattern pattern, List<String> texts, Consumer<String> problem) {
-    String found = null;
+    Found found = null;
     try {
       for (String text : texts) {
         for (Matcher match = pattern.matcher(new RationedText(text)); match.find(); ) {
-          found = match.group(1) == null ? found : match.group(1);
+          if (match.start(1) >= 0) {
+            found = new Found(text, match.start(), match.start(1), match.end(1), match.end());
+          }
         }
       }
     } catch (StackOverflowError tooDeep) {
@@ -71,14 +92,51 @@ final class Metrics {
           "was given up, since it goes over the output too often; start it with fixed text or ^, and repeat no group that has a repeat inside.");
       return Double.NaN;
     }
-    Double value = found == null ? null : Doubles.tryParse(found.strip());
-    if (value != null && Double.isFinite(value)) {
+    if (found == null) {
+      problem.accept("matches nothing that the programs printed.");
+      return Double.NaN;
+    }
+    String group = found.group();
+    String digits = GROUPED.matcher(group).matches() ? group.replace(",", "") : group;
+    double value = NUMBER.matcher(digits).matches() ? Double.parseDouble(digits) : Double.NaN;
+    String why;
+    if (!Double.isFinite(value)) {
+      why =
+          group.matches("\\d++,\\d++")
+              ? "whose comma may be a decimal one or not; have the program print a plain number."
+              : "which is not a number.";
+    } else if (!found.printedNumber().equals(group)) {
+      why =
+          "which is only part of "
+              + Names.quote(found.printedNumber())
+              + "; let the expression match all of that.";
+    } else {
       return value;
     }
-    problem.accept(
-        found == null
-            ? "matches nothing that the programs printed."
-            : "found " + Names.quote(found) + ", which is not a number.");
+    problem.accept("found " + Names.quote(group) + ", " + why);
     return Double.NaN;
+  }
+
+  /** Where a match and its first group are in the text. */
+  private record Found(String text, int start, int groupStart, int groupEnd, int end) {
+    String group() {
+      return text.substring(groupStart, groupEnd).strip();
+    }
+
+    /** The group, and any more of the same number that the expression did not account for. */
+    String printedNumber() {
+      Matcher before =
+          NUMBER_START.matcher(
+              text.substring(Math.max(0, groupStart - MAX_NUMBER_LENGTH), groupStart));
+      Matcher after =
+          NUMBER_END.matcher(text.substring(end, Math.min(text.length(), end + MAX_NUMBER_LENGTH)));
+      boolean opens =
+          (start == groupStart || Character.isDigit(text.charAt(groupStart - 1)))
+              && !Character.isWhitespace(text.charAt(groupStart));
+      boolean closes = end == groupEnd && !Character.isWhitespace(text.charAt(end - 1));
+      return (opens && before.find() ? before.group() : "")
+          + group()
+          + (closes && after.lookingAt() ? after.group() : "");
+    }
   }
 }
