@@ -42,7 +42,10 @@ public record ScenarioSpec(
             doc = "Groups of hosts, by name. They join the fabric in the order written.")
         Map<String, HostGroupSpec> hosts,
     @Param(key = "fabric", byDefault = "{}", doc = "The cables and switches.") FabricSpec fabric,
-    @Param(key = "workloads", doc = "The traffic, by name. All of it runs at once.")
+    @Param(
+            key = "workloads",
+            doc =
+                "The traffic, by name. All of it runs at once. Its queues are made in the order written.")
         Map<String, WorkloadSpec> workloads,
     @Param(key = "faults", byDefault = "[]", doc = "Timed events on links and hosts.")
         List<Fault> faults,

@@ -33,6 +33,7 @@ public final class Survey {
           new QueueLaw(),
           new DeliveryLaw(),
           new BystanderLaw(),
+          new KeyOrderLaw(),
           new WarmupLaw(),
           new NoEffectLaw(),
           new ExchangeLaw(),

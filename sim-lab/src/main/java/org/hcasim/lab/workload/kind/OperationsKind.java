@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.node.Host;
@@ -64,7 +65,8 @@ public record OperationsKind(
   static OperationsKind of(String name, WorkloadSpec spec, Cluster cluster, long maxFlows) {
     ExchangeKeys.check(
         spec, "operations", KEYS, Map.of("op", IN_STEPS, "size", IN_STEPS, "rpc", IN_STEPS));
-    Map<String, OperationSpec> operations = requireNonNull(spec.operations());
+    // By name, so that a tool that sorts the file's keys changes no random draw.
+    Map<String, OperationSpec> operations = new TreeMap<>(requireNonNull(spec.operations()));
     checkNames(operations);
     StreamKind calls = StreamKind.of(name, spec, cluster, maxFlows);
     // Each step is at least one move, so most that are too large are refused before any is made.
