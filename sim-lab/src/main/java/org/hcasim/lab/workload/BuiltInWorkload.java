@@ -54,10 +54,8 @@ abstract sealed class BuiltInWorkload implements Workload permits FlowWorkload, 
   /** Null if it has no QP. */
   abstract @Nullable Granted granted();
 
-  /** The verdict, if the run was over before its end was announced. */
-  @Nullable Bottleneck judgeUnfinished() {
-    return judgeUntil(untilPs());
-  }
+  /** Runs when the run is over, before it concludes. */
+  void runEnded() {}
 
   /** Runs when its end is announced. */
   void finished() {}
@@ -79,7 +77,8 @@ abstract sealed class BuiltInWorkload implements Workload permits FlowWorkload, 
 
   @Override
   public final WorkloadResult conclude() {
-    Bottleneck limit = bottleneck != null ? bottleneck : judgeUnfinished();
+    runEnded();
+    Bottleneck limit = bottleneck != null ? bottleneck : judgeUntil(untilPs());
     WorkloadExtras.Builder extras = new WorkloadExtras.Builder();
     concludeFlows(extras);
     boolean whole = isFinished() && meter.failures().isEmpty();

@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 final class ExchangeWorkload extends BuiltInWorkload {
   private final Mesh mesh;
   private final Exchange exchange;
-  private final FailedRest rest;
+  private final EndAfterFailure afterFailure;
 
   ExchangeWorkload(
       int number, Plan plan, Cluster cluster, @Nullable Tracer tracer, Runnable onFinished) {
     super(number, plan, cluster, tracer, onFinished);
     this.mesh = new Mesh(plan, cluster, meter, end);
     this.exchange = KindClasses.exchange(mesh);
-    this.rest = new FailedRest(this, number, mesh::isAtRest);
-    meter.onFailure(rest::failed);
+    this.afterFailure = new EndAfterFailure(mesh, exchange, number);
+    meter.onFailure(afterFailure::failed);
     mesh.start();
   }
 
@@ -70,20 +70,19 @@ final class ExchangeWorkload extends BuiltInWorkload {
         new ExchangeLimits(
             plan,
             meter.path(),
-            new KeyedLimits(plan, meter, review.facts(), untilPs, isFinished()),
+            new KeyedLimits(plan, meter, review.facts(), untilPs, didAllItsWork()),
             review.fullSendQueue(untilPs).or(exchange::dependencies));
     return judge.judge(limits, untilPs, review.judgedFlows(), review.servingThreads());
   }
 
   @Override
-  @Nullable Bottleneck judgeUnfinished() {
-    Bottleneck atRest = rest.verdict();
-    return atRest != null ? atRest : super.judgeUnfinished();
+  void runEnded() {
+    afterFailure.endIfAtRest();
   }
 
   @Override
   void concludeFlows(WorkloadExtras.Builder extras) {
-    meter.flows().forEach(flow -> flow.conclude(isFinished(), false));
+    meter.flows().forEach(flow -> flow.conclude(didAllItsWork(), false));
     extras.received = plan.traffic().consumesReceives() ? mesh.received() : null;
     extras.verified = mesh.verified();
     exchange.addResults(extras);
@@ -92,5 +91,9 @@ final class ExchangeWorkload extends BuiltInWorkload {
   @Override
   @Nullable Granted granted() {
     return mesh.granted();
+  }
+
+  private boolean didAllItsWork() {
+    return isFinished() && !end.isAbandoned();
   }
 }

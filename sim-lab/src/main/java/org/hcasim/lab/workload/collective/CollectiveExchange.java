@@ -73,6 +73,12 @@ public final class CollectiveExchange implements Exchange {
   }
 
   @Override
+  public boolean isIdle() {
+    return nodes.stream().noneMatch(node -> node.isLaunching)
+        && blocks().noneMatch(block -> block.isCopying);
+  }
+
+  @Override
   public List<Finding> explainStall() {
     return List.of(
         ExchangeFindings.untakenMessage(

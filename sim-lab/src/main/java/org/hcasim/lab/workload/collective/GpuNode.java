@@ -23,6 +23,8 @@ final class GpuNode {
   /** The workload's start, and then the end of each operation. */
   final List<Long> marksPs = new ArrayList<>();
 
+  boolean isLaunching;
+
   private final Mesh mesh;
   private final CollectiveKind kind;
   private final Map<Integer, Reactor> proxies = new HashMap<>();
@@ -76,11 +78,13 @@ final class GpuNode {
     if (marksPs.size() > kind.operations()) {
       mesh.end.finishOne(nowPs);
     } else {
+      isLaunching = true;
       host.scheduler().schedule(unused -> launch(), 0, nowPs + kind.spec().costs().launchPs());
     }
   }
 
   private void launch() {
+    isLaunching = false;
     running = blocks.size();
     blocks.forEach(ThreadBlock::launch);
   }

@@ -15,6 +15,7 @@ final class ThreadBlock {
   final Wiring.Block wired;
   long busyPs;
   long slicesDone;
+  boolean isCopying;
 
   private final Chunking chunking;
   private final Scheduler scheduler;
@@ -82,6 +83,7 @@ final class ThreadBlock {
     if (read(current).stream().allMatch(Pipe::hasMessage)
         && written(current).stream().allMatch(Pipe::hasRoom)) {
       idle = false;
+      isCopying = true;
       long durationPs =
           chunking.stepPs()
               + Time.round(Time.S / wired.bytesPerSecond() * chunking.sliceBytes(current));
@@ -98,6 +100,7 @@ final class ThreadBlock {
   }
 
   private void copied() {
+    isCopying = false;
     Chunking.Phase current = chunking.phases().get(phase);
     written(current).stream()
         .filter(pipe -> !streamed.contains(pipe))

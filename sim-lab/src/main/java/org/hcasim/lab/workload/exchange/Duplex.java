@@ -13,6 +13,7 @@ import org.hcasim.core.Time;
 import org.hcasim.hca.device.observe.Milestone;
 import org.hcasim.hca.device.observe.Note;
 import org.hcasim.hca.device.observe.RequestObserver;
+import org.hcasim.hca.device.observe.Wait;
 import org.hcasim.hca.verbs.Cpu;
 import org.hcasim.hca.verbs.SendFlags;
 import org.hcasim.hca.verbs.SendRequest;
@@ -150,6 +151,12 @@ public final class Duplex {
 
   int capacity() {
     return capacity;
+  }
+
+  /** An unsignalled request shows only in its QP. */
+  boolean isAtRest() {
+    Wait wait = meter().source().view().waitingFor();
+    return !awaitsPoll() && (wait == Wait.IDLE || wait == Wait.NOT_READY);
   }
 
   boolean awaitsPoll() {

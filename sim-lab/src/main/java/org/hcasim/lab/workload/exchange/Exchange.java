@@ -18,6 +18,11 @@ public interface Exchange {
   /** What it waits for, in a run that cannot go on although every QP is idle. */
   List<Finding> explainStall();
 
+  /** False while work of its own is under way outside the mesh's threads, as on a GPU. */
+  default boolean isIdle() {
+    return true;
+  }
+
   /** What keeps it from having more in flight, if that is not {@code depth}. */
   default Optional<WorkloadLimits.Limit> dependencies() {
     return Optional.empty();

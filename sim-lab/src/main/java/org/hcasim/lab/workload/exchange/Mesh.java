@@ -116,9 +116,15 @@ public final class Mesh {
     return Collections.unmodifiableList(connections);
   }
 
-  /** Whether no completion is awaited on any connection. */
+  /** Whether no thread has work or a timer, and no connection has anything under way. */
   public boolean isAtRest() {
-    return ends().noneMatch(Duplex::awaitsPoll);
+    return threads.stream().allMatch(thread -> thread.workers.get(0).isDormant())
+        && ends().allMatch(Duplex::isAtRest);
+  }
+
+  /** When any thread last took a turn. */
+  public long lastTurnPs() {
+    return threads.stream().mapToLong(thread -> thread.lastTurnPs).max().orElse(0);
   }
 
   /** The messages that its threads have polled from receives. */

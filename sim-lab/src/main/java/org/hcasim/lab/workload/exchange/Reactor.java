@@ -69,6 +69,7 @@ public final class Reactor implements Task {
   final ArrayDeque<Runnable> afterTurn = new ArrayDeque<>();
 
   long received;
+  long lastTurnPs;
   private final ArrayDeque<Job> jobs = new ArrayDeque<>();
   private final PriorityQueue<Alarm> alarms =
       new PriorityQueue<>(Comparator.comparingLong(Alarm::timePs).thenComparingLong(Alarm::order));
@@ -111,6 +112,7 @@ public final class Reactor implements Task {
   @Override
   public Task.Next step(Cpu cpu) {
     running = true;
+    lastTurnPs = nowPs();
     react(cpu);
     Task.Next next = work(cpu) ? Task.Next.AGAIN : poll(cpu);
     running = false;

@@ -59,6 +59,7 @@ public final class Meter {
   private final Map<Host, InFlight> inFlightByHost = new LinkedHashMap<>();
   private final Histogram latencyNs = Latencies.newHistogram();
   private long offeredUntilPs;
+  private long abandonedPs = Time.NEVER;
   private @Nullable OperationMeter operations;
 
   public Meter(String name, Cluster cluster, @Nullable Tracer tracer, long startPs, long warmupPs) {
@@ -163,6 +164,11 @@ public final class Meter {
     failures.onFailure(action);
   }
 
+  /** Flows that are unfinished are measured until this time, and not until the run's end. */
+  public void abandon(long timePs) {
+    abandonedPs = timePs;
+  }
+
   public List<Finding> failures() {
     return failures.findings();
   }
@@ -228,7 +234,7 @@ public final class Meter {
     Tally tally = tally();
     boolean unfinished =
         flows.stream().anyMatch(flow -> flow.state() == FlowsResult.State.UNFINISHED);
-    long nowPs = Math.max(whole.lastClosedPs, engine.nowPs());
+    long nowPs = Math.max(whole.lastClosedPs, Math.min(abandonedPs, engine.nowPs()));
     // A workload that had time and completed nothing has a rate, which is 0.
     long lastEventPs =
         flows.stream().mapToLong(FlowMeter::lastEventPs).max().orElse(whole.lastClosedPs);

@@ -14,6 +14,7 @@ public final class WorkloadEnd {
   private final Runnable onAnnounced;
   private final AtomicLong unfinished = new AtomicLong();
   private final AtomicLong latestPs = new AtomicLong();
+  private long abandonedPs = Time.NEVER;
   private boolean announced;
 
   /** The workload's number orders ends of equal time. */
@@ -36,6 +37,16 @@ public final class WorkloadEnd {
     }
   }
 
+  /** In a control action: ends it at this time, since what is unfinished will never finish. */
+  public void abandon(long timePs) {
+    abandonedPs = timePs;
+    announce();
+  }
+
+  public boolean isAbandoned() {
+    return abandonedPs != Time.NEVER;
+  }
+
   /** What a host may know in mid-run: the answer changes only while all partitions are stopped. */
   public boolean isAnnounced() {
     return announced;
@@ -43,7 +54,7 @@ public final class WorkloadEnd {
 
   /** When the last one finished, or {@link Time#NEVER}. Only for control actions and results. */
   public long timePs() {
-    return unfinished.get() == 0 ? latestPs.get() : Time.NEVER;
+    return unfinished.get() == 0 ? latestPs.get() : abandonedPs;
   }
 
   private void announce() {
