@@ -2,6 +2,8 @@ package org.hcasim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +62,41 @@ class SavedFilesTest {
         .contains("empty.out: it is empty");
     assertThat(Invocation.of("validate", failed, "--out", out).err())
         .contains("failed.out: found no row of nccl-tests", "failed before its first size");
+  }
+
+  @Test
+  void aResultWithSortedKeysIsStillItsOwnBaseline() throws IOException {
+    Path scenario =
+        write("s.json", SCENARIO.replace("\"size\": 64", "\"size\": 65536, \"qps\": 16"));
+    Invocation run = Invocation.of("run", scenario, "--json", "--out", folder.resolve("out"));
+    Path baselines = Files.createDirectory(folder.resolve("baselines"));
+    JsonMapper.builder()
+        .enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
+        .build()
+        .writeValue(baselines.resolve("s.json").toFile(), run.json());
+
+    assertThat(Invocation.of("check", scenario, "--baseline", baselines).out())
+        .contains("same as the baseline");
+  }
+
+  @Test
+  void aWrongLayerInAnNcclRunIsNamedByItsPlace() throws IOException {
+    Path file =
+        write("run.json", "{\"collective\": \"all_reduce\", \"layer\": \"opa\", \"rows\": []}");
+
+    assertThat(Invocation.of("validate", file, "--out", folder.resolve("out")).err())
+        .contains("run.json, line 1: layer: expected IB or RoCE");
+  }
+
+  @Test
+  void aBoundOnAMetricTakesNoUnit() throws IOException {
+    Path scenario =
+        write(
+            "s.json",
+            SCENARIO.replace("}}}", "}}, 'expect': {'workloads.w.metrics.p99': {'max': '8us'}}}"));
+
+    assertThat(Invocation.of("run", scenario, "--out", folder.resolve("out")).err())
+        .contains("a metric has no unit");
   }
 
   private Path write(String name, String text) throws IOException {

@@ -81,6 +81,18 @@ public record StatField(
     }
   }
 
+  /** Puts the fields of this field's JSON back in the order in which they are written. */
+  public void restoreOrder(JsonNode json) {
+    for (StatField child : children) {
+      if (shape != Shape.OBJECT) {
+        json.forEach(child::restoreOrder);
+      } else if (json instanceof ObjectNode object && object.has(child.name)) {
+        object.set(child.name, object.remove(child.name));
+        child.restoreOrder(object.get(child.name));
+      }
+    }
+  }
+
   /** Refuses a stored value that has the wrong shape, or lacks a field that its revision has. */
   public void checkStored(Input stored, int revision) {
     switch (shape) {

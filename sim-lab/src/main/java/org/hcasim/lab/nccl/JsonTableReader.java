@@ -51,11 +51,7 @@ final class JsonTableReader {
     }
     String layer = text(run, "layer");
     Input rate = run.get("rate_gbps");
-    Setup.Link link =
-        layer == null
-            ? null
-            : Setup.Link.parse(
-                layer + (rate == null ? "" : ":" + Format.plain(rate.amount(Unit.NONE))));
+    Setup.Link link = layer == null ? null : link(run.require("layer"), rate);
     String id = requireNonNullElse(text(run, "id"), "run");
     return new MeasuredTable(
         id,
@@ -72,6 +68,14 @@ final class JsonTableReader {
                 .toList()),
         requireNonNullElse(text(run, "use"), "network"),
         points);
+  }
+
+  private static Setup.Link link(Input layer, @Nullable Input rateGbps) {
+    if (Setup.Link.layerNamed(layer.text()) == null) {
+      throw layer.expected("IB or RoCE");
+    }
+    String rate = rateGbps == null ? "" : ":" + Format.plain(rateGbps.amount(Unit.NONE));
+    return requireNonNullElse(rateGbps, layer).placing(() -> Setup.Link.parse(layer.text() + rate));
   }
 
   private static @Nullable String text(Input run, String key) {

@@ -70,7 +70,7 @@ public enum FileKind {
               + file
               + ": it is not "
               + noun
-              + " that hcasim wrote. Move it, or write somewhere else.");
+              + " that hcasim wrote, or another program has changed it. Move it, or write somewhere else.");
     }
   }
 }

@@ -7,6 +7,7 @@ import org.hcasim.core.BadInputException;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonText;
+import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
@@ -117,6 +118,12 @@ public record Expectation(
       return Unit.FRACTION.parse(text);
     }
     StatField field = ResultSchema.find(path);
+    if (KeyPath.covers("workloads.*.metrics", path)
+        && text.matches("[\\d.]++ ?\\p{L}[\\p{L}/]*+")) {
+      throw new BadInputException(
+          "a metric has no unit; give the number alone, as the program prints it, not "
+              + Names.quote(text));
+    }
     return (field != null ? field : ResultSchema.anyNames().field(path)).unit().parse(text);
   }
 

@@ -26,6 +26,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.param.TextInput;
 import org.hcasim.core.stat.StatField;
 import org.hcasim.lab.result.Result;
+import org.hcasim.lab.result.ResultSchema;
 import org.hcasim.lab.study.FileDigest;
 import org.hcasim.lab.study.Leaves;
 import org.hcasim.lab.study.compare.Change;
@@ -95,7 +96,10 @@ record Baseline(ObjectNode values, ObjectNode inputs, List<Tolerance> tolerances
           .members()
           .forEach((path, m) -> tolerances.add(m.placing(() -> new Tolerance(path, m.text()))));
     }
-    return of(stored.toJson(), tolerances);
+    JsonNode json = stored.toJson();
+    // A list's checksum depends on the order of its items' keys, which a tool may have sorted.
+    ResultSchema.ROOT.restoreOrder(json);
+    return of(json, tolerances);
   }
 
   /** Whether a file begins as a baseline does but is not JSON, as after a full disk or a merge. */
