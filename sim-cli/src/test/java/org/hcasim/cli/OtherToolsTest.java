@@ -8,30 +8,17 @@ import static org.hcasim.cli.Studies.sweep;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.HdrHistogram.HistogramLogProcessor;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** hcasim beside the tools that people use with it: data frames, HdrHistogram and Slurm. */
-class OtherToolsTest {
+class OtherToolsTest extends WithShortScenario {
   private static final String SIZE = "workloads.w.size";
-
-  @TempDir Path temp;
-  private Path scenario;
-  private Path out;
-
-  @BeforeEach
-  void writeScenario() throws IOException {
-    scenario = Studies.scenario(temp.resolve("s.json"), "");
-    out = temp.resolve("out");
-  }
 
   @ParameterizedTest
   @CsvSource(
@@ -52,12 +39,9 @@ class OtherToolsTest {
     assertThat(rows(out.resolve("means.csv")))
         .map(row -> row.get(path + suffix))
         .containsExactly(expected);
-    assertThat(
-            rows(out.resolve("sweep.csv")).stream().map(row -> row.get(path + suffix)).distinct())
+    assertThat(rows(csv).stream().map(row -> row.get(path + suffix)).distinct())
         .containsExactly(expected);
-    assertThat(out.resolve("sweep.csv"))
-        .content()
-        .startsWith(path + "," + path + suffix + ",seed,outcome,");
+    assertThat(csv).content().startsWith(path + "," + path + suffix + ",seed,outcome,");
   }
 
   @Test
@@ -141,7 +125,7 @@ class OtherToolsTest {
     Process process = builder.start();
     List<String> said = process.inputReader().lines().toList();
     assertThat(process.waitFor()).as("%s", said).isZero();
-    assertThat(rows(out.resolve("sweep.csv"))).hasSize(2);
+    assertThat(rows(csv)).hasSize(2);
   }
 
   private void program(String name, String script) throws IOException {

@@ -10,7 +10,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.TextInput;
@@ -116,7 +115,7 @@ class PerftestCommandsTest {
     JsonNode written = JsonReader.read(json).toJson();
     assertThat(written.at("/test_info/test").asText()).isEqualTo("RDMA_Read_Latency_Test");
     JsonNode result = Invocation.of("run", scenario, "--json", "--out", folder).json();
-    assertThat(result.at("/workloads/test/latency_ns/p50").asDouble() / 1000)
+    assertThat(result.requiredAt("/workloads/test/latency_ns/p50").asDouble() / 1000)
         .isCloseTo(written.at("/results/t_typical").asDouble(), withinPercentage(2));
   }
 
@@ -173,7 +172,7 @@ class PerftestCommandsTest {
             "fitted with --link ib:100 --hops 1, but this run has --link roce:25 --hops 0");
     JsonNode validated =
         Invocation.of("validate", other, "--calibration", file, "--json", "--out", folder).json();
-    assertThat(validated.at("/points/0/error").asDouble()).isBetween(-0.02, 0.02);
+    assertThat(validated.requiredAt("/points/0/error").asDouble()).isBetween(-0.02, 0.02);
     assertThat(folder.resolve("report.html"))
         .content()
         .contains("Predicted against measured", "with the calibration given")
@@ -195,43 +194,6 @@ class PerftestCommandsTest {
 
     assertThat(TextInput.read(validate.getInputStream(), "validate"))
         .contains("all_reduce_perf on 2 nodes", "+0.0%");
-  }
-
-  @Test
-  void theAccuracyPageHoldsTheFiguresThatValidateGives() throws IOException {
-    Path page = Invocation.CHECKOUT.resolve("docs/accuracy.md");
-    String out = Invocation.of("validate", "--out", folder).out();
-    String figures = out.substring(0, out.indexOf("\nEach source is"));
-    if (System.getenv("HCASIM_UPDATE_DOCS") != null) {
-      Files.writeString(
-          page, Files.readString(page).replaceFirst("(?s)(?<=```text\n).*?(?=```)", figures));
-    }
-    assertThat(page)
-        .content()
-        .as("run with HCASIM_UPDATE_DOCS=1 to rewrite the figures")
-        .contains(figures);
-
-    // The first of each row is that of host memory. The bounds are a little above the figures.
-    assertThat(percent(out, "Bandwidth from 64 KiB", 1)).isLessThan(2);
-    assertThat(percent(out, "Latency, calibrated", 0)).isLessThan(8.6);
-    assertThat(percent(out, "Message rate, calibrated", 0)).isLessThan(11);
-    assertThat(percent(out, "Other tests", 0)).isLessThan(11);
-    String readme = Files.readString(Invocation.CHECKOUT.resolve("README.md"));
-    assertThat(percent(readme, "| Bandwidth from", 0)).isEqualTo(percent(out, "Bandwidth from", 1));
-    assertThat(percent(readme, "| Latency after", 0)).isEqualTo(percent(out, "Latency, cal", 0));
-    assertThat(percent(readme, "| Message rate like", 0))
-        .isEqualTo(percent(out, "Message rate, cal", 0));
-    assertThat(percent(readme, "| Other latency", 0)).isEqualTo(percent(out, "Other tests", 0));
-    assertThat(percent(out, "Host memory, uncalibrated", 0)).isBetween(70.0, 90.0);
-    assertThat(percent(out, "Host memory, calibrated", 0)).isBetween(70.0, 90.0);
-    assertThat(percent(out, "Of those, bandwidth", 0)).isBetween(70.0, 90.0);
-    assertThat(percent(out, "Of those, bandwidth", 1)).isLessThan(6);
-  }
-
-  private static double percent(String table, String row, int column) {
-    String line = table.lines().filter(each -> each.contains(row)).findFirst().orElseThrow();
-    return Double.parseDouble(
-        Pattern.compile("([0-9.]+)%").matcher(line).results().toList().get(column).group(1));
   }
 
   private static Invocation perftest(String line) {

@@ -76,9 +76,9 @@ class ProgramSafetyTest {
     Path faulty = compiled("faulty");
     JsonNode result = exec(faulty + " sleeps", faulty + " crashes", "--json").json();
 
-    assertThat(result.at("/workloads/exec/programs/0").has("exit_status")).isFalse();
+    assertThat(result.requiredAt("/workloads/exec/programs/0").has("exit_status")).isFalse();
     assertThat(result.at("/workloads/exec/programs/1/exit_status").asInt()).isEqualTo(128 + 11);
-    assertThat(result.path("simulated_ns").asDouble()).isLessThan(20e6);
+    assertThat(result.required("simulated_ns").asDouble()).isLessThan(20e6);
     assertThat(Programs.findings(result).get(1)).contains("faulty on server sleeps", "killed");
   }
 

@@ -125,7 +125,7 @@ class ProgramScenarioTest {
     JsonNode last = result.at("/workloads/w/programs/2");
     assertThat(last.path("host").asText()).isEqualTo("node[3]");
     assertThat(last.path("command").asText()).startsWith("sh -c sleep 2;");
-    assertThat(last.path("exit_status").intValue()).isZero();
+    assertThat(last.required("exit_status").intValue()).isZero();
     assertThat(last.path("end_ns").asDouble()).isBetween(2.002e9, 2.0021e9);
     assertThat(folder.resolve("out").resolve(last.path("stdout").asText()))
         .hasContent("node-3 node-3");
@@ -201,7 +201,7 @@ class ProgramScenarioTest {
     JsonNode goingBack = invoke(run, file).json();
     JsonNode selective = invoke(run + " --set workloads.w.qp.retransmit=selective", file).json();
 
-    assertThat(goingBack.at("/workloads/w/gbps").asDouble()).isLessThan(50);
+    assertThat(goingBack.requiredAt("/workloads/w/gbps").asDouble()).isLessThan(50);
     assertThat(Programs.findings(goingBack))
         .anyMatch(text -> text.contains("Set qp.retransmit to selective"));
     assertThat(selective.at("/workloads/w/gbps").asDouble()).isBetween(85.0, 100.0);

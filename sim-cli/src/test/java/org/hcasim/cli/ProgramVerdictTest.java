@@ -24,7 +24,7 @@ class ProgramVerdictTest {
     JsonNode verdict = verdict("phases 30 1 8 1");
 
     assertThat(verdict.path("resource").asText()).isEqualTo("window");
-    assertThat(verdict.at("/utilization/cpu").asDouble()).isLessThan(0.25);
+    assertThat(verdict.requiredAt("/utilization/cpu").asDouble()).isLessThan(0.25);
   }
 
   @Test

@@ -68,7 +68,7 @@ final class Programs {
   }
 
   static List<String> findings(JsonNode result) {
-    return result.path("findings").findValuesAsText("text");
+    return result.required("findings").findValuesAsText("text");
   }
 
   private static Path compile(String name, String... flags) {

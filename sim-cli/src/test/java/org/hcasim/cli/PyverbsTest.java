@@ -1,7 +1,7 @@
 package org.hcasim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ class PyverbsTest {
     Programs.require(PYTHON);
     if (!Files.exists(INSTALLED) && System.getenv("HCASIM_TEST_PROGRAMS") == null) {
       System.err.println("Skipping rdma-core's tests: python3-pyverbs has not installed them.");
-      assumeTrue(false);
+      abort();
     }
     Process python =
         new ProcessBuilder(PYTHON, SUITE.toString(), "unpack", unpacked.toString()).start();

@@ -26,10 +26,12 @@ class RangeTest {
         .isBetween(plain.at("/range/mpps/0").asDouble(), plain.at("/range/mpps/1").asDouble());
     assertThat(ratio(plain.at("/range/mpps"))).isGreaterThan(2);
     assertThat(ratio(plain.at("/range/latency_ns/p50"))).isGreaterThan(1.5);
-    assertThat(ratio(run("--range", CALIBRATED).at("/workloads/w/range/mpps"))).isBetween(1.1, 1.3);
+    assertThat(ratio(run("--range", CALIBRATED).requiredAt("/workloads/w/range/mpps")))
+        .isBetween(1.1, 1.3);
     assertThat(
             ratio(
-                run("--range", "--set=hosts.*.cpu.post_cost=300ns").at("/workloads/w/range/mpps")))
+                run("--range", "--set=hosts.*.cpu.post_cost=300ns")
+                    .requiredAt("/workloads/w/range/mpps")))
         .isLessThan(1.1);
     assertThat(Invocation.of("run", scenario(), "--range", "--out", folder.resolve("r")).out())
         .contains("80% range");
@@ -75,9 +77,9 @@ class RangeTest {
 
   @Test
   void aCalibrationOnAnotherFabricGetsAFinding() throws IOException {
-    assertThat(run(CALIBRATED, "--set=fabric.topology=star").at("/findings").toString())
+    assertThat(run(CALIBRATED, "--set=fabric.topology=star").requiredAt("/findings").toString())
         .doesNotContain("was fitted with");
-    assertThat(run(CALIBRATED, "--set=fabric.topology=direct").at("/findings").toString())
+    assertThat(run(CALIBRATED, "--set=fabric.topology=direct").requiredAt("/findings").toString())
         .contains(
             "fitted with --link ib:200 --hops 1, but this scenario has --link ib:200 --hops 0");
   }
@@ -91,12 +93,12 @@ class RangeTest {
     JsonNode without = run(large, alone, "--set=hosts.*.adapter.startup_bytes=0");
     assertThat(without.at("/workloads/w/gbps").asDouble())
         .isGreaterThan(1.05 * with.at("/workloads/w/gbps").asDouble());
-    assertThat(with.at("/findings").toString()).contains("slow start");
-    assertThat(without.at("/findings").toString()).doesNotContain("slow start");
-    assertThat(run(large).at("/findings").toString()).doesNotContain("slow start");
+    assertThat(with.requiredAt("/findings").toString()).contains("slow start");
+    assertThat(without.requiredAt("/findings").toString()).doesNotContain("slow start");
+    assertThat(run(large).requiredAt("/findings").toString()).doesNotContain("slow start");
     String read = "--set=workloads.w.op=read";
-    assertThat(run(large, alone, read).at("/findings").toString()).contains("slow start");
-    assertThat(run(large, read).at("/findings").toString()).doesNotContain("slow start");
+    assertThat(run(large, alone, read).requiredAt("/findings").toString()).contains("slow start");
+    assertThat(run(large, read).requiredAt("/findings").toString()).doesNotContain("slow start");
   }
 
   @Test

@@ -103,7 +103,7 @@ class EngineTest {
     };
   }
 
-  @Property(tries = 12)
+  @Property(tries = 12, seed = "1")
   void everyNodeSeesTheSameHoweverTheRunIsDivided(@ForAll long seed) {
     Network whole = new Network(seed, 1, node -> 0);
     whole.engine.run();

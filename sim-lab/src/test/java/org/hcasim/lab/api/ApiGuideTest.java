@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.hcasim.lab.Checkout;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,8 +16,7 @@ class ApiGuideTest {
   @Test
   void theGuidesProgramCompilesAndRuns(@TempDir Path folder)
       throws IOException, InterruptedException {
-    String guide =
-        Files.readString(Path.of(System.getProperty("hcasim.checkout"), "docs", "api.md"));
+    String guide = Files.readString(Checkout.path("docs/api.md"));
     Matcher program = Pattern.compile("(?s)```java\n(.*?)```").matcher(guide);
     assertThat(program.find()).isTrue();
     Path source = Files.writeString(folder.resolve("DepthStudy.java"), program.group(1));

@@ -20,6 +20,7 @@ import org.hcasim.hca.device.spec.AdapterSpec;
 import org.hcasim.hca.driver.Family;
 import org.hcasim.hca.family.Families;
 import org.hcasim.hca.profile.PortSpec;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.scenario.HostFault;
 import org.hcasim.lab.scenario.ScenarioLimits;
 import org.hcasim.lab.scenario.ScenarioSpec;
@@ -50,7 +51,7 @@ class ScenarioReferenceTest {
 
   @Test
   void thePageIsWhatTheCodeDeclares() throws IOException {
-    Path file = Path.of(System.getProperty("hcasim.checkout"), "docs", "scenario.md");
+    Path file = Checkout.path("docs/scenario.md");
     String committed = Files.readString(file);
     page.append(committed, 0, committed.indexOf(END_OF_PROSE) + END_OF_PROSE.length());
     limits();

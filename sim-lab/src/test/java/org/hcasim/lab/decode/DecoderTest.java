@@ -14,6 +14,7 @@ import org.hcasim.hca.inspect.QueueKind;
 import org.hcasim.hca.inspect.script.ScriptResult;
 import org.hcasim.hca.inspect.script.StepResult;
 import org.hcasim.hca.verbs.Opcode;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.decode.Decoder.Known;
 import org.hcasim.lab.decode.Descriptor.Kind;
 import org.hcasim.lab.inspect.Scripts;
@@ -41,8 +42,7 @@ class DecoderTest {
   }
 
   private static List<Input> vectors(String name) throws IOException {
-    Path checkout = Path.of(System.getProperty("hcasim.checkout"));
-    Path file = checkout.resolve("sim-hca/src/test/resources/vectors/" + name + ".jsonl");
+    Path file = Checkout.path("sim-hca/src/test/resources/vectors/" + name + ".jsonl");
     return Scripts.read(TextInput.read(file), name);
   }
 

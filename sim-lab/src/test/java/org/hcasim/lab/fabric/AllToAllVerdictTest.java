@@ -8,8 +8,8 @@ import static org.hcasim.lab.workload.Runs.text;
 import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.workload.Runs;
 import org.junit.jupiter.api.Test;
 
 /** What a run says of an all-to-all between two leaves of four hosts. */
@@ -26,7 +26,7 @@ class AllToAllVerdictTest {
   private static final String UPLINK = "\"at\": \"0us\", \"link\": \"rail0-leaf0 <-> spine2\"";
 
   private static Result run(String... assignments) {
-    return Runner.run(ScenarioSource.parse(SCENARIO).withAll(List.of(assignments)).check());
+    return Runs.run(ScenarioSource.parse(SCENARIO), assignments);
   }
 
   private static String verdict(Result result) {

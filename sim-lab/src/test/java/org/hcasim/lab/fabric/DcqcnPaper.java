@@ -2,7 +2,7 @@ package org.hcasim.lab.fabric;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
-import static org.hcasim.lab.fabric.Runs.shipped;
+import static org.hcasim.lab.workload.Runs.example;
 
 import com.google.common.math.Quantiles;
 import java.util.List;
@@ -15,6 +15,7 @@ import org.hcasim.lab.fabric.PublishedDcqcn.Marking;
 import org.hcasim.lab.fabric.PublishedDcqcn.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.workload.Runs;
 
 /** Prints the predictions for the DCQCN paper's experiments, for {@code docs/accuracy.md}. */
 public final class DcqcnPaper {
@@ -49,11 +50,11 @@ public final class DcqcnPaper {
       // ECMP hashes differently with each seed.
       int seeds = dcqcn ? DCQCN_SEEDS : PFC_SEEDS;
       UnaryOperator<ScenarioSource> setup = dcqcn ? source -> source : DcqcnPaper::pfcOnly;
-      List<Result> fair = overSeeds(setup.apply(shipped("dcqcn-unfairness")), seeds);
+      List<Result> fair = overSeeds(setup.apply(example("dcqcn-unfairness")), seeds);
       print(with + "near sender", fair, run -> run.number("workloads.near.gbps"));
       print(with + "fastest far sender", fair, run -> run.number("workloads.far.flows.gbps.max"));
       print(with + "slowest far sender", fair, run -> run.number("workloads.far.flows.gbps.min"));
-      ScenarioSource victim = setup.apply(shipped("dcqcn-victim"));
+      ScenarioSource victim = setup.apply(example("dcqcn-victim"));
       print(
           with + "victim of 4",
           overSeeds(victim.with("workloads.others", "null"), seeds),
@@ -65,7 +66,7 @@ public final class DcqcnPaper {
 
   /** The victim's rate takes a few values only, so its median depends on how often each comes. */
   private static void printVictimSteps() {
-    ScenarioSource source = pfcOnly(shipped("dcqcn-victim")).with("workloads.*.duration", "9ms");
+    ScenarioSource source = pfcOnly(example("dcqcn-victim")).with("workloads.*.duration", "9ms");
     System.out.println(
         "PFC only: victim of 4 and 2, seeds of 201 at each rate: "
             + overSeeds(source, 201).stream()
@@ -119,7 +120,7 @@ public final class DcqcnPaper {
 
   private static void printIncast(int senders, String... settings) {
     Result run =
-        Runs.run(shipped("dcqcn-incast").with("hosts.sender.count", "" + senders), settings);
+        Runs.run(example("dcqcn-incast").with("hosts.sender.count", "" + senders), settings);
     WatchedLink link = run.fields().fabric().watched().get(0);
     printRow(
         senders,

@@ -2,8 +2,8 @@ package org.hcasim.lab.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.hcasim.lab.fabric.Runs.run;
-import static org.hcasim.lab.fabric.Runs.shipped;
+import static org.hcasim.lab.workload.Runs.example;
+import static org.hcasim.lab.workload.Runs.run;
 
 import com.google.common.math.Quantiles;
 import java.util.List;
@@ -32,7 +32,7 @@ class DcqcnPaperTest {
 
   @Test
   void twoSendersFillTheLinkWithTheQueueThatWasMeasured() {
-    Result incast = run(shipped("dcqcn-incast"), "hosts.sender.count=2");
+    Result incast = run(example("dcqcn-incast"), "hosts.sender.count=2");
 
     assertThat(incast.number("fabric.watched[0].gbps")).isGreaterThan(39);
     assertThat(incast.number("fabric.watched[0].p95_bytes")).isLessThan(100_000);
@@ -40,7 +40,7 @@ class DcqcnPaperTest {
 
   @Test
   void eightSendersGetTheQueueOfThePublishedAlgorithm() {
-    Result incast = run(shipped("dcqcn-incast"), "hosts.sender.count=8");
+    Result incast = run(example("dcqcn-incast"), "hosts.sender.count=8");
     PublishedDcqcn.Outcome alone = PublishedDcqcn.incast(8, PublishedDcqcn.Marking.ON_DEPARTURE, 1);
 
     assertThat(incast.number("fabric.watched[0].gbps"))
@@ -53,7 +53,7 @@ class DcqcnPaperTest {
 
   @Test
   void nineteenSendersNeedTheMarksOfTheFluidModelWhichAreMoreThanThePapersPmax() {
-    Result incast = run(shipped("dcqcn-incast"), "fabric.ecn.pmax=0.1");
+    Result incast = run(example("dcqcn-incast"), "fabric.ecn.pmax=0.1");
 
     assertThat(DcqcnPaper.markedShare(incast))
         .isCloseTo(DcqcnPaper.fluidMarkedShare(19), withinPercentage(15))
@@ -63,7 +63,7 @@ class DcqcnPaperTest {
   @Test
   void withPfcAloneTheVictimOfFourGetsWhatWasMeasured() {
     ScenarioSource source =
-        DcqcnPaper.pfcOnly(shipped("dcqcn-victim")).with("workloads.others", "null");
+        DcqcnPaper.pfcOnly(example("dcqcn-victim")).with("workloads.others", "null");
     List<Double> rates =
         DcqcnPaper.overSeeds(
                 source

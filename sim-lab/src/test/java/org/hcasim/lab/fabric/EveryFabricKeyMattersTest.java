@@ -1,7 +1,7 @@
 package org.hcasim.lab.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.hcasim.lab.fabric.Runs.run;
+import static org.hcasim.lab.workload.Runs.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;

@@ -1,8 +1,7 @@
 package org.hcasim.lab.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.hcasim.lab.fabric.Runs.run;
-import static org.hcasim.lab.fabric.Runs.text;
+import static org.hcasim.lab.workload.Runs.run;
 
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.ScenarioSource;
@@ -31,7 +30,7 @@ class FabricFieldCasesTest {
     Result two = run(source, "hosts.node.pcie.links=2");
     double gbps = one.number("workloads.w.gbps");
     assertThat(gbps).isBetween(90.0, 120.0);
-    assertThat(text(one, "workloads.w.bottleneck.resource")).isEqualTo("bus");
+    assertThat(one.at("workloads.w.bottleneck.resource").asText()).isEqualTo("bus");
     assertThat(two.number("workloads.w.gbps")).isStrictlyBetween(1.6 * gbps, 200.0);
   }
 

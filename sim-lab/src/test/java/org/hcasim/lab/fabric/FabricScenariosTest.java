@@ -2,9 +2,8 @@ package org.hcasim.lab.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.hcasim.lab.fabric.Runs.run;
-import static org.hcasim.lab.fabric.Runs.shipped;
-import static org.hcasim.lab.fabric.Runs.text;
+import static org.hcasim.lab.workload.Runs.example;
+import static org.hcasim.lab.workload.Runs.run;
 
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Result;
@@ -36,26 +35,27 @@ class FabricScenariosTest {
         "ring-deadlock"
       })
   void meetsItsExpectations(String name) {
-    Scenario scenario = shipped(name).check();
+    Scenario scenario = example(name).check();
     assertThat(scenario.expectations()).isNotEmpty();
     assertThat(Judgement.of(Runner.run(scenario), scenario.expectations()).missed()).isEmpty();
   }
 
   @Test
   void theIncastEndsJustAfterItsLastLinkCan() {
-    Result result = run(shipped("incast-32"));
+    Result result = run(example("incast-32"));
     assertThat(result.number("simulated_ns")).isBetween(64_000 * 4178 * 0.08, 21.6e6);
     assertThat(result.number("fabric.counters.data_packets")).isEqualTo(64_000);
     assertThat(result.number("fabric.counters.drops")).isZero();
-    assertThat(text(result, "workloads.flows.bottleneck.resource")).isEqualTo("congestion");
-    assertThat(text(result, "workloads.flows.bottleneck.where")).isEqualTo("edge0 -> node[0]");
+    assertThat(result.at("workloads.flows.bottleneck.resource").asText()).isEqualTo("congestion");
+    assertThat(result.at("workloads.flows.bottleneck.where").asText())
+        .isEqualTo("edge0 -> node[0]");
   }
 
   @ParameterizedTest
   @CsvSource({"permutation-128, 128", "permutation-1024, 1024"})
   void aShortenedPermutationPausesAndDropsNothing(String name, int hosts) {
     Result result =
-        run(shipped(name), "workloads.flows.size=400KiB", "workloads.flows.messages_per_qp=1");
+        run(example(name), "workloads.flows.size=400KiB", "workloads.flows.messages_per_qp=1");
     assertThat(result.number("fabric.counters.data_packets")).isEqualTo(100 * hosts);
     assertThat(result.number("fabric.counters.pauses")).isPositive();
     assertThat(result.number("fabric.counters.drops")).isZero();
@@ -63,14 +63,15 @@ class FabricScenariosTest {
 
   @Test
   void withDefaultThresholdsTooTheVictimDoesBetterUnderDcqcn() {
-    ScenarioSource source = shipped("victim-pfc").with("fabric.pfc", "null");
+    ScenarioSource source = example("victim-pfc").with("fabric.pfc", "null");
     Result paused = run(source);
     Result marked = run(source, "fabric.congestion_control=dcqcn");
     assertThat(marked.number("workloads.victim.gbps"))
         .isGreaterThan(1.5 * paused.number("workloads.victim.gbps"));
     assertThat(marked.number("workloads.incast.flows.fairness")).isGreaterThanOrEqualTo(0.95);
     for (Result result : new Result[] {paused, marked}) {
-      assertThat(text(result, "workloads.victim.bottleneck.where")).isEqualTo("leaf1 -> node[6]");
+      assertThat(result.at("workloads.victim.bottleneck.where").asText())
+          .isEqualTo("leaf1 -> node[6]");
     }
   }
 
@@ -79,7 +80,7 @@ class FabricScenariosTest {
   void aLongLinkCarriesTheWindowEachRoundTrip(int depth, int delayUs) {
     Result result =
         run(
-            shipped("depth-vs-distance"),
+            example("depth-vs-distance"),
             "workloads.bulk.size=4KiB",
             "workloads.bulk.depth=" + depth,
             "fabric.link_delay=" + delayUs + "us");
@@ -92,20 +93,21 @@ class FabricScenariosTest {
   void aLongLinkCarriesThePacketsThatFitItsCredits(String buffer, int packets, int delayUs) {
     Result result =
         run(
-            shipped("credits-vs-distance"),
+            example("credits-vs-distance"),
             "workloads.bulk.messages_per_qp=500",
             "fabric.buffer=" + buffer,
             "fabric.link_delay=" + delayUs + "us");
     assertThat(result.number("workloads.bulk.gbps"))
         .isCloseTo(packets * 4096 * 8 / (2000.0 * delayUs + 329.8), withinPercentage(3));
-    assertThat(text(result, "workloads.bulk.bottleneck.explanation")).contains("fabric.buffer");
+    assertThat(result.at("workloads.bulk.bottleneck.explanation").asText())
+        .contains("fabric.buffer");
   }
 
   @Test
   void allToAllTakesAsLongAsTheOversubscribedUplinksNeed() {
     Result result =
         run(
-            shipped("allreduce").without("expect"),
+            example("allreduce").without("expect"),
             "workloads.ring.pattern=all_to_all",
             "workloads.ring.size=1MiB",
             "fabric.topology=leaf_spine",
@@ -113,13 +115,13 @@ class FabricScenariosTest {
     assertThat(result.number("simulated_ns"))
         .as("8 x 8 flows of 256 packets over two uplinks")
         .isCloseTo(64 * 256 * 4178 * 0.08 / 2, withinPercentage(2));
-    assertThat(text(result, "workloads.ring.bottleneck.where")).contains("spine");
+    assertThat(result.at("workloads.ring.bottleneck.where").asText()).contains("spine");
   }
 
   @Test
   void retriesRunOutIfTheyAreSpentBeforeTheReroute() {
-    Result result = run(shipped("link-failure"), "workloads.bulk.qp.timeout=4");
-    assertThat(text(result, "outcome")).isEqualTo("failed");
+    Result result = run(example("link-failure"), "workloads.bulk.qp.timeout=4");
+    assertThat(result.at("outcome").asText()).isEqualTo("failed");
     assertThat(result.number("workloads.bulk.statuses.RETRY_EXC_ERR")).isEqualTo(1);
     assertThat(result.number("simulated_ns"))
         .as("eight timeouts of 65.5 us")
@@ -128,8 +130,8 @@ class FabricScenariosTest {
 
   @Test
   void aDeadlockIsNamedByItsCycle() {
-    Result result = run(shipped("ring-deadlock"));
-    assertThat(text(result, "workloads.ring.bottleneck.resource")).isEqualTo("congestion");
+    Result result = run(example("ring-deadlock"));
+    assertThat(result.at("workloads.ring.bottleneck.resource").asText()).isEqualTo("congestion");
     assertThat(result.at("findings").findValuesAsText("text"))
         .anyMatch(finding -> finding.contains("s0 -> s1 -> s2 -> s3 -> s4 -> s0"));
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.hcasim.lab.fabric.Runs.run;
+import static org.hcasim.lab.workload.Runs.run;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;

@@ -4,16 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.hcasim.lab.workload.Runs.number;
 
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import org.hcasim.core.BadInputException;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.workload.Runs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,31 +27,19 @@ class BnxtRunsTest {
            "workloads": {"w": {"from": "a", "to": "b", "size": 64, "messages_per_qp": 1024}}}
           """);
 
-  /** A path that starts with a dot is below the workload, and one with {@code a.} below a host. */
+  /** A path that starts with {@code a.} or {@code b.} is below that host. */
   private static Result run(String settings) {
-    List<String> paths =
-        Arrays.stream(settings.trim().split(" +"))
-            .map(
-                s ->
-                    s.startsWith(".")
-                        ? "workloads.w" + s
-                        : s.matches("[ab]\\..*") ? "hosts." + s : s)
-            .toList();
-    return Runner.run(BASE.withAll(paths).check());
+    return Runs.run(
+        BASE, settings.trim().replaceAll("(^| )(?=[ab]\\.)", "$1hosts.").split(" +", -1));
   }
 
   private static long counter(Result result, String name) {
     return result.at("hosts.a.counters." + name).asLong();
   }
 
-  private static double figure(Result result, String path) {
-    return result.at("workloads.w." + path).asDouble();
-  }
-
   @Test
   void theShippedScenarioShowsPageWalks() {
-    Path file = Path.of(System.getProperty("hcasim.checkout"), "scenarios", "bnxt-page-walks.json");
-    Scenario scenario = ScenarioSource.read(file).check();
+    Scenario scenario = Runs.example("bnxt-page-walks").check();
     Result result = Runner.run(scenario);
     assertThat(scenario.expectations()).hasSize(3);
     assertThat(Judgement.of(result, scenario.expectations()).exitStatus()).isZero();
@@ -90,7 +77,7 @@ class BnxtRunsTest {
     assertThat(counter(flat, "page_walks")).isZero();
     assertThat(counter(paged, "dma_read_bytes") - counter(flat, "dma_read_bytes"))
         .isEqualTo(31L * 8 * levels);
-    double extraNs = figure(paged, "stages_ns.wqe_fetch") - figure(flat, "stages_ns.wqe_fetch");
+    double extraNs = number(paged, "stages_ns.wqe_fetch") - number(flat, "stages_ns.wqe_fetch");
     assertThat(extraNs * 1024 / 31).isCloseTo(1000.0 * levels, withinPercentage(2));
   }
 
@@ -103,11 +90,11 @@ class BnxtRunsTest {
     assertThat(counter(single, "doorbells")).isEqualTo(1024);
     assertThat(counter(list, "doorbells")).isEqualTo(64);
     assertThat(single.at("workloads.w.bottleneck.resource").asText()).isEqualTo("cpu");
-    assertThat(figure(list, "mpps")).isGreaterThan(1.35 * figure(single, "mpps"));
+    assertThat(number(list, "mpps")).isGreaterThan(1.35 * number(single, "mpps"));
 
     String large = slowCpu + ".size=1MiB .messages_per_qp=64 ";
-    assertThat(figure(run(large + ".post_list=16"), "gbps"))
-        .isCloseTo(figure(run(large + ".post_list=1"), "gbps"), withinPercentage(1));
+    assertThat(number(run(large + ".post_list=16"), "gbps"))
+        .isCloseTo(number(run(large + ".post_list=1"), "gbps"), withinPercentage(1));
   }
 
   @Test
@@ -118,7 +105,7 @@ class BnxtRunsTest {
     assertThat(counter(pushed, "pushed_wqes")).isEqualTo(1024);
     assertThat(counter(pushed, "wqe_fetches")).isZero();
     assertThat(counter(fetched, "wqe_fetches")).isEqualTo(1024);
-    assertThat(figure(fetched, "latency_ns.p50") - figure(pushed, "latency_ns.p50"))
+    assertThat(number(fetched, "latency_ns.p50") - number(pushed, "latency_ns.p50"))
         .isCloseTo(1000, within(50.0));
   }
 
@@ -140,14 +127,14 @@ class BnxtRunsTest {
     assertThat(result.at("outcome").asText())
         .as("%s", result.at("findings"))
         .isEqualTo("completed");
-    assertThat(figure(result, "messages")).isGreaterThanOrEqualTo(1024);
+    assertThat(number(result, "messages")).isGreaterThanOrEqualTo(1024);
     assertThat(counter(result, "retransmitted_packets")).isPositive();
   }
 
   @Test
   void datagramsArrive() {
     Result result = run(".op=send .qp.type=ud verify_data=true a.adapter=thor2");
-    assertThat(figure(result, "statuses.SUCCESS")).isEqualTo(1024);
+    assertThat(number(result, "statuses.SUCCESS")).isEqualTo(1024);
     assertThat(result.at("hosts.b.counters.cqe_writes").asLong()).isEqualTo(1024);
   }
 

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.laws.draw.RandomScenario;
 
 /** A range of seeds held to the laws. {@code bench/laws} runs {@link #main}. */
@@ -41,8 +42,7 @@ public final class Survey {
           new PartitionLaw());
 
   /** Where failing scenarios are saved, beside the traces that they name. */
-  static final Path FOLDER =
-      Path.of(System.getProperty("hcasim.checkout"), "sim-lab", "target", "laws").normalize();
+  static final Path FOLDER = Checkout.path("sim-lab/target/laws");
 
   private final List<Law> laws;
   private final int count;

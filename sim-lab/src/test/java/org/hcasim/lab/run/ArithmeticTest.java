@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
-import java.util.List;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.workload.Runs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,12 +18,8 @@ class ArithmeticTest {
   private static final int ROCE_FRAMING_BYTES = 82;
 
   private static Result run(String... assignments) {
-    Path file = Path.of(System.getProperty("hcasim.checkout"), "scenarios", "write-bw.json");
-    return Runner.run(
-        ScenarioSource.read(file)
-            .with("workloads.bulk.messages_per_qp", "1600")
-            .withAll(List.of(assignments))
-            .check());
+    return Runs.run(
+        Runs.example("write-bw").with("workloads.bulk.messages_per_qp", "1600"), assignments);
   }
 
   @ParameterizedTest

@@ -20,6 +20,7 @@ import org.hcasim.core.stat.Stat.Better;
 import org.hcasim.core.stat.StatField;
 import org.hcasim.core.stat.StatField.Shape;
 import org.hcasim.core.stat.StatUnit;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.ResultSchema;
 import org.hcasim.lab.scenario.ScenarioSource;
@@ -75,7 +76,7 @@ class ResultReferenceTest {
 
   @Test
   void thePageIsWhatTheDeclarationsGive() throws IOException {
-    Path file = Path.of(System.getProperty("hcasim.checkout"), "docs", "results.md");
+    Path file = Checkout.path("docs/results.md");
     String page = Files.readString(file);
     StringBuilder generated =
         new StringBuilder(page.substring(0, page.indexOf(START))).append(START);

@@ -13,6 +13,7 @@ import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.workload.Runs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -26,7 +27,7 @@ class RunnerTest {
           """);
 
   private static Result run(String... assignments) {
-    return Runner.run(PAIR.withAll(List.of(assignments)).check());
+    return Runs.run(PAIR, assignments);
   }
 
   static List<String> adapters() {

@@ -4,15 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.List;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.ScenarioSource;
 
 /**
- * Short ways to run a scenario with some keys set. A key that starts with a dot is workload w's.
+ * Short ways to run a scenario with some keys set. A key that starts with a dot is the first
+ * workload's.
  */
 public final class Runs {
-  public static final Path SCENARIOS = Path.of(System.getProperty("hcasim.checkout"), "scenarios");
+  public static final Path SCENARIOS = Checkout.path("scenarios");
 
   private static final String TWO_HOSTS =
       """
@@ -25,18 +27,23 @@ public final class Runs {
 
   /** 200 writes from host a to host b, unless the settings say otherwise. */
   public static Result run(String... settings) {
-    return Runner.run(source(List.of(settings)).check());
+    return run(ScenarioSource.parse(TWO_HOSTS), settings);
+  }
+
+  public static Result run(ScenarioSource source, String... settings) {
+    return Runner.run(with(source, List.of(settings)).check());
   }
 
   public static ScenarioSource source(List<String> settings) {
-    return with(ScenarioSource.parse(TWO_HOSTS), "w", settings);
+    return with(ScenarioSource.parse(TWO_HOSTS), settings);
   }
 
-  /** Here a key that starts with a dot is the first workload's. */
+  public static ScenarioSource example(String name) {
+    return ScenarioSource.read(SCENARIOS.resolve(name + ".json"));
+  }
+
   public static Result shipped(String name, String... settings) {
-    ScenarioSource source = ScenarioSource.read(SCENARIOS.resolve(name + ".json"));
-    String first = source.input().require("workloads").members().keySet().iterator().next();
-    return Runner.run(with(source, first, List.of(settings)).check());
+    return run(example(name), settings);
   }
 
   /** A number of the first workload's. */
@@ -49,7 +56,7 @@ public final class Runs {
   }
 
   public static List<String> findings(Result result, String kind) {
-    return Streams.stream(result.json().path("findings"))
+    return Streams.stream(result.json().required("findings"))
         .filter(finding -> finding.path("kind").asText().equals(kind))
         .map(finding -> finding.path("text").asText())
         .toList();
@@ -63,11 +70,11 @@ public final class Runs {
     return "workloads." + result.json().path("workloads").fieldNames().next() + ".";
   }
 
-  private static ScenarioSource with(
-      ScenarioSource source, String workload, List<String> settings) {
+  private static ScenarioSource with(ScenarioSource source, List<String> settings) {
+    String first = source.input().require("workloads").members().keySet().iterator().next();
     return source.withAll(
         settings.stream()
-            .map(each -> each.startsWith(".") ? "workloads." + workload + each : each)
+            .map(each -> each.startsWith(".") ? "workloads." + first + each : each)
             .toList());
   }
 }

@@ -1,7 +1,6 @@
 package org.hcasim.lab.workload;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.hcasim.lab.workload.Runs.findings;
@@ -10,15 +9,12 @@ import static org.hcasim.lab.workload.Runs.run;
 import static org.hcasim.lab.workload.Runs.shipped;
 import static org.hcasim.lab.workload.Runs.text;
 
-import com.sun.management.ThreadMXBean;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hcasim.core.BadInputException;
 import org.hcasim.core.TraceSink;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
@@ -30,7 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The built-in workloads against arithmetic and queueing theory. */
+/** The built-in workloads against arithmetic. */
 class WorkloadsTest {
   /** 100 GbE with 4096 bytes of payload in 4178, less the RETH of a first packet. */
   private static final double WIRE_GBPS = 100.0 * 4096 / 4178;
@@ -58,52 +54,6 @@ class WorkloadsTest {
             Runner.run(ScenarioSource.of(result.at("scenario"), "again", Path.of(".")).check())
                 .text())
         .isEqualTo(result.text());
-  }
-
-  @Test
-  void aServerWithPoissonArrivalsWaitsAsAnMd1Queue() {
-    String[] server = {
-      ".op=rpc", ".size=64", ".rpc.service_time=50us", ".depth=512", ".messages_per_qp=20000", ""
-    };
-    server[5] = ".arrival={\"rate\":\"12000/s\"}";
-    double unqueuedNs = number(run(server), "latency_ns.mean");
-    server[5] = ".arrival={\"process\":\"poisson\",\"rate\":\"12000/s\"}";
-    // Pollaczek-Khinchine at a load of 0.6: 0.6 x 50 us / (2 x 0.4).
-    assertThat(number(run(server), "latency_ns.mean") - unqueuedNs)
-        .isCloseTo(37_500, withinPercentage(10));
-  }
-
-  @Test
-  void anOverloadedOpenLoopIsTimedFromWhenEachMessageWasDue() {
-    Result result = run(".size=64KiB", ".depth=4", ".arrival={\"bandwidth\":\"200Gbps\"}");
-    double lastDueNs = 199 * 65536 * 8 / 200.0;
-    assertThat(number(result, "latency_ns.max"))
-        .isCloseTo(number(result, "duration_ns") - lastDueNs, within(1.0));
-    assertThat(text(result, "bottleneck.resource")).isEqualTo("link");
-  }
-
-  @Test
-  void aBurstQueuesBehindItsOwnFirstMessage() {
-    Result even = run(".arrival={\"rate\":\"100000/s\"}", ".warmup=300us");
-    Result bursts = run(".arrival={\"rate\":\"100000/s\",\"burst\":20}", ".warmup=300us");
-    assertThat(text(even, "bottleneck.resource")).isEqualTo("offered_load");
-    assertThat(number(bursts, "latency_ns.max") - number(even, "latency_ns.max"))
-        .isGreaterThan(19 * 4096 * 8 / 100.0);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "{\"64\":3,\"1088\":1} | 320",
-        "{\"min\":100,\"max\":300} | 200",
-        "{\"distribution\":\"log_uniform\",\"min\":10,\"max\":1000} | 215",
-        "{\"distribution\":\"exponential\",\"mean\":250,\"max\":4000} | 250",
-        "{\"distribution\":\"lognormal\",\"mean\":250,\"sigma\":0.5,\"max\":4000} | 250"
-      })
-  void sizesHaveTheMeanOfTheirDistribution(String size, double meanBytes) {
-    Result result = run(".size=" + size, ".messages_per_qp=10000");
-    assertThat(number(result, "bytes") / 10000).isCloseTo(meanBytes, withinPercentage(4));
   }
 
   @Test
@@ -181,14 +131,6 @@ class WorkloadsTest {
             run("hosts.a.count=10", ".to=null", ".pattern=ring_allreduce", ".size=640"),
             "allreduce.time_ns");
     assertThat(ofTen / ofFour).isCloseTo(18.0 / 6, withinPercentage(5));
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {".op=write", ".op=send", ".op=read"})
-  void aMessageAllocatesNothing(String op) {
-    allocatedBytes(op, 1000);
-    // Sampling the links allocates a little each time the run doubles, so both runs are long.
-    assertThat(allocatedBytes(op, 120_000) - allocatedBytes(op, 20_000)).isLessThan(100_000L * 8);
   }
 
   @Test
@@ -301,60 +243,6 @@ class WorkloadsTest {
                 assertThat(number(shipped("outstanding-reads", ".depth=" + depth), "mpps"))
                     .as("depth " + depth)
                     .isCloseTo(measuredMops, withinPercentage(15)));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        ".qp.min_rnr_timer=1 | qp.min_rnr_timer",
-        ".op=send .qp.rnr_retry=3 | qp.rnr_retry",
-        ".qp.timeout=20 | qp.timeout",
-        ".receiver.depth=4 | receiver.depth",
-        ".cq.moderation.count=4 | cq.moderation",
-        ".op=fetch_add .size=64 | size",
-        ".op=read .inline=true | inline",
-        ".fence=true | fence",
-        ".rpc.service_time=1us | rpc",
-        ".peers=2 | peers",
-        ".thread_depth=1000 | thread_depth",
-      })
-  void aKeyWithoutEffectIsNamed(String settings, String key) {
-    assertThat(findings(run(settings.split(" ", -1)), "no_effect"))
-        .singleElement()
-        .asString()
-        .startsWith("workloads.w." + key + " ");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        ".to=a | workloads.w.to | itself",
-        ".to=c | workloads.w.to | unknown host group",
-        ".qp.type=ud | workloads.w.qp.type | cannot carry",
-        ".qp.type=ud .op=send .size=8KiB | workloads.w.size | one packet",
-        ".duration=1ms | workloads.w.duration | not both",
-        ".op=read .qp.max_rd_atomic=200 | workloads.w.qp.max_rd_atomic | at most",
-        ".inline=true .qp.max_inline_data=64 | workloads.w.inline | does not fit",
-        ".footprint=100 | workloads.w.footprint | at least",
-        ".op={\"rpc\":1,\"read\":1} | workloads.w.op | mixed",
-        "hosts.a.driver=kernel .op=fetch_add | workloads.w.op | kernel driver",
-        "verify_data=true .size=1GiB | workloads.w.size | verify_data",
-        "hosts.a.count=3 .qps=1000000 | workloads.w.qps | limit",
-      })
-  void whatCannotRunIsRefusedByItsKey(String settings, String path, String cause) {
-    assertThatThrownBy(() -> run(settings.split(" ", -1)))
-        .isInstanceOf(BadInputException.class)
-        .hasMessageContainingAll(path, cause);
-  }
-
-  /** The smallest object has 16 bytes. */
-  private static long allocatedBytes(String op, int messages) {
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    run(op, ".size=64", ".messages_per_qp=" + messages);
-    return threads.getCurrentThreadAllocatedBytes() - before;
   }
 
   @Test

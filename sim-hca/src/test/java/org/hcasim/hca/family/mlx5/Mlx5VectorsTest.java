@@ -43,6 +43,6 @@ class Mlx5VectorsTest {
 
     assertThat(result.at("/buffers/qp/blocks").findValuesAsText("hex"))
         .isEqualTo(recorded.get("memory").findValuesAsText("hex"));
-    assertThat(result.at("/posts/0/mmio/0/hex")).isEqualTo(recorded.at("/memory/0/hex"));
+    assertThat(result.requiredAt("/posts/0/mmio/0/hex")).isEqualTo(recorded.at("/memory/0/hex"));
   }
 }

@@ -9,6 +9,7 @@ import org.hcasim.core.Format;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.hca.profile.Hardware;
 import org.hcasim.hca.profile.Profiles;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.calibration.input.Measurements;
 import org.hcasim.lab.spread.Machines;
 import org.hcasim.lab.spread.Trait;
@@ -26,11 +27,11 @@ public final class FitProfiles {
 
   @SuppressWarnings("SystemOut")
   public static void main(String[] args) throws IOException {
-    Path root = Path.of(System.getProperty("hcasim.checkout"));
+
     Machines machines = TraitFit.of(Measurements.published());
-    Files.writeString(root.resolve(MACHINES), JsonText.pretty(machines.toJson()));
+    Files.writeString(Checkout.path(MACHINES), JsonText.pretty(machines.toJson()));
     for (ShippedNumber number : numbers(machines)) {
-      Path file = root.resolve(number.file());
+      Path file = Checkout.path(number.file());
       Files.writeString(file, number.writtenInto(Files.readString(file)));
       System.out.println(file.getFileName() + " " + number.name() + " " + number.value());
     }

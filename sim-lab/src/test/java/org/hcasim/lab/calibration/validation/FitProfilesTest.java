@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.calibration.MeasuredPoint;
 import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.input.Measurements;
@@ -23,7 +23,7 @@ class FitProfilesTest {
   @Test
   void everyShippedNumberIsTheOneThatTheMachinesGive() throws IOException {
     for (ShippedNumber number : FitProfiles.numbers(published)) {
-      String text = Files.readString(Path.of(System.getProperty("hcasim.checkout"), number.file()));
+      String text = Files.readString(Checkout.path(number.file()));
 
       assertThat(number.writtenInto(text)).as("%s; run bench/refit", number).isEqualTo(text);
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import org.hcasim.hca.verbs.CompletionQueue;
 import org.hcasim.hca.verbs.Context;
 import org.hcasim.hca.verbs.QpCaps;
@@ -13,6 +12,7 @@ import org.hcasim.hca.verbs.QpInit;
 import org.hcasim.hca.verbs.QpType;
 import org.hcasim.hca.verbs.QueuePair;
 import org.hcasim.hca.verbs.Task;
+import org.hcasim.lab.Checkout;
 import org.hcasim.lab.api.JavaWorkload;
 import org.hcasim.lab.api.Simulation;
 import org.hcasim.lab.api.SimulationResult;
@@ -90,12 +90,12 @@ class WritePingPongTest {
 
   @Test
   void theGuideShowsThisVeryCode() throws IOException {
-    Path checkout = Path.of(System.getProperty("hcasim.checkout"));
+
     String source =
         Files.readString(
-            checkout.resolve(
+            Checkout.path(
                 "sim-lab/src/test/java/org/hcasim/lab/workload/example/WritePingPong.java"));
-    assertThat(Files.readString(checkout.resolve("docs/java-workloads.md")))
+    assertThat(Files.readString(Checkout.path("docs/java-workloads.md")))
         .contains(source.substring(source.indexOf("/**")));
   }
 }
