@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param holder the accessor of the {@link Included} record that declares it, if one does
  */
 public record Key(
-    Param param, Type type, boolean nullable, Method accessor, @Nullable Method holder) {
+    String name, Param param, Type type, boolean nullable, Method accessor, @Nullable Method holder) {
   private static final ClassValue<ImmutableList<Key>> DECLARED =
       new ClassValue<>() {
         @Override
@@ -52,7 +52,7 @@ public record Key(
       throw new IllegalArgumentException(component.getAccessor() + " lacks @Param");
     }
     boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-    return new Key(param, component.getGenericType(), nullable, accessorOf(component), holder);
+    return new Key(param.key(), param, component.getGenericType(), nullable, accessorOf(component), holder);
   }
 
   private static Method accessorOf(RecordComponent component) {
@@ -69,9 +69,7 @@ public record Key(
     return ((ParameterizedType) type).getActualTypeArguments()[index];
   }
 
-  public String name() {
-    return param.key();
-  }
+  
 
   /** The record among whose keys it stands. */
   public Class<?> owner() {

@@ -2,6 +2,9 @@ package org.hcasim.hca.profile;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import java.util.function.Supplier;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
@@ -50,6 +53,10 @@ public final class Profiles {
           "thor",
           "thor2");
 
+  /** A small run would spend a tenth of its time on reading these again. */
+  private static final ImmutableMap<String, Supplier<Profile>> READ_ONCE =
+      Maps.toMap(BUILT_IN, name -> Suppliers.memoize(() -> fromObject(resource(name), Path.of(""), 0, name)));
+
   private Profiles() {}
 
   public static List<String> names() {
@@ -85,7 +92,7 @@ public final class Profiles {
     String typed = adapter.text();
     String name = Names.match(typed, BUILT_IN);
     if (name != null) {
-      return fromObject(resource(name), folder, chain, name);
+      return Objects.requireNonNull(READ_ONCE.get(name)).get();
     }
     Path file = adapter.path(folder);
     if (!Files.isRegularFile(file)) {
