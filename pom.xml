@@ -24,6 +24,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <jmh.version>1.37</jmh.version>
+    <!-- Most tests are many short runs, for which the optimising compiler costs more than it saves. CI sets 4. -->
+    <test.jitLevel>1</test.jitLevel>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
   </properties>
 
@@ -114,7 +116,12 @@
           <version>3.6.1</version>
           <configuration>
             <forkCount>2</forkCount>
-            <argLine>-XX:+UseSerialGC -Xmx2g "@${project.basedir}/../jvm.options"</argLine>
+            <!-- In the file system's order, a long test can come last and leave the other fork idle. -->
+            <runOrder>alphabetical</runOrder>
+            <argLine>
+              -XX:+UseSerialGC -Xms512m -Xmx2g "@${project.basedir}/../jvm.options"
+              -XX:TieredStopAtLevel=${test.jitLevel} -XX:ReservedCodeCacheSize=240m
+            </argLine>
             <systemPropertyVariables>
               <hcasim.checkout>${project.basedir}/..</hcasim.checkout>
               <jqwik.database>${project.build.directory}/jqwik-${surefire.forkNumber}</jqwik.database>

@@ -91,18 +91,10 @@ class SmallHeapTest {
   void endsInOneSentence(Case tried, @TempDir Path folder)
       throws IOException, InterruptedException {
     Files.writeString(folder.resolve("big.json"), tried.scenario());
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String heap = tried.status() == 2 ? "-Xmx256m" : "-Xmx32m";
-    Process process =
-        new ProcessBuilder(
-                java,
-                heap,
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                "big.json")
+    List<String> command = Subprocess.command(heap);
+    command.addAll(List.of("run", "big.json"));
+    Process process = new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .start();

@@ -1,5 +1,8 @@
 package org.hcasim.lab.laws;
 
+import java.util.List;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.LinkedHashMultiset;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -15,41 +18,46 @@ class ThreadsTest {
   private static final int SCENARIOS_A_FEATURE = 2;
   private static final int SEEDS = 2000;
 
-  private record Feature(String key, Predicate<Run> occurred) {}
+  private record Feature(String name, String key, Predicate<Run> occurred) {}
 
+  private static final List<Feature> FEATURES =
+      List.of(
+          new Feature("loss", "\"loss\"", run -> run.counter("retransmitted_packets") > 0),
+          new Feature("DCQCN", "\"dcqcn\"", run -> run.counter("cnps_received") > 0),
+          new Feature("a link fault", "\"down\"", run -> !run.lostNothing()),
+          new Feature("a host fault", "\"host\":", run -> true),
+          new Feature("an rpc", "\"rpc\"", Run::completed),
+          new Feature("an all-reduce", "ring_allreduce", Run::completed),
+          new Feature("a trace", ".csv", Run::completed),
+          new Feature("verify_data", "verify_data", Run::completed));
+
+  /** A scenario with several of the features is run once, and counts for each. */
   @Test
   void theResultIsTheSameOnOneTwoThreeAndSevenThreads(@TempDir Path folder) {
-    Map<String, Feature> features = new LinkedHashMap<>();
-    features.put("loss", new Feature("\"loss\"", run -> run.counter("retransmitted_packets") > 0));
-    features.put("DCQCN", new Feature("\"dcqcn\"", run -> run.counter("cnps_received") > 0));
-    features.put("a link fault", new Feature("\"down\"", run -> !run.lostNothing()));
-    features.put("a host fault", new Feature("\"host\":", run -> true));
-    features.put("an rpc", new Feature("\"rpc\"", Run::completed));
-    features.put("an all-reduce", new Feature("ring_allreduce", Run::completed));
-    features.put("a trace", new Feature(".csv", Run::completed));
-    features.put("verify_data", new Feature("verify_data", Run::completed));
-
-    features.forEach(
-        (name, feature) ->
-            assertThat(scenariosThatHold(feature, folder)).as(name).isEqualTo(SCENARIOS_A_FEATURE));
-  }
-
-  private static int scenariosThatHold(Feature feature, Path folder) {
-    int held = 0;
-    for (int seed = 1; seed <= SEEDS && held < SCENARIOS_A_FEATURE; seed++) {
+    Multiset<Feature> wanted = LinkedHashMultiset.create();
+    FEATURES.forEach(feature -> wanted.add(feature, SCENARIOS_A_FEATURE));
+    for (int seed = 1; seed <= SEEDS && !wanted.isEmpty(); seed++) {
       RandomScenario scenario = RandomScenario.of(seed);
-      if (!scenario.json().toString().contains(feature.key())) {
+      String text = scenario.json().toString();
+      List<Feature> drawn =
+          wanted.elementSet().stream().filter(feature -> text.contains(feature.key())).toList();
+      if (drawn.isEmpty()) {
         continue;
       }
       scenario.writeFiles(folder);
       Run run = new Run(scenario.json(), folder);
-      if (feature.occurred().test(run)) {
+      List<Feature> seen = drawn.stream().filter(feature -> feature.occurred().test(run)).toList();
+      if (!seen.isEmpty()) {
         Checks checks = new Checks();
         PartitionLaw.THREADS.forEach(threads -> PartitionLaw.check(run, threads, checks));
-        assertThat(checks.breaches).as("seed %d: %s", seed, scenario.json()).isEmpty();
-        held += checks.applied ? 1 : 0;
+        assertThat(checks.breaches).as("seed %d: %s", seed, text).isEmpty();
+        if (checks.applied) {
+          seen.forEach(wanted::remove);
+        }
       }
     }
-    return held;
+    assertThat(wanted).map(Feature::name).as("features that too few scenarios had").isEmpty();
   }
+
+
 }
