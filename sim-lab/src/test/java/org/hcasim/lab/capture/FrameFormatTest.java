@@ -30,7 +30,7 @@ class FrameFormatTest {
   @CsvSource({"roce, 0, 58", "roce, 24, 82", "ib, 0, 26", "ib, 40, 66"})
   void tsharkFindsTheHeadersOfEveryOpcode(String layer, int extraHeader, int fixedBytes)
       throws Exception {
-    FrameFormat format = format(layer, extraHeader);
+    FrameFormat format = format("fabric.layer=" + layer, "fabric.extra_header=" + extraHeader);
     List<RdmaPacket> packets = everyOpcode(layer.equals("roce"));
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     file.writeBytes(PcapngBlocks.sectionHeader());
@@ -74,7 +74,7 @@ class FrameFormatTest {
   /** The expected bytes are those that Scapy 2.5 builds from the same fields. */
   @Test
   void aRoceFrameAndItsIcrcAreThoseOfAnotherImplementation() {
-    FrameFormat format = format("roce", 0);
+    FrameFormat format = format("fabric.congestion_control=dcqcn");
     String frame =
         HexFormat.of()
             .formatHex(format.frame(packet(BthService.RC, BthOperation.WRITE_ONLY, 1), 0));
@@ -143,10 +143,8 @@ class FrameFormatTest {
         .toList();
   }
 
-  private static FrameFormat format(String layer, int extraHeaderBytes) {
-    return FrameFormat.of(
-        Runs.source(List.of("fabric.layer=" + layer, "fabric.extra_header=" + extraHeaderBytes))
-            .check()
-            .fabric());
+
+  private static FrameFormat format(String... settings) {
+    return FrameFormat.of(Runs.source(List.of(settings)).check().fabric());
   }
 }

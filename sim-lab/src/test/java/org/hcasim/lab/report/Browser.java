@@ -1,5 +1,6 @@
 package org.hcasim.lab.report;
 
+import org.openqa.selenium.WebElement;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
@@ -29,6 +30,13 @@ final class Browser {
 
   private static final String AFTER_REDRAW =
       "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))";
+
+  private static final String CENTRE_IN_VIEW =
+      """
+      arguments[0].scrollIntoView({block: 'nearest'});
+      const box = arguments[0].getBoundingClientRect();
+      return [box.x + box.width / 2, box.y + box.height / 2];
+      """;
 
   final ChromeDriver driver = start();
   private String address = "";
@@ -75,6 +83,18 @@ final class Browser {
         .filter(url -> !url.startsWith("data:") && !url.equals(address))
         .forEach(url -> faults.add("request: " + url));
     return faults;
+  }
+
+  /** Counts the clicks itself: on a busy machine the driver's two are too far apart to be a pair. */
+  void doubleClick(WebElement element) {
+    List<?> centre = (List<?>) driver.executeScript(CENTRE_IN_VIEW, element);
+    for (int count = 1; count <= 2; count++) {
+      for (String type : List.of("mousePressed", "mouseReleased")) {
+        driver.executeCdpCommand(
+            "Input.dispatchMouseEvent",
+            Map.of("type", type, "button", "left", "clickCount", count, "x", centre.get(0), "y", centre.get(1)));
+      }
+    }
   }
 
   /** Saves the whole page, if HCASIM_SCREENSHOTS names a folder. */

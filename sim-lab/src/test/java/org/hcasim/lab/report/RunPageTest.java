@@ -115,7 +115,7 @@ class RunPageTest extends InBrowser {
     assertThat(strings(lines)).contains("tenant-1", "tenant-2");
     all(".legend button").get(1).click();
     assertThat(strings(lines)).contains("tenant-2").doesNotContain("tenant-1");
-    new Actions(browser.driver).doubleClick(all(".legend button").get(3)).perform();
+    browser.doubleClick(all(".legend button").get(3));
     assertThat(strings(lines)).containsOnly("tenant-3");
 
     List<Double> whole = windows();
