@@ -94,10 +94,8 @@ class SmallHeapTest {
     String heap = tried.status() == 2 ? "-Xmx256m" : "-Xmx32m";
     List<String> command = Subprocess.command(heap);
     command.addAll(List.of("run", "big.json"));
-    Process process = new ProcessBuilder(command)
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .start();
+    Process process =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
     String said = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
 
     assertThat(said).contains(tried.message()).doesNotContain("\tat ");

@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param holder the accessor of the {@link Included} record that declares it, if one does
  */
 public record Key(
-    String name, Param param, Type type, boolean nullable, Method accessor, @Nullable Method holder) {
+    String name,
+    Param param,
+    Type type,
+    boolean nullable,
+    Method accessor,
+    @Nullable Method holder) {
   private static final ClassValue<ImmutableList<Key>> DECLARED =
       new ClassValue<>() {
         @Override
@@ -52,7 +57,8 @@ public record Key(
       throw new IllegalArgumentException(component.getAccessor() + " lacks @Param");
     }
     boolean nullable = component.getAnnotatedType().isAnnotationPresent(Nullable.class);
-    return new Key(param.key(), param, component.getGenericType(), nullable, accessorOf(component), holder);
+    return new Key(
+        param.key(), param, component.getGenericType(), nullable, accessorOf(component), holder);
   }
 
   private static Method accessorOf(RecordComponent component) {
@@ -68,8 +74,6 @@ public record Key(
   public static Type typeArgument(Type type, int index) {
     return ((ParameterizedType) type).getActualTypeArguments()[index];
   }
-
-  
 
   /** The record among whose keys it stands. */
   public Class<?> owner() {

@@ -3,10 +3,9 @@ package org.hcasim.hca.profile;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Maps;
-import java.util.function.Supplier;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
@@ -55,7 +55,9 @@ public final class Profiles {
 
   /** A small run would spend a tenth of its time on reading these again. */
   private static final ImmutableMap<String, Supplier<Profile>> READ_ONCE =
-      Maps.toMap(BUILT_IN, name -> Suppliers.memoize(() -> fromObject(resource(name), Path.of(""), 0, name)));
+      Maps.toMap(
+          BUILT_IN,
+          name -> Suppliers.memoize(() -> fromObject(resource(name), Path.of(""), 0, name)));
 
   private Profiles() {}
 

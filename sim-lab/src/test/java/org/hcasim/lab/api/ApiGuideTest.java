@@ -23,7 +23,13 @@ class ApiGuideTest {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     Process process =
-        new ProcessBuilder(java, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), source.toString())
+        new ProcessBuilder(
+                java,
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                source.toString())
             .redirectErrorStream(true)
             .start();
 

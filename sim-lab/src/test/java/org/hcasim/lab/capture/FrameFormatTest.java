@@ -143,7 +143,6 @@ class FrameFormatTest {
         .toList();
   }
 
-
   private static FrameFormat format(String... settings) {
     return FrameFormat.of(Runs.source(List.of(settings)).check().fabric());
   }

@@ -1,13 +1,11 @@
 package org.hcasim.lab.laws;
 
-import java.util.List;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.LinkedHashMultiset;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.function.Predicate;
 import org.hcasim.lab.laws.draw.RandomScenario;
 import org.junit.jupiter.api.Test;
@@ -58,6 +56,4 @@ class ThreadsTest {
     }
     assertThat(wanted).map(Feature::name).as("features that too few scenarios had").isEmpty();
   }
-
-
 }

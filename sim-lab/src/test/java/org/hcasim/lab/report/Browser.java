@@ -1,6 +1,5 @@
 package org.hcasim.lab.report;
 
-import org.openqa.selenium.WebElement;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Splitter;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.logging.Level;
 import org.hcasim.core.param.JsonReader;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -85,14 +85,26 @@ final class Browser {
     return faults;
   }
 
-  /** Counts the clicks itself: on a busy machine the driver's two are too far apart to be a pair. */
+  /**
+   * Counts the clicks itself: on a busy machine the driver's two are too far apart to be a pair.
+   */
   void doubleClick(WebElement element) {
     List<?> centre = (List<?>) driver.executeScript(CENTRE_IN_VIEW, element);
     for (int count = 1; count <= 2; count++) {
       for (String type : List.of("mousePressed", "mouseReleased")) {
         driver.executeCdpCommand(
             "Input.dispatchMouseEvent",
-            Map.of("type", type, "button", "left", "clickCount", count, "x", centre.get(0), "y", centre.get(1)));
+            Map.of(
+                "type",
+                type,
+                "button",
+                "left",
+                "clickCount",
+                count,
+                "x",
+                centre.get(0),
+                "y",
+                centre.get(1)));
       }
     }
   }
