@@ -8,6 +8,7 @@ import java.util.List;
 import org.hcasim.cli.common.Subcommand;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.lab.nccl.NcclTest;
+import org.hcasim.lab.nccl.TestCluster;
 import org.hcasim.lab.nccl.TestLine;
 import org.hcasim.lab.nccl.TestOutput;
 import org.hcasim.lab.nccl.Timing;
@@ -27,11 +28,12 @@ import picocli.CommandLine.Spec;
     description = {
       "Run an nccl-tests command line on a simulated cluster, and print its table.",
       "Here --set takes a host's keys, those under fabric, and a workload's qps, qp and collective.",
-      "The nodes are alike and share one switch, so --hops and --memory do not apply."
+      "The nodes are alike, and share one switch unless --scenario has a fabric. --hops and --memory do not apply."
     },
     footer = {
       "%nExample:",
-      "  hcasim nccl --nodes 2 --gpus 8 --gpu A100 -- all_reduce_perf -b 1M -e 1G -f 4"
+      "  hcasim nccl --nodes 2 --gpus 8 --gpu A100 -- all_reduce_perf -b 1M -e 1G -f 4",
+      "  hcasim nccl --scenario fabric.json --hosts 'gpu[01-08]' -- alltoall_perf -b 64M -e 64M"
     })
 @SuppressWarnings("NullAway.Init")
 public final class NcclCommand extends Subcommand {
@@ -71,7 +73,8 @@ public final class NcclCommand extends Subcommand {
   @Override
   public Integer call() {
     TestLine line = new TestLine(words);
-    NcclTest test = new NcclTest(setup.read(this::notice), nodes.read(), line, exact);
+    TestCluster cluster = TestCluster.read(setup.scenario, nodes.hosts, this::notice);
+    NcclTest test = new NcclTest(cluster, setup.stated(), nodes.read(), line, exact);
     test.notices().forEach(this::notice);
     if (scenarioFile != null) {
       OutputFiles.write(
@@ -89,6 +92,7 @@ public final class NcclCommand extends Subcommand {
     }
     out().print(json ? JsonText.compact(output.json(rows)) + "\n" : output.foot(rows));
     out().flush();
+    test.notices(rows).forEach(this::notice);
     return ExitStatus.DONE;
   }
 }

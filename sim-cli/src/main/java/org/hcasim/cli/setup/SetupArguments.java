@@ -18,7 +18,7 @@ final class SetupArguments {
       names = "--scenario",
       paramLabel = "FILE",
       description =
-          "Take the hosts and their link from a scenario, such as one that import wrote. The other options override it.")
+          "Take the hosts and their link from a scenario, such as one that import wrote; for nccl-tests, its whole fabric. The other options override it.")
   @Nullable Path scenario;
 
   @Option(
@@ -88,7 +88,8 @@ final class SetupArguments {
     return scenario == null ? stated() : new ScenarioSetup(scenario, notices).under(stated());
   }
 
-  private Setup stated() {
+  /** The options alone, without the scenario. */
+  Setup stated() {
     return new Setup(
         adapter,
         link == null ? null : Setup.Link.parse(link),

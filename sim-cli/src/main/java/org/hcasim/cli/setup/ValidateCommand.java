@@ -4,14 +4,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.cli.common.Subcommand;
+import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.JsonText;
 import org.hcasim.lab.calibration.validation.Validator;
+import org.hcasim.lab.nccl.Nodes;
+import org.hcasim.lab.nccl.TestCluster;
 import org.hcasim.lab.output.ExitStatus;
 import org.hcasim.lab.output.OutputFiles;
 import org.hcasim.lab.output.OutputFolder;
 import org.hcasim.lab.output.OutputFolder.Entry;
 import org.hcasim.lab.paste.InputText;
-import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.report.page.Report;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,14 +46,24 @@ public final class ValidateCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Setup stated = setup.read(this::notice);
     OutputFolder output = new OutputFolder(folder, List.of());
     List<InputText> measured = files.stream().map(InputText::read).toList();
-    Report report = Validator.validate(measured, stated, nodes.read(), this::notice);
+    Report report = validate(measured);
     out().print(json ? JsonText.pretty(report.json()) : report.text());
     out().flush();
     output.writePage(report.html(), this::notice);
     (json ? err() : out()).println("The plot is in " + output.pathOf(Entry.PAGE));
     return ExitStatus.DONE;
+  }
+
+  private Report validate(List<InputText> measured) {
+    if (Validator.areTables(measured)) {
+      TestCluster cluster = TestCluster.read(setup.scenario, nodes.hosts, this::notice);
+      return Validator.ofTables(measured, cluster, setup.stated(), nodes.read(), this::notice);
+    } else if (nodes.hosts != null || !nodes.read().equals(Nodes.UNSTATED)) {
+      throw new BadInputException(
+          "--nodes, --hosts, --gpus, --nics, --gpu and --env describe a run of nccl-tests, and no file holds its table");
+    }
+    return Validator.ofPerftest(measured, setup.read(this::notice), this::notice);
   }
 }

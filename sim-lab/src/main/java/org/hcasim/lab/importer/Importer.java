@@ -140,6 +140,10 @@ public final class Importer {
     requireLayer(profile, keys.chosen().port() == null ? null : keys.chosen().port().layer());
     ObjectNode group = draft.hosts.putObject("node").put("count", 2);
     group.setAll(keys.group(profile));
+    int adapters = keys.machine().adaptersLike(keys.chosen());
+    if (adapters > 1) {
+      group.put("adapters_per_host", adapters);
+    }
     draft.fabric.setAll(keys.fabric(profile));
     assumeOfFabric("layer", "rate", "mtu");
     ObjectNode workload =
@@ -149,7 +153,11 @@ public final class Importer {
       workload.put("memory", "gpu");
     }
     remarks.assume(
-        "Two such hosts, with this one adapter each, share a switch. The workload is an example.");
+        adapters == 1
+            ? "Two such hosts, with this one adapter each, share a switch. The workload is an example."
+            : "Two such hosts share a switch. Each has "
+                + adapters
+                + " such adapters, going by their paths to the GPUs. The workload is an example, and uses one.");
   }
 
   /** What the host's own tools showed holds for every host of the subnet with that adapter. */

@@ -11,112 +11,204 @@ import java.util.Map;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Input;
 import org.hcasim.core.param.Names;
+import org.hcasim.core.param.Params;
+import org.hcasim.core.param.Unit;
 import org.hcasim.hca.host.route.GpuPath;
+import org.hcasim.lab.cluster.HostSelector;
 import org.hcasim.lab.perftest.Buffers;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 
-/** The scenario of a test: hosts named {@code node}, on one switch unless a key says otherwise. */
-final class JobScenario {
+/** The scenario of a test: its cluster's keys, over the defaults and under the options. */
+record JobScenario(
+    TestCluster cluster, Setup setup, Nodes nodes, TestLine line, NcclEnvironment environment) {
   static final String WORKLOAD = "nccl";
   static final String WORKLOAD_PATH = "workloads." + WORKLOAD;
-  static final String GROUP = "node";
   private static final List<String> WORKLOAD_KEYS = List.of("collective", "qps", "qp");
   private static final List<String> TOP_KEYS = List.of("fabric", "hosts", "seed", "faults");
 
-  private JobScenario() {}
-
-  static ScenarioSource of(Setup setup, Nodes nodes, TestLine line, NcclEnvironment environment) {
-    if (nodes.count() == null) {
-      throw new BadInputException("--nodes is needed: how many hosts take part");
-    }
-    int gpus = requireNonNullElse(nodes.gpus(), line.gpusOfProcess());
-    if (gpus % line.gpusOfProcess() != 0) {
-      throw new BadInputException(
-          "--gpus must be a multiple of -g times -t, the GPUs of one process");
-    }
-    Buffers.End buffers = setup.buffers().client();
-    if (buffers.memory() != null || !buffers.equals(setup.buffers().server())) {
-      throw new BadInputException(
-          "all nodes are alike, with one --gpu-path and no --memory; NCCL_NET_GDR_LEVEL=LOC puts the buffers in host memory");
-    }
-    GpuPath path = path(setup);
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("name", TestLine.program(line.op));
-    ObjectNode host = json.putObject("hosts").putObject(GROUP).put("count", nodes.count());
-    String usual =
-        switch (nodes.generation()) {
-          case VOLTA -> "connectx-5";
-          case AMPERE -> "connectx-6";
-          case HOPPER -> "connectx-7";
-        };
-    host.put("adapter", requireNonNullElse(setup.statedAdapter(), usual));
-    host.put("adapters_per_host", requireNonNullElse(nodes.nics(), gpus));
-    host.putObject("gpus")
-        .put("count", gpus)
-        .put("path", Names.of(path))
-        .put("nvlink_rate", nodes.nvlinkRate());
-    setup.describeCalibrationAndSlot(host);
-    describeFabric(json.putObject("fabric"), setup);
-    ObjectNode workload =
-        json.putObject("workloads")
-            .putObject(WORKLOAD)
-            .put("pattern", "collective")
-            .put("from", GROUP);
-    workload.putObject("qp").put("timeout", 20).put("max_rd_atomic", 1);
-    workload
-        .putObject("collective")
-        .put("op", Names.of(line.op))
-        .put("gpu", Names.of(nodes.generation()))
-        .put("gpu_direct", environment.allowsGpuDirect(path));
-    ScenarioSource source = new ScenarioSource(Input.of(json, "setup"), Path.of(""), WORKLOAD);
+  ScenarioSource source() {
+    checkOptions();
+    ObjectNode job = object().put("name", TestLine.program(line.op));
+    ObjectNode link = object();
+    setup.describeLink(link.putObject("fabric"));
+    describeWorkload(job.putObject("workloads").putObject(WORKLOAD));
+    Input given =
+        setup.calibration() == null
+            ? cluster.group()
+            : cluster.group().without(List.of("calibration"));
+    Input keys =
+        input(job)
+            .overlaidWith(cluster.keys())
+            .with(
+                List.of("hosts", cluster.hosts().group()),
+                input(defaultHost()).overlaidWith(given).overlaidWith(input(statedHost())));
+    ScenarioSource source =
+        new ScenarioSource(
+            keys.with(
+                List.of("fabric"),
+                TestCluster.objectAt(keys, "fabric").overlaidWith(input(link).get("fabric"))),
+            Path.of(""),
+            WORKLOAD);
     for (Map.Entry<String, Input> key : environment.keys.entrySet()) {
       source = source.with(WORKLOAD_PATH + "." + key.getKey(), key.getValue());
     }
-    return source.withAll(setup.assignments().stream().map(JobScenario::placed).toList());
+    return source.withAll(assignments());
   }
 
   static WorkloadSpec workloadOf(Scenario scenario) {
     return requireNonNull(scenario.spec().workloads().get(WORKLOAD));
   }
 
-  static GpuPath path(Setup setup) {
-    return requireNonNullElse(setup.buffers().client().gpuPath(), GpuPath.PIX);
+  GpuPath path() {
+    GpuPath stated = setup.buffers().client().gpuPath();
+    Input given = TestCluster.objectAt(cluster.group(), "gpus").get("path");
+    return stated != null
+        ? stated
+        : given == null ? GpuPath.PIX : Params.bind(GpuPath.class, given);
   }
 
   /** Whether nothing is stated through which one rail or node could slow another. */
-  static boolean isUniform(Setup setup, NcclEnvironment environment) {
-    GpuPath path = path(setup);
-    boolean avoidsCpu =
-        (path == GpuPath.PIX || path == GpuPath.PXB) && environment.allowsGpuDirect(path);
-    return avoidsCpu
+  boolean isUniform() {
+    String harmless =
+        "(workloads\\.nccl\\.(qps|collective\\.(?!gpu_direct)[\\w.]+)|hosts\\.[^.]+\\.gpus\\.nvlink_rate)=.*";
+    return !path().crossesCpu()
+        && environment.allowsGpuDirect(path())
+        && cluster.isUniform()
         && setup.calibration() == null
-        && setup.assignments().stream()
-            .allMatch(
-                each ->
-                    each.matches("(qps|collective\\.(?!gpu_direct)[\\w.]+|gpus\\.nvlink_rate)=.*"));
+        && assignments().stream().allMatch(each -> each.matches(harmless));
   }
 
-  private static void describeFabric(ObjectNode fabric, Setup setup) {
-    setup.describeLink(fabric);
-    if (requireNonNullElse(setup.hops(), 1) != 1) {
+  private void checkOptions() {
+    Buffers.End buffers = setup.buffers().client();
+    if (buffers.memory() != null || !buffers.equals(setup.buffers().server())) {
       throw new BadInputException(
-          "--hops: the nodes hang on one switch; for another fabric give keys, as in --set fabric.topology=rail");
+          "all nodes are alike, with one --gpu-path and no --memory; NCCL_NET_GDR_LEVEL=LOC puts the buffers in host memory");
+    } else if (requireNonNullElse(setup.hops(), 1) != 1) {
+      throw new BadInputException(
+          "--hops: for a fabric of several switches give --scenario, or keys, as in --set fabric.topology=rail");
+    } else if (gpus() % line.gpusOfProcess() != 0) {
+      throw new BadInputException(
+          "--gpus must be a multiple of -g times -t, the GPUs of one process; it is " + gpus());
+    } else if (cluster.isCabled() && adapters() != given(cluster.group(), "adapters_per_host", 1)) {
+      throw new BadInputException(
+          "--nics: fabric.links says which adapters the scenario's hosts have; leave it out");
     }
-    fabric.put("topology", "star");
   }
 
-  private static String placed(String assignment) {
-    String first = assignment.split("[.=]", 2)[0].strip();
-    if (first.equals("workloads")) {
+  private ObjectNode defaultHost() {
+    String usual =
+        switch (nodes.generation()) {
+          case VOLTA -> "connectx-5";
+          case AMPERE -> "connectx-6";
+          case HOPPER -> "connectx-7";
+        };
+    ObjectNode host = object().put("adapter", requireNonNullElse(setup.statedAdapter(), usual));
+    host.putObject("gpus").put("nvlink_rate", nodes.nvlinkRate());
+    return host;
+  }
+
+  private ObjectNode statedHost() {
+    ObjectNode host = object().put("count", groupSize()).put("adapters_per_host", adapters());
+    if (setup.adapter() != null) {
+      host.put("adapter", setup.adapter());
+    }
+    ObjectNode gpus = host.putObject("gpus").put("count", gpus()).put("path", Names.of(path()));
+    if (nodes.gpu() != null) {
+      gpus.put("nvlink_rate", nodes.nvlinkRate());
+    }
+    setup.describeCalibrationAndSlot(host);
+    return host;
+  }
+
+  private void describeWorkload(ObjectNode workload) {
+    workload.put("pattern", "collective").put("from", hosts().toString());
+    workload.putObject("qp").put("timeout", 20).put("max_rd_atomic", 1);
+    workload
+        .putObject("collective")
+        .put("op", Names.of(line.op))
+        .put("gpu", Names.of(nodes.generation()))
+        .put("gpu_direct", environment.allowsGpuDirect(path()));
+  }
+
+  /** A group grows to {@code --nodes}. It does not shrink, so that its hosts keep their cables. */
+  private int groupSize() {
+    if (nodes.count() == null && !cluster.isStated()) {
+      throw new BadInputException("--nodes is needed: how many hosts take part");
+    }
+    int given = given(cluster.group(), "count", 1);
+    int asked = requireNonNullElse(nodes.count(), given);
+    if (asked > given && cluster.isCabled()) {
       throw new BadInputException(
-          "--set: give the workload's keys without its name; they start with "
+          "--nodes is %s, but the scenario has cables for %s hosts of the group %s"
+              .formatted(asked, given, cluster.hosts().group()));
+    }
+    return Math.max(given, asked);
+  }
+
+  private HostSelector hosts() {
+    HostSelector hosts = cluster.hosts();
+    int chosen = hosts.indices(Map.of(hosts.group(), groupSize())).size();
+    int asked = requireNonNullElse(nodes.count(), chosen);
+    if (asked != chosen && !hosts.spans().isEmpty()) {
+      throw new BadInputException(
+          "the test has %s nodes, but --hosts names %s".formatted(asked, chosen));
+    }
+    return asked == chosen
+        ? hosts
+        : new HostSelector(hosts.group(), List.of(new HostSelector.Span(0, asked - 1)));
+  }
+
+  /** As in a scenario, there is one for each adapter unless something says otherwise. */
+  private int gpus() {
+    int usual = Math.max(line.gpusOfProcess(), given(cluster.group(), "adapters_per_host", 1));
+    return requireNonNullElse(
+        nodes.gpus(), given(TestCluster.objectAt(cluster.group(), "gpus"), "count", usual));
+  }
+
+  /** A scenario that shows a host's cables or GPUs has also shown its adapters. */
+  private int adapters() {
+    int usual = cluster.isCabled() || cluster.group().get("gpus") != null ? 1 : gpus();
+    return requireNonNullElse(nodes.nics(), given(cluster.group(), "adapters_per_host", usual));
+  }
+
+  private static int given(Input keys, String key, int otherwise) {
+    Input value = keys.get(key);
+    return value == null ? otherwise : value.amount(Unit.NONE).intValue();
+  }
+
+  private List<String> assignments() {
+    return setup.assignments().stream().map(this::placed).toList();
+  }
+
+  private String placed(String assignment) {
+    String key = assignment.strip().replaceFirst("^workloads\\.nccl\\.", "");
+    String first = key.split("[.=]", 2)[0].strip();
+    if (WORKLOAD_KEYS.contains(first)) {
+      return WORKLOAD_PATH + "." + key;
+    } else if (assignment.strip().matches("(?s)workloads[.=].*")) {
+      throw new BadInputException(
+          "--set: the keys of "
+              + WORKLOAD_PATH
+              + " that can be set start with "
               + String.join(", ", WORKLOAD_KEYS));
     }
-    return (WORKLOAD_KEYS.contains(first)
-            ? WORKLOAD_PATH + "."
-            : TOP_KEYS.contains(first) ? "" : "hosts." + GROUP + ".")
-        + assignment;
+    return TOP_KEYS.contains(first) ? key : "hosts." + cluster.hosts().group() + "." + key;
+  }
+
+  /** Whether {@code --set} takes this path. */
+  static boolean canSet(String path) {
+    return !path.startsWith("workloads.")
+        || WORKLOAD_KEYS.contains(path.substring(WORKLOAD_PATH.length() + 1).split("\\.", 2)[0]);
+  }
+
+  private static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  private static Input input(ObjectNode json) {
+    return Input.of(json, "setup");
   }
 }

@@ -40,10 +40,12 @@ public record MeasuredTable(
   public record Point(long bytes, double timeUs) {}
 
   /** The same test in hcasim, where what the user states overrides what the run says. */
-  NcclTest test(Setup statedSetup, Nodes statedNodes) {
+  NcclTest test(TestCluster cluster, Setup statedSetup, Nodes statedNodes) {
+    Nodes ranks = new Nodes(nodes.count(), nodes.gpus(), null, nodes.gpu(), nodes.variables());
     return new NcclTest(
-        statedSetup.over(setup),
-        statedNodes.over(nodes),
+        cluster,
+        cluster.isStated() ? statedSetup : statedSetup.over(setup),
+        statedNodes.over(cluster.isStated() ? ranks : nodes),
         new TestLine(List.of(TestLine.program(op), "-d", "int8")),
         false);
   }

@@ -1,13 +1,17 @@
 package org.hcasim.lab.nccl;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
+import org.hcasim.core.Finding;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Unit;
@@ -15,14 +19,20 @@ import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Site;
 import org.hcasim.lab.perftest.Setup;
+import org.hcasim.lab.result.HostLabels;
+import org.hcasim.lab.run.CeilingReview;
+import org.hcasim.lab.run.HostReview;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.run.ScenarioReview;
+import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
+import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.workload.collective.CollectiveFindings;
 import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.collective.nccl.Communicator;
 import org.hcasim.lab.workload.kind.CollectiveKind;
+import org.hcasim.lab.workload.spec.MemoryKind;
 import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 
@@ -34,19 +44,23 @@ public final class NcclTest {
   final Scenario scenario;
   final Communicator job;
   final Layer layer;
+  final HostLabels labels;
+  private final HostGroup group;
   private final Stopwatch stopwatch;
   private final List<String> notices = new ArrayList<>();
 
   /** With {@code exact}, every packet of every iteration is simulated. */
-  public NcclTest(Setup setup, Nodes nodes, TestLine line, boolean exact) {
+  public NcclTest(TestCluster cluster, Setup setup, Nodes nodes, TestLine line, boolean exact) {
     this.line = line;
     this.nodes = nodes;
     this.environment =
         new NcclEnvironment(
             Stream.concat(line.variables.stream(), nodes.variables().stream()).toList(), line.op);
-    ScenarioSource source = JobScenario.of(setup, nodes, line, environment);
+    JobScenario keys = new JobScenario(cluster, setup, nodes, line, environment);
+    ScenarioSource source = keys.source();
     Scenario stated = source.check();
-    List<Host> hosts = Runner.cluster(stated, null).hosts();
+    List<Host> hosts =
+        Runner.cluster(stated, null).hosts(requireNonNull(JobScenario.workloadOf(stated).from()));
     Communicator usual = communicator(stated, hosts);
     int channels =
         Math.min(environment.mostChannels, Math.max(environment.leastChannels, usual.channels()));
@@ -64,8 +78,9 @@ public final class NcclTest {
     this.scenario = source.check();
     this.job = communicator(scenario, hosts);
     this.layer = Site.allOf(hosts.get(0)).get(0).port().layer();
-    this.stopwatch =
-        new Stopwatch(scenario, line, exact, JobScenario.isUniform(setup, environment));
+    this.stopwatch = new Stopwatch(scenario, line, exact, keys.isUniform());
+    this.group = requireNonNull(scenario.hosts().get(cluster.hosts().group()));
+    this.labels = new HostLabels(scenario.toJson());
     if (job.spec().op() != line.op) {
       throw new BadInputException(
           "--set: collective.op cannot be changed, since the test's name gives the operation");
@@ -81,9 +96,11 @@ public final class NcclTest {
             layer)
         .list(0)
         .forEach(finding -> notices.add(finding.text()));
-    if (!environment.allowsGpuDirect(JobScenario.path(setup))) {
+    if (!environment.allowsGpuDirect(keys.path())) {
       notices.add(
           "the GPUs are further from their adapters than NCCL_NET_GDR_LEVEL allows (by default PXB), so the buffers lie in host memory");
+    } else if (keys.path().crossesCpu() && job.spec().gpuDirect()) {
+      HostReview.of(group, MemoryKind.GPU).forEach(finding -> notices.add(finding.text()));
     }
     if (job.spec().warmupIterations() > 0) {
       notices.add("collective.warmup_iterations has no effect; -w sets the warm-up");
@@ -92,6 +109,14 @@ public final class NcclTest {
 
   public List<String> notices() {
     return notices;
+  }
+
+  /** Warnings about these rows, to print after the table. */
+  public List<String> notices(List<Timing> rows) {
+    List<Verdict> verdicts = rows.stream().map(Timing::verdict).filter(Objects::nonNull).toList();
+    return CeilingReview.of(group, scenario.fabric(), verdicts).stream()
+        .map(Finding::text)
+        .toList();
   }
 
   /** Runs the size that nccl-tests would if asked for this one. */
@@ -129,8 +154,7 @@ public final class NcclTest {
   }
 
   String adapter() {
-    JsonNode adapter =
-        scenario.source().input().toJson().path("hosts").path(JobScenario.GROUP).path("adapter");
+    JsonNode adapter = group.spec().adapter().toJson();
     return adapter.isObject() ? adapter.path("profile").asText() : adapter.asText();
   }
 

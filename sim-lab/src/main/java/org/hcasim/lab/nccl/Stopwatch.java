@@ -1,5 +1,7 @@
 package org.hcasim.lab.nccl;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import java.math.RoundingMode;
@@ -13,20 +15,19 @@ import org.hcasim.core.Finding;
 import org.hcasim.hca.verbs.RefusedException;
 import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.perftest.loop.RunFailedException;
+import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.Scenario;
-import org.hcasim.lab.workload.collective.CollectiveExchange;
+import org.hcasim.lab.verdict.Verdict;
+import org.hcasim.lab.workload.CollectiveRun;
 import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.collective.nccl.Communicator;
 import org.hcasim.lab.workload.collective.nccl.Wiring;
-import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.kind.Participants;
-import org.hcasim.lab.workload.meter.Meter;
-import org.hcasim.lab.workload.meter.WorkloadEnd;
-import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.CollectiveSpec.Operation;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.jspecify.annotations.Nullable;
 
 /** Times operations on a scenario's hosts. Unless it is exact, it leaves out what only repeats. */
 final class Stopwatch {
@@ -38,7 +39,7 @@ final class Stopwatch {
 
   private static final int MOST_SHORT_CHUNKS = 64;
 
-  private record Measured(double timeNs, int iterations) {}
+  private record Measured(double timeNs, int iterations, @Nullable Verdict verdict) {}
 
   private final Scenario scenario;
   private final TestLine line;
@@ -71,11 +72,13 @@ final class Stopwatch {
       if (whole.iterations < line.iterations()) {
         shortcuts.add(Timing.Shortcut.ITERATIONS);
       }
-      return new Timing(bytes, whole.timeNs / 1e3, chunking, shortcuts);
+      return new Timing(bytes, whole.timeNs / 1e3, chunking, shortcuts, whole.verdict);
     }
     shortcuts.add(Timing.Shortcut.ITERATIONS);
     shortcuts.add(Timing.Shortcut.CHUNKS);
-    return new Timing(bytes, extrapolateNs(chunking) / 1e3, chunking, shortcuts);
+    Chunking.Phase first = chunking.phases().get(0);
+    Measured longer = measure(only(chunking, first, 2 * shortChunks(chunking, first)));
+    return new Timing(bytes, extrapolateNs(chunking) / 1e3, chunking, shortcuts, longer.verdict);
   }
 
   /** The time is a straight line in the number of chunks, once the pipeline is full. */
@@ -144,34 +147,28 @@ final class Stopwatch {
     Cluster cluster = Runner.cluster(scenario, null);
     CollectiveKind kind =
         new CollectiveKind(
-            cluster.hosts().subList(0, scope.nodes()),
+            cluster.hosts(requireNonNull(spec().from())).subList(0, scope.nodes()),
             chunking,
             new Wiring(chunking, scope),
             0,
             warmups,
             iterations,
             spec().qps());
-    Meter meter = new Meter(JobScenario.WORKLOAD, cluster, null, 0, 0);
-    Mesh mesh =
-        new Mesh(
-            new Plan(JobScenario.WORKLOAD, spec(), cluster, kind),
-            cluster,
-            meter,
-            new WorkloadEnd(cluster.engine(), 0, cluster.engine()::stop));
-    CollectiveExchange exchange = new CollectiveExchange(mesh, kind);
+    CollectiveRun run;
     try {
-      mesh.start();
+      run = new CollectiveRun(JobScenario.WORKLOAD, spec(), cluster, kind);
     } catch (RefusedException refused) {
       throw new BadInputException("the driver refuses a queue: " + refused.getMessage(), refused);
     }
-    cluster.engine().run();
-    List<Double> timesNs = exchange.nodeTimesNs(line.blocks() ? 1 : line.iterations());
+    List<Double> timesNs = run.nodeTimesNs(line.blocks() ? 1 : line.iterations());
     if (timesNs.isEmpty()) {
+      String reason =
+          run.failures().stream().findFirst().map(Finding::text).orElse("The operation stalled.");
       throw new RunFailedException(
-          meter.failures().stream().findFirst().map(Finding::text).orElse("The operation stalled.")
+          new HostLabels(scenario.toJson()).addedTo(reason)
               + " To see why, run the scenario that --emit-scenario writes.");
     }
-    return new Measured(line.reported(timesNs), iterations);
+    return new Measured(line.reported(timesNs), iterations, run.verdict().orElse(null));
   }
 
   private Wiring.Scope scope(Chunking chunking) {

@@ -53,17 +53,22 @@ public final class TableValidation implements Report {
 
   /** Simulates every row. What is stated overrides what a run says. */
   public TableValidation(
-      List<MeasuredTable> tables, Setup setup, Nodes nodes, Consumer<String> notice) {
+      List<MeasuredTable> tables,
+      TestCluster cluster,
+      Setup setup,
+      Nodes nodes,
+      Consumer<String> notice) {
     for (MeasuredTable table : tables) {
-      NcclTest test = table.test(setup, nodes);
+      NcclTest test = table.test(cluster, setup, nodes);
       test.notices().forEach(each -> notice.accept(Names.printable(table.id()) + ": " + each));
       Setup stated = setup.over(table.setup());
-      if (stated.link() == null || nodes.over(table.nodes()).nics() == null) {
+      if (!cluster.isStated()
+          && (stated.link() == null || nodes.over(table.nodes()).nics() == null)) {
         notice.accept(
             Names.printable(table.id())
                 + " does not say what its network is, and is taken to be "
                 + test.describe()
-                + "; see --nics, --adapter and --link");
+                + "; see --scenario, or --nics, --adapter and --link");
       }
       runs.add(
           new Run(

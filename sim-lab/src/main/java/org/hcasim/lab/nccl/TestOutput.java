@@ -13,6 +13,7 @@ import org.hcasim.lab.workload.collective.nccl.Communicator;
 /** What a test prints: nccl-tests' table, or a line of JSON. */
 public record TestOutput(NcclTest test) {
   private static final String COLUMNS = "  %7s  %6s  %6s  %6s";
+  private static final int COMMENT_COLUMNS = 112;
 
   public String head() {
     TestLine line = test.line;
@@ -73,6 +74,27 @@ public record TestOutput(NcclTest test) {
             .append(".\n");
       }
     }
+    return text + limits(rows);
+  }
+
+  /** Neighbouring sizes with one limit share a comment, which explains the last of them. */
+  private String limits(List<Timing> rows) {
+    List<Limit> limits = rows.stream().map(row -> Limit.of(row, test.labels)).toList();
+    StringBuilder text = new StringBuilder("#\n");
+    int first = 0;
+    for (int last = 0; last < rows.size(); last++) {
+      Limit limit = limits.get(last);
+      if (last + 1 == rows.size() || !limits.get(last + 1).isLike(limit)) {
+        String sizes = range(rows.get(first), rows.get(last));
+        String which = first == last ? "" : "At " + rows.get(last).bytes() + " B: ";
+        text.append("# Bottleneck at ").append(sizes).append(" B: ");
+        text.append(limit.resource()).append('\n');
+        Format.wrap("", which + limit.explanation(), COMMENT_COLUMNS)
+            .lines()
+            .forEach(line -> text.append("#   ").append(line).append('\n'));
+        first = last + 1;
+      }
+    }
     return text.toString();
   }
 
@@ -99,7 +121,7 @@ public record TestOutput(NcclTest test) {
     for (Timing row : rows) {
       double timeUs = Rounding.ratio(row.timeUs(), 1);
       double busbw = Rounding.ratio(row.busbwGbs(), 1);
-      ArrayNode shortcuts =
+      ObjectNode point =
           points
               .addObject()
               .put("bytes", row.bytes())
@@ -109,9 +131,15 @@ public record TestOutput(NcclTest test) {
               .put("in_place_busbw_gbs", busbw)
               .put("algorithm", row.algorithm())
               .put("protocol", Names.of(row.chunking().protocol()))
-              .put("channels", row.chunking().channels())
-              .putArray("extrapolated");
+              .put("channels", row.chunking().channels());
+      ArrayNode shortcuts = point.putArray("extrapolated");
       row.shortcuts().forEach(each -> shortcuts.add(Names.of(each)));
+      Limit limit = Limit.of(row, test.labels);
+      point
+          .putObject("bottleneck")
+          .put("resource", limit.resource())
+          .put("where", limit.where())
+          .put("explanation", limit.explanation());
     }
     return json;
   }
@@ -123,13 +151,16 @@ public record TestOutput(NcclTest test) {
     for (int i = 0; i <= rows.size(); i++) {
       if (i == rows.size() || !rows.get(i).shortcuts().contains(shortcut)) {
         if (i > first) {
-          ranges.add(
-              rows.get(first).bytes() + (i - 1 > first ? " to " + rows.get(i - 1).bytes() : ""));
+          ranges.add(range(rows.get(first), rows.get(i - 1)));
         }
         first = i + 1;
       }
     }
     return String.join(", ", ranges);
+  }
+
+  private static String range(Timing first, Timing last) {
+    return first.bytes() + (last.bytes() == first.bytes() ? "" : " to " + last.bytes());
   }
 
   private static String titles(String... words) {

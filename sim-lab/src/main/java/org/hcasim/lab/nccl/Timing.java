@@ -2,15 +2,23 @@ package org.hcasim.lab.nccl;
 
 import java.util.Set;
 import org.hcasim.core.param.Names;
+import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.workload.collective.nccl.Chunking;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The time of one size.
  *
  * @param chunking how NCCL runs it
  * @param shortcuts empty if every packet of every iteration was simulated
+ * @param verdict of the longest operation that was simulated for it; null if that used no QP
  */
-public record Timing(long bytes, double timeUs, Chunking chunking, Set<Shortcut> shortcuts) {
+public record Timing(
+    long bytes,
+    double timeUs,
+    Chunking chunking,
+    Set<Shortcut> shortcuts,
+    @Nullable Verdict verdict) {
   /** A part of a run that was not simulated. */
   public enum Shortcut {
     ITERATIONS("the later iterations repeat the first ones"),

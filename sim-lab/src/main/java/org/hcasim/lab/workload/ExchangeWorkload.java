@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A built-in workload whose messages depend on each other. */
 final class ExchangeWorkload extends BuiltInWorkload {
+  final Exchange exchange;
   private final Mesh mesh;
-  private final Exchange exchange;
   private final EndAfterFailure afterFailure;
 
   ExchangeWorkload(

@@ -67,6 +67,26 @@ class HostImportTest {
             "switch with GPU0.");
   }
 
+  /** Each GPU's switch has a card of two ports, and a fifth port serves the storage. */
+  @Test
+  void theAdaptersBesideTheGpusAreCounted() {
+    String topo =
+        """
+        \tGPU0\tGPU1\tmlx5_0\tmlx5_1\tmlx5_2\tmlx5_3\tmlx5_4\tCPU Affinity
+        GPU0\t X \tNV4\tPIX\tPIX\tSYS\tSYS\tNODE\t0-7
+        GPU1\tNV4\t X \tSYS\tSYS\tPIX\tPIX\tSYS\t8-15
+        """;
+    String secondCardDown =
+        ibstat("mlx5_0", 4123, port(1, "Active", "200"))
+            + ibstat("mlx5_2", 4123, port(1, "Down", "10"))
+            + ibstat("mlx5_3", 4123, port(1, "Down", "10"));
+    String adapters = "/hosts/node/adapters_per_host";
+
+    assertThat(at(adapters, topo, "connectx-6", "mlx5_0")).isEqualTo("2");
+    assertThat(at(adapters, topo, "connectx-6", "mlx5_4")).isEmpty();
+    assertThat(at(adapters, topo + secondCardDown, "connectx-6", "mlx5_0")).isEmpty();
+  }
+
   @Test
   void pastingChangesNothing() {
     AtomicInteger number = new AtomicInteger();

@@ -167,7 +167,8 @@ public final class NcclFit {
         rows,
         row ->
             tests
-                .computeIfAbsent(row.run, run -> run.test(setup, Nodes.UNSTATED))
+                .computeIfAbsent(
+                    row.run, run -> run.test(TestCluster.ONE_SWITCH, setup, Nodes.UNSTATED))
                 .run(row.point.bytes())
                 .timeUs());
   }

@@ -51,7 +51,9 @@ class NcclInputPropertyTest {
             assertThat(tables).isNotEmpty();
             for (MeasuredTable table : tables) {
               assertThat(table.points()).allMatch(point -> point.timeUs() > 0);
-              assertThat(table.test(Setup.UNSTATED, Nodes.UNSTATED).describe()).isNotBlank();
+              assertThat(
+                      table.test(TestCluster.ONE_SWITCH, Setup.UNSTATED, Nodes.UNSTATED).describe())
+                  .isNotBlank();
             }
           });
     }
@@ -66,7 +68,12 @@ class NcclInputPropertyTest {
           TestLine line = new TestLine(List.of(text));
           assertThat(line.sizes()).isNotEmpty().isSorted();
           assertThat(
-                  new NcclTest(Setup.UNSTATED, new Nodes(2, 8, null, null, List.of()), line, false)
+                  new NcclTest(
+                          TestCluster.ONE_SWITCH,
+                          Setup.UNSTATED,
+                          new Nodes(2, 8, null, null, List.of()),
+                          line,
+                          false)
                       .describe())
               .isNotBlank();
         });

@@ -1,9 +1,12 @@
 package org.hcasim.lab.nccl;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.BadInputException;
 import org.hcasim.lab.perftest.Setup;
@@ -39,6 +42,61 @@ class NcclTestTest {
     assertThat(quick.shortcuts()).contains(shortcut);
     assertThat(full.shortcuts()).isEmpty();
     assertThat(quick.timeUs()).isCloseTo(full.timeUs(), withinPercentage(1));
+  }
+
+  /** A Gen3 x8 slot carries 63 Gb/s, and the ports 200. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          seed=1                      | 1K  | window | each step of the collective waits
+          gpus.nvlink_rate=2400Gbps   | 64M | link   | raise fabric.rate
+          pcie={"gen": 3, "lanes": 8} | 64M | bus    | raise hosts.node.pcie.lanes to 16
+          gpus.nvlink_rate=100Gbps    | 64M | window | raise hosts.node.gpus.nvlink_rate
+          """)
+  void aSizeHasAVerdict(String key, String size, String resource, String words) {
+    NcclTest test =
+        new NcclTest(
+            TestCluster.ONE_SWITCH,
+            Setup.UNSTATED.setting(key),
+            new Nodes(2, 2, null, "A100", List.of()),
+            new TestLine(List.of("all_reduce_perf -b " + size + " -e " + size)),
+            false);
+    JsonNode limit =
+        new TestOutput(test)
+            .json(List.of(test.run(test.line.sizes().get(0))))
+            .at("/rows/0/bottleneck");
+
+    assertThat(limit.path("resource").asText()).isEqualTo(resource);
+    assertThat(limit.path("explanation").asText())
+        .contains(words)
+        .doesNotContain("stand idle", "stands idle", "messages_per_qp", "nccl.size");
+  }
+
+  @Test
+  void theVerdictsAreCommentsThatLeaveTheTableReadable() {
+    NcclTest test = test(2, 2, "all_reduce_perf -b 8 -e 64M -f 2800", false);
+    List<Timing> rows = test.line.sizes().stream().map(test::run).toList();
+    TestOutput output = new TestOutput(test);
+    String foot = output.foot(rows);
+    String table = output.head() + rows.stream().map(output::row).collect(joining()) + foot;
+    List<String> notices = new ArrayList<>();
+
+    assertThat(foot.lines())
+        .allMatch(line -> line.startsWith("#"))
+        .contains("# Bottleneck at 8 to 22400 B: window", "# Bottleneck at 62720000 B: link");
+    assertThat(TableReader.read(table, "out", test.nodes, notices::add))
+        .singleElement()
+        .satisfies(read -> assertThat(read.points()).hasSize(3));
+    assertThat(notices).isEmpty();
+  }
+
+  @Test
+  void oneNodeHasNoLimitInTheNetwork() {
+    NcclTest test = test(1, 4, "all_reduce_perf", false);
+    assertThat(new TestOutput(test).foot(List.of(test.run(1 << 20))))
+        .contains("No data leaves the node");
   }
 
   @Test
@@ -101,13 +159,20 @@ class NcclTestTest {
     Nodes nodes = new Nodes(2, 1, null, null, List.of());
     assertThatThrownBy(
             () ->
-                new NcclTest(setup, nodes, new TestLine(List.of("all_reduce_perf")), false).run(8))
+                new NcclTest(
+                        TestCluster.ONE_SWITCH,
+                        setup,
+                        nodes,
+                        new TestLine(List.of("all_reduce_perf")),
+                        false)
+                    .run(8))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(reason);
   }
 
   static NcclTest test(int nodes, int gpus, String line, boolean exact) {
     return new NcclTest(
+        TestCluster.ONE_SWITCH,
         Setup.UNSTATED,
         new Nodes(nodes, gpus, null, "A100", List.of()),
         new TestLine(List.of(line)),

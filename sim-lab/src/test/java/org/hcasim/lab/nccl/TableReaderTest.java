@@ -88,9 +88,15 @@ class TableReaderTest {
   void saysWhetherTheBandwidthIsNormal() {
     List<MeasuredTable> tables = read(PASTED, Nodes.UNSTATED);
     Setup slower = new Setup(null, Setup.Link.parse("roce:85"), null, null, null, List.of());
-    assertThat(new TableValidation(tables, Setup.UNSTATED, Nodes.UNSTATED, notice -> {}).text())
+    assertThat(
+            new TableValidation(
+                    tables, TestCluster.ONE_SWITCH, Setup.UNSTATED, Nodes.UNSTATED, notice -> {})
+                .text())
         .contains("That is low");
-    assertThat(new TableValidation(tables, slower, Nodes.UNSTATED, notice -> {}).text())
+    assertThat(
+            new TableValidation(
+                    tables, TestCluster.ONE_SWITCH, slower, Nodes.UNSTATED, notice -> {})
+                .text())
         .contains("That is normal");
   }
 

@@ -9,7 +9,6 @@ import org.hcasim.lab.calibration.MeasuredRun;
 import org.hcasim.lab.calibration.fit.CalibrationReport;
 import org.hcasim.lab.calibration.input.Measurements;
 import org.hcasim.lab.calibration.validation.Validator;
-import org.hcasim.lab.nccl.Nodes;
 import org.hcasim.lab.paste.InputText;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.report.advise.AdviceReport;
@@ -184,7 +183,7 @@ class StudyPagesTest extends InBrowser {
 
   @Test
   void aValidationTellsTheErrorAsGivenFromThatOfItsOwnFit() throws IOException {
-    Report report = Validator.validate(List.of(MEASURED), CONNECTX_5, Nodes.UNSTATED, notice -> {});
+    Report report = Validator.ofPerftest(List.of(MEASURED), CONNECTX_5, notice -> {});
 
     open(report.html(), "uncalibrated", 4);
 

@@ -10,6 +10,7 @@ import org.hcasim.lab.nccl.MeasuredTable;
 import org.hcasim.lab.nccl.Nodes;
 import org.hcasim.lab.nccl.TableReader;
 import org.hcasim.lab.nccl.TableValidation;
+import org.hcasim.lab.nccl.TestCluster;
 import org.hcasim.lab.paste.InputText;
 import org.hcasim.lab.perftest.Setup;
 import org.hcasim.lab.report.page.Report;
@@ -21,17 +22,14 @@ import org.hcasim.lab.spread.Machines;
 public final class Validator {
   private Validator() {}
 
-  /** Without files, the published runs. What is stated overrides what a run says. */
-  public static Report validate(
-      List<InputText> files, Setup stated, Nodes nodes, Consumer<String> notices) {
+  /** Whether the files are for {@link #ofTables}, or {@link #ofPerftest}. Refuses an empty one. */
+  public static boolean areTables(List<InputText> files) {
     files.forEach(InputText::checkNotEmpty);
-    if (files.stream().anyMatch(file -> TableReader.recognises(file.text()))) {
-      return ofTables(files, stated, nodes, notices);
-    }
-    if (!nodes.equals(Nodes.UNSTATED)) {
-      throw new BadInputException(
-          "--nodes, --gpus, --nics, --gpu and --env describe a run of nccl-tests, and no file holds its table");
-    }
+    return files.stream().anyMatch(file -> TableReader.recognises(file.text()));
+  }
+
+  /** Without files, the published runs. What is stated overrides what a run says. */
+  public static Report ofPerftest(List<InputText> files, Setup stated, Consumer<String> notices) {
     if (!files.isEmpty()) {
       return ValidationReport.ofOwnRuns(Validation.of(Measurements.in(files, stated, notices)));
     }
@@ -41,8 +39,12 @@ public final class Validator {
         : ValidationReport.ofPublishedRuns(Validation.of(runs));
   }
 
-  private static Report ofTables(
-      List<InputText> files, Setup stated, Nodes nodes, Consumer<String> notices) {
+  public static Report ofTables(
+      List<InputText> files,
+      TestCluster cluster,
+      Setup stated,
+      Nodes nodes,
+      Consumer<String> notices) {
     List<MeasuredTable> tables = new ArrayList<>();
     for (InputText file : files) {
       if (!TableReader.recognises(file.text())) {
@@ -52,6 +54,6 @@ public final class Validator {
       }
       tables.addAll(TableReader.read(file.text(), file.source(), nodes, notices));
     }
-    return new TableValidation(tables, stated, nodes, notices);
+    return new TableValidation(tables, cluster, stated, nodes, notices);
   }
 }

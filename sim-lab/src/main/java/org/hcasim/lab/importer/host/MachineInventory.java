@@ -1,5 +1,6 @@
 package org.hcasim.lab.importer.host;
 
+import com.google.common.collect.Maps;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,7 @@ public record MachineInventory(
     List<PciFunction> bridges,
     List<String> gpus,
     List<NicColumn> nics) {
+  private static final int MOST_ADAPTERS = 64;
 
   public static MachineInventory of(Transcript transcript) {
     GpuMatrix matrix = transcript.gpus();
@@ -68,6 +70,35 @@ public record MachineInventory(
 
   @Nullable NicColumn nicOf(DevicePort port) {
     return nics.stream().filter(nic -> nic.device().equals(port.device())).findFirst().orElse(null);
+  }
+
+  /**
+   * How many adapters serve the GPUs as the chosen one does. The ports and virtual functions of one
+   * card each have a column, so no more are counted than the GPUs that they are nearest to.
+   */
+  public int adaptersLike(ChosenAdapter chosen) {
+    NicColumn own = chosen.nic();
+    if (own == null) {
+      return 1;
+    }
+    List<NicColumn> alike =
+        nics.stream()
+            .filter(nic -> nic.path() == own.path() && !hasOtherPort(nic, chosen.port()))
+            .toList();
+    long served =
+        alike.stream()
+            .flatMap(nic -> Maps.filterValues(nic.paths(), own.path()::equals).keySet().stream())
+            .distinct()
+            .count();
+    return (int) Math.max(1, Math.min(MOST_ADAPTERS, Math.min(alike.size(), served)));
+  }
+
+  private boolean hasOtherPort(NicColumn nic, @Nullable DevicePort chosen) {
+    List<DevicePort> own =
+        ports.stream().filter(port -> port.device().equals(nic.device())).toList();
+    return chosen != null
+        && !own.isEmpty()
+        && own.stream().noneMatch(port -> port.describe().equals(chosen.describe()));
   }
 
   /** The slowest link towards the CPU of the PCIe switches above an adapter. */

@@ -37,6 +37,7 @@ public final class WorkloadJudge {
   private final Probes probes;
   private final ScenarioKeys keys;
   private @Nullable Verdict verdict;
+  private boolean portsStandForAll;
 
   /** Make it before the run, so that it can leave the warm-up out. */
   public WorkloadJudge(Meter meter, Cluster cluster) {
@@ -101,6 +102,11 @@ public final class WorkloadJudge {
             .map(ranked::doubted)
             .orElse(ranked);
     return VerdictText.bottleneck(verdict);
+  }
+
+  /** For a run in which the ports in use stand for all of a host's, so that none is idle. */
+  public void takeAllPortsAsUsed() {
+    portsStandForAll = true;
   }
 
   ScenarioKeys keys() {
@@ -169,6 +175,12 @@ public final class WorkloadJudge {
             .filter(each -> each.host() == end.site().host())
             .distinct()
             .toList();
-    return new JudgedFlow.End(end.site(), end.view(), threads, units, sites, qps.size());
+    return new JudgedFlow.End(
+        end.site(),
+        end.view(),
+        threads,
+        units,
+        portsStandForAll ? Site.allOf(end.site().host()) : sites,
+        qps.size());
   }
 }

@@ -52,7 +52,7 @@ public final class Wiring {
 
   private final Chunking chunking;
   private final Communicator job;
-  private final Scope scope;
+  public final Scope scope;
   private final List<Hop> hops = new ArrayList<>();
   private final List<Block> blocks = new ArrayList<>();
 
