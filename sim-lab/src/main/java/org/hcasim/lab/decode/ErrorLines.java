@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -39,38 +38,8 @@ final class ErrorLines {
     return finder.lines.stream().filter(line -> line.isReport() || line.isMention()).toList();
   }
 
-  /** Whether two lines read as one report that says more than they do apart. */
-  static boolean isWrapped(PastedLine start, PastedLine rest) {
-    // The end of a number, with a colon after it, looks like the tag of a rank.
-    String tail = (rest.writer() + " " + rest.text()).strip();
-    if (!rest.prefix().matches(start.writer().isEmpty() ? "[> \\d]*+:?" : "[> ]*+")
-        || !mayMatter(start.text() + tail)) {
-      return false;
-    }
-    List<Object> apart = facts(find(start.text() + "\n" + tail));
-    return Stream.of("", " ")
-        .map(gap -> facts(find(start.text() + gap + tail)))
-        .anyMatch(joined -> !apart.containsAll(joined));
-  }
-
-  private static List<Object> facts(List<ErrorLine> lines) {
-    return lines.stream()
-        .filter(ErrorLine::isReport)
-        .<Object>flatMap(
-            line ->
-                Stream.of(
-                    line.name() == null ? null : line.name().status(),
-                    line.status(),
-                    line.vendorCode(),
-                    line.qpn(),
-                    line.printer(),
-                    line.details()))
-        .filter(Objects::nonNull)
-        .toList();
-  }
-
   /** A quick test, since most lines of a log are about something else. */
-  private static boolean mayMatter(String text) {
+  static boolean mayMatter(String text) {
     String lower = Ascii.toLowerCase(text);
     return Stream.of(
             "err", "status", "vend", "synd", "qp", "exceeded", "flushed", "aborted", "invalid")

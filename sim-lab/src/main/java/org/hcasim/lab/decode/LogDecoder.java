@@ -55,7 +55,7 @@ public final class LogDecoder {
       lines = lines.stream().filter(ErrorLine::isReport).toList();
     }
     List<String> notices = new ArrayList<>();
-    Wrapping.find(text, ErrorLines::isWrapped)
+    WrappedErrors.firstLine(text)
         .ifPresent(line -> notices.add(source + ":" + line + ": " + Wrapping.NOTICE));
     if (descriptors.isEmpty() && lines.isEmpty() && !notices.isEmpty()) {
       throw new BadInputException(notices.get(0));

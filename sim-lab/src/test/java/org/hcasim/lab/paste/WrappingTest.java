@@ -118,6 +118,23 @@ class WrappingTest {
         });
   }
 
+  @Test
+  void longLinesThatAreWholeGetNoNotice() {
+    List<String> notices = new ArrayList<>();
+    String command =
+        "me@node-a:~/src/perftest$ numactl -N 0 ./ib_write_bw -d mlx5_0 -F --use_cuda=0 node-b\n";
+    String error =
+        "gpu-a:41:42 [0] NCCL WARN NET/IB : Got completion with error %s, opcode 0, len 0, vendor err %s\n";
+
+    assertThat(runs(command + "initializing CUDA\n" + BANDWIDTH, notices::add)).hasSize(1);
+    notices.addAll(
+        new LogDecoder(null, new Decoder.Known(null, null, null, null))
+            .decode(error.formatted(12, 129) + error.formatted(5, 249) + "Job 7 failed\n", "in.txt")
+            .notices());
+
+    assertThat(notices).isEmpty();
+  }
+
   private static List<MeasuredRun> runs(String text, Consumer<String> notices) {
     Setup stated = new Setup("connectx-6", null, null, null, null, List.of());
     return Measurements.in(List.of(new InputText("in.txt", text)), stated, notices);

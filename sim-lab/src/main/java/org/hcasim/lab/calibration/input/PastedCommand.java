@@ -23,7 +23,7 @@ record PastedCommand(int line, List<String> words, boolean wasRun) {
   /** Words without a prompt's marks or a sentence's, of which one is a flag or the first is cut. */
   private static final Pattern MORE_ARGUMENTS =
       Pattern.compile(
-          "(?!.*(?:[$#%>:] |---))(?:[a-z\\d_=.-]\\S*+(?: ++\\S++)?|(?:.* )?--?[a-zA-Z].*)");
+          "(?!initializing |.*(?:[$#%>:] |---))(?:[a-z\\d_=.-]\\S*+(?: ++\\S++)?|(?:.* )?--?[a-zA-Z].*)");
 
   /** Whether a command line goes on in the next line with flags, and no backslash says so. */
   static boolean continues(PastedLine start, PastedLine rest) {
