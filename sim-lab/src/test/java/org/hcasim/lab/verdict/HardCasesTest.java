@@ -241,11 +241,13 @@ class HardCasesTest {
     "rnr-waits-behind-a-timeout, workloads.w0.receiver.depth",
     "last-completion-is-moderated, workloads.w0.*completion",
     "atomics-of-a-qp-queue, workloads.w0.qps",
-    "neighbour-calls-on-uc, fabric.routing|workloads.w2.*",
+    "neighbour-calls-on-uc, workloads.w2.*",
     "responder-serves-fewer-reads, workloads.w0.receiver.qp.max_dest_rd_atomic",
     "larger-ring-passes-the-time-limit, time_limit",
     "one-path-is-a-slowed-one, faults.*",
     "faster-send-precedes-the-receives, workloads.w0.receiver.start",
+    "faster-neighbour-fills-the-adapter, hosts.b.adapter.clock",
+    "threads-wait-after-each-list, workloads.w0.depth",
     "neighbour-has-no-retries, workloads.w[12].qp.retry_cnt"
   })
   void adviceGainsOnlyWithTheKeysThatAreJoinedToIt(String name, String joined) {
@@ -302,6 +304,24 @@ class HardCasesTest {
 
     assertThat(verdict(result).limit().resource()).isEqualTo(Resource.READ_LIMIT);
     assertThat(gain(result, follow(source, result))).isGreaterThan(1.05);
+  }
+
+  /** Both flows end at one host, whose own link carries all that the colliding one does. */
+  @Test
+  void flowsThatMustMeetAnywayAreNoCollision() {
+    ScenarioSource source = hard("collision-before-an-incast");
+    Result result = run(source);
+
+    assertThat(explanation(result)).startsWith("Several senders compete");
+    assertThat(gain(result, follow(source, result))).isGreaterThan(1.05);
+    assertThat(
+            gain(
+                result,
+                run(
+                    source.withAll(
+                        List.of(
+                            "fabric.routing=adaptive", "workloads.w0.qp.retransmit=selective")))))
+        .isLessThan(1.01);
   }
 
   /** It offers 5 Gb/s, and its only burst goes out at 9. */

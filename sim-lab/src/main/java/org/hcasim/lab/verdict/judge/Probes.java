@@ -85,6 +85,7 @@ final class Probes {
     probes.forEach(probe -> probe.report(flow, measured::add));
     ImmutableList.Builder<Evidence> evidence = ImmutableList.builder();
     evidence.addAll(new UnansweredFlow(fabric, totals).recast(flow, measured));
+    evidence.addAll(Neighbours.risks(flow, measured));
     window.report(flow, evidence.build(), evidence::add);
     Verdict verdict =
         Ranking.rank(

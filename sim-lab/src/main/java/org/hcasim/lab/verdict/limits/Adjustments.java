@@ -183,6 +183,11 @@ final class Adjustments {
     return keys()
         .threads(threads)
         .qps(qpsFor(threads, Pair::from))
+        // A thread with fewer QPs must not stop and wait after each list.
+        .depthAtLeast(
+            2 * spec.postList() > spec.depth() && spec.postList() > 1
+                ? BATCHES_PER_WINDOW * spec.postList()
+                : 0)
         .set("cq.per", "thread", spec.cq().per() == CqSpec.Owner.HOST)
         .set("context", "per_thread", spec.context() == WorkloadSpec.Contexts.SHARED)
         .faster();

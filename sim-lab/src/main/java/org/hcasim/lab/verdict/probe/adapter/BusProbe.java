@@ -11,7 +11,6 @@ import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.Resource;
 import org.hcasim.lab.verdict.ScenarioKeys;
-import org.hcasim.lab.verdict.Trigger;
 import org.hcasim.lab.verdict.probe.JudgedFlow;
 import org.hcasim.lab.verdict.probe.JudgedFlow.End;
 import org.hcasim.lab.verdict.probe.Probe;
@@ -28,9 +27,6 @@ public final class BusProbe implements Probe.OfAdapter {
 
   /** Few root complexes take larger TLPs. */
   private static final int LARGEST_PAYLOAD_BYTES = 512;
-
-  /** Faster links speed the other workloads up too, and they would fill a bus this busy. */
-  private static final double FILLED_BY_OTHERS = 0.6;
 
   private final ToLongFunction<Adapter> toHostPs;
   private final ToLongFunction<Adapter> toAdapterPs;
@@ -71,17 +67,13 @@ public final class BusProbe implements Probe.OfAdapter {
             ? "The PCI-X bus of %s is busy %s of the time".formatted(name, wholePercent(busy))
             : "PCIe in %s is busy %s of the time towards the %s"
                 .formatted(name, wholePercent(busy), toHost > toAdapter ? "host" : "adapter");
-    Evidence bus =
+    evidence.accept(
         Evidence.busy(
             Resource.BUS,
             end.atAdapter(),
             ofMisses ? Math.max(toHost, busy - missing) : busy,
             cause + (end.idleAdapters() > 0 ? ", while another adapter stands idle" : ""),
-            remedies(flow, end, pcix));
-    evidence.accept(bus);
-    if (bus.share() >= FILLED_BY_OTHERS && flow.keys().count("workloads") > 1) {
-      evidence.accept(bus.atRiskFrom(Trigger.of("fabric.rate")));
-    }
+            remedies(flow, end, pcix)));
   }
 
   private static List<Remedy> remedies(JudgedFlow flow, End end, boolean pcix) {

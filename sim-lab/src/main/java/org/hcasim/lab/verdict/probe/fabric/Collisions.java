@@ -1,11 +1,13 @@
 package org.hcasim.lab.verdict.probe.fabric;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 import static org.hcasim.core.Format.wholePercent;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.hcasim.core.Format;
 import org.hcasim.fabric.Fabric;
@@ -67,7 +69,8 @@ final class Collisions {
     List<Link> others = ways.size() < 2 ? List.of() : othersThan(link, ways.get(0));
     double sending = sending(link, flow);
     double mean = others.stream().mapToDouble(each -> sending(each, flow)).average().orElse(1);
-    if (mean >= ROOM * sending) {
+    if (mean >= ROOM * sending
+        || unavoidable(ways).anyMatch(each -> sending(each, flow) >= ROOM * sending)) {
       return Optional.empty();
     }
     // Moving half of the packets saves at most half of their wait, which a longer cable can
@@ -164,6 +167,19 @@ final class Collisions {
       return Stream.of(out, back);
     }
     return Stream.of(op.equals("read") ? back : out);
+  }
+
+  /** The links that all these flows cross, whatever their routes. */
+  private Stream<Link> unavoidable(List<Way> ways) {
+    return onlyLinksOfHops(ways.get(0)).stream()
+        .filter(link -> ways.stream().allMatch(way -> onlyLinksOfHops(way).contains(link)));
+  }
+
+  private Set<Link> onlyLinksOfHops(Way way) {
+    return fabric.paths().hops(way.source(), way.target()).stream()
+        .filter(hop -> hop.size() == 1)
+        .map(hop -> hop.get(0))
+        .collect(toSet());
   }
 
   /** The links that other shortest paths have in this one's place. */

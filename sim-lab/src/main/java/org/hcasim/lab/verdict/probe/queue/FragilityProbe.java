@@ -85,7 +85,14 @@ public final class FragilityProbe implements Probe {
         && List.of("spray", "adaptive").contains(keys.text("fabric.routing"))) {
       risks.report(
           workload + " stalls if one of its packets overtakes another",
-          Remedy.setting(keys.set("fabric.routing", "destination")));
+          workload.equals(risks.flow.workload().path())
+              ? Remedy.setting(keys.set("fabric.routing", "destination"))
+              // Other routes for a neighbour's sake could cost more than the change gains.
+              : Remedy.ofAll(
+                  Remedy.Kind.SOFTWARE,
+                  List.of(
+                      keys.set(workload + ".qp.type", "rc"),
+                      keys.set(workload + ".qp.retransmit", "selective"))));
     }
     if (calls && !workload.equals(risks.flow.workload().path())) {
       risks.report(
