@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Collection;
 import java.util.Locale;
 import org.apache.commons.text.WordUtils;
 
@@ -102,6 +103,11 @@ public final class Format {
     String lineBreak = "\n" + " ".repeat(label.length());
     return label
         + WordUtils.wrap(text, width - label.length(), lineBreak, /* wrapLongWords= */ false);
+  }
+
+  /** Such as {@code a, b and c}. */
+  public static String listed(Collection<String> items) {
+    return String.join(", ", items).replaceFirst(", ([^,]*)$", " and $1");
   }
 
   /** The relative change, such as {@code +12.5%}; empty if {@code from} is 0 or either is NaN. */

@@ -90,6 +90,12 @@ public final class Input {
     return place;
   }
 
+  /** The object under a key, or else an empty one. */
+  public Input objectAt(String key) {
+    Input found = get(key);
+    return found == null || !found.isObject() ? emptyObject() : found;
+  }
+
   public boolean isObject() {
     return members != null;
   }

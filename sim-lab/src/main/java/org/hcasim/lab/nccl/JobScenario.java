@@ -48,8 +48,7 @@ record JobScenario(
     ScenarioSource source =
         new ScenarioSource(
             keys.with(
-                List.of("fabric"),
-                TestCluster.objectAt(keys, "fabric").overlaidWith(input(link).get("fabric"))),
+                List.of("fabric"), keys.objectAt("fabric").overlaidWith(input(link).get("fabric"))),
             Path.of(""),
             WORKLOAD);
     for (Map.Entry<String, Input> key : environment.keys.entrySet()) {
@@ -64,7 +63,7 @@ record JobScenario(
 
   GpuPath path() {
     GpuPath stated = setup.buffers().client().gpuPath();
-    Input given = TestCluster.objectAt(cluster.group(), "gpus").get("path");
+    Input given = cluster.group().objectAt("gpus").get("path");
     return stated != null
         ? stated
         : given == null ? GpuPath.PIX : Params.bind(GpuPath.class, given);
@@ -165,7 +164,7 @@ record JobScenario(
   private int gpus() {
     int usual = Math.max(line.gpusOfProcess(), given(cluster.group(), "adapters_per_host", 1));
     return requireNonNullElse(
-        nodes.gpus(), given(TestCluster.objectAt(cluster.group(), "gpus"), "count", usual));
+        nodes.gpus(), given(cluster.group().objectAt("gpus"), "count", usual));
   }
 
   /** A scenario that shows a host's cables or GPUs has also shown its adapters. */

@@ -93,24 +93,19 @@ public record TestCluster(Input keys, HostSelector hosts) {
 
   /** Whether {@code fabric.links} fixes the number of hosts and of their ports. */
   boolean isCabled() {
-    return objectAt(keys, "fabric").get("links") != null;
+    return keys.objectAt("fabric").get("links") != null;
   }
 
   /** Whether it has nothing through which one rail or node could slow another. */
   boolean isUniform() {
-    Input fabric = objectAt(keys, "fabric");
+    Input fabric = keys.objectAt("fabric");
     Input topology = fabric.get("topology");
     return keys.get("faults") == null
         && (topology == null || topology.text().equals("star"))
         && hasOnly(fabric, "topology", "layer", "rate", "mtu")
         && hasOnly(group(), "count", "adapter", "adapters_per_host", "labels", "gpus", "pcie")
-        && hasOnly(objectAt(group(), "gpus"), "count", "path", "nvlink_rate")
-        && objectAt(group(), "pcie").get("upstream") == null;
-  }
-
-  static Input objectAt(Input holder, String key) {
-    Input found = holder.get(key);
-    return found == null || !found.isObject() ? holder.emptyObject() : found;
+        && hasOnly(group().objectAt("gpus"), "count", "path", "nvlink_rate")
+        && group().objectAt("pcie").get("upstream") == null;
   }
 
   private static boolean hasOnly(Input object, String... keys) {

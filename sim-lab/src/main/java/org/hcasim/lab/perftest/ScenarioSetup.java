@@ -42,7 +42,7 @@ public final class ScenarioSetup {
     }
     String group = hosts.members().keySet().iterator().next();
     host = hosts.require(group);
-    fabric = objectAt(scenario.input(), "fabric");
+    fabric = scenario.input().objectAt("fabric");
     // The checks come here, so that an error names its place in the file.
     layer =
         scenario
@@ -77,17 +77,17 @@ public final class ScenarioSetup {
       assign("adapter.", adapter.without(List.of("profile")), assignments);
     }
     Setup.Slot slot = slot();
-    Input pcie = objectAt(host, "pcie");
+    Input pcie = host.objectAt("pcie");
     if (slot != null || stated.slot() != null) {
       pcie = pcie.without(List.of("gen", "lanes"));
     }
     assign("pcie.", pcie, assignments);
     // It is the default, and stating it would overrule perftest's --disable_pcie_relaxed.
     assignments.remove("pcie.relaxed_ordering=true");
-    assign("gpus.", objectAt(host, "gpus").without(List.of("count", "path")), assignments);
+    assign("gpus.", host.objectAt("gpus").without(List.of("count", "path")), assignments);
     assign("", host.without(READ_APART).without(LEFT_TO_THE_BENCHMARK), assignments);
     assign("fabric.", fabric.only(OF_A_CABLE), assignments);
-    Input path = objectAt(host, "gpus").get("path");
+    Input path = host.objectAt("gpus").get("path");
     Buffers.End end = new Buffers.End(null, path == null ? null : Params.bind(GpuPath.class, path));
     return stated.over(
         new Setup(profile(adapter), link(), slot, null, null, assignments, new Buffers(end, end)));
@@ -100,8 +100,8 @@ public final class ScenarioSetup {
   }
 
   private Setup.@Nullable Slot slot() {
-    Input generation = objectAt(host, "pcie").get("gen");
-    Input lanes = objectAt(host, "pcie").get("lanes");
+    Input generation = host.objectAt("pcie").get("gen");
+    Input lanes = host.objectAt("pcie").get("lanes");
     return generation == null || lanes == null
         ? null
         : new Setup.Slot(
@@ -117,10 +117,5 @@ public final class ScenarioSetup {
     keys.members()
         .forEach(
             (key, value) -> assignments.add(prefix + key + "=" + JsonText.compact(value.toJson())));
-  }
-
-  private static Input objectAt(Input holder, String key) {
-    Input found = holder.get(key);
-    return found == null || !found.isObject() ? holder.emptyObject() : found;
   }
 }

@@ -67,11 +67,12 @@ final class NoEffectLaw implements Law {
       return scenario.at(path.head()) instanceof ObjectNode parent
           && parent.remove(path.last().getMatchingProperty()) != null;
     }
+    String unlabelled = finding.replaceAll(" \\([^)]*\\)", "");
     ArrayNode faults = scenario.withArrayProperty("faults");
     for (int i = 0; i < faults.size(); i++) {
       Fields fault = new Fields(faults.get(i));
       String at = Format.time(Math.round(fault.ns("at") * Time.NS));
-      if (finding.startsWith(
+      if (unlabelled.startsWith(
           "The fault on " + fault.text("link") + fault.text("host") + " at " + at)) {
         faults.remove(i);
         return true;

@@ -1,8 +1,8 @@
 package org.hcasim.lab.verdict.wording;
 
-import java.util.Collection;
 import java.util.Map;
 import org.hcasim.core.Finding;
+import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Unit;
 
@@ -25,18 +25,14 @@ public final class CeilingText {
         0,
         "The rate is held back by %s, which the calibration fitted with %s. This run has %s, with which the real %s higher. For the most that this hardware could give, %s."
             .formatted(
-                listed(
+                Format.listed(
                     ceilings.entrySet().stream()
                         .map(each -> each.getKey() + " of " + Unit.RATE.format(each.getValue()))
                         .toList()),
-                Names.printable(listed(changes.keySet())),
-                listed(changes.values()),
+                Names.printable(Format.listed(changes.keySet())),
+                Format.listed(changes.values()),
                 one ? "limit may be" : "limits may be",
                 (one ? "set that key to " : "set those keys to ")
                     + Unit.RATE.format(ampleBitsPerSecond)));
-  }
-
-  private static String listed(Collection<String> items) {
-    return String.join(", ", items).replaceFirst(", ([^,]*)$", " and $1");
   }
 }

@@ -3,6 +3,7 @@ package org.hcasim.lab.verdict.wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.hcasim.lab.verdict.Doubt;
@@ -49,7 +50,7 @@ public final class VerdictText {
       boolean sameOwner = change.owner().equals(remedy.changes().get(i - 1).owner());
       others.add((sameOwner ? change.key() : change.path()) + " " + change.value());
     }
-    String companions = String.join(", ", others).replaceFirst(", ([^,]*)$", " and $1");
+    String companions = Format.listed(others);
     return "%s %s to %s%s"
         .formatted(
             Names.of(main.direction()),
