@@ -19,6 +19,7 @@ class WorkloadArchitectureTest {
   @CsvSource({
     "endpoint, ''",
     "spec, ''",
+    "spec.message, ''",
     "trace.file, spec",
     "operations.script, spec",
     "goal.file, spec",

@@ -18,10 +18,10 @@ import org.hcasim.lab.scenario.Calibration;
 import org.hcasim.lab.scenario.Fault;
 import org.hcasim.lab.scenario.HostFault;
 import org.hcasim.lab.scenario.HostGroupSpec;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.StepGroup;
 import org.hcasim.lab.workload.spec.StepSpec;
-import org.hcasim.lab.workload.spec.WorkTime;
+import org.hcasim.lab.workload.spec.message.Sizes;
+import org.hcasim.lab.workload.spec.message.WorkTime;
 
 /** Which records declare the keys inside a key, even where its Java type is raw input. */
 final class KeyForms {

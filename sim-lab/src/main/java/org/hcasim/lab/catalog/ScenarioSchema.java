@@ -19,8 +19,8 @@ import org.hcasim.hca.profile.Profile;
 import org.hcasim.hca.profile.ProfileHeader;
 import org.hcasim.hca.profile.Profiles;
 import org.hcasim.lab.scenario.ScenarioSpec;
-import org.hcasim.lab.workload.spec.Sizes;
-import org.hcasim.lab.workload.spec.WorkTime;
+import org.hcasim.lab.workload.spec.message.Sizes;
+import org.hcasim.lab.workload.spec.message.WorkTime;
 
 /** The JSON Schema of a scenario, from the declarations that the reader checks against. */
 public final class ScenarioSchema {

@@ -33,8 +33,8 @@ import org.hcasim.lab.workload.collective.nccl.Chunking;
 import org.hcasim.lab.workload.collective.nccl.Communicator;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.spec.MemoryKind;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /** One nccl-tests command line on one cluster. */
 public final class NcclTest {

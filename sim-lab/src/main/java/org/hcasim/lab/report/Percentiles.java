@@ -8,7 +8,7 @@ import org.hcasim.core.TimeScale;
 import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.XyChart;
 import org.hcasim.lab.report.page.XyChart.Point;
-import org.hcasim.lab.result.WorkloadResult.Latency;
+import org.hcasim.lab.result.workload.WorkloadResult.Latency;
 import org.jspecify.annotations.Nullable;
 
 /** Charts of latency by percentile. */

@@ -4,7 +4,7 @@ import java.util.function.Function;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.stat.StatUnit;
 import org.hcasim.lab.result.ResultSchema;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;
 

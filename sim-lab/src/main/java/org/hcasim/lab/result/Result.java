@@ -18,6 +18,7 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
 import org.hcasim.core.stat.StatJson;
 import org.hcasim.hca.verbs.Status;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
 import org.jspecify.annotations.Nullable;
 

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.hcasim.core.Finding;
 import org.hcasim.core.stat.Stat;
 import org.hcasim.fabric.report.FabricReport;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.jspecify.annotations.Nullable;
 
 /** The content of {@code result.json}. */

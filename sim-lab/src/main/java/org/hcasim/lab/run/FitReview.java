@@ -16,7 +16,7 @@ import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.spec.FabricSpec;
 import org.hcasim.hca.device.observe.AdapterWork;
 import org.hcasim.hca.host.cpu.CpuSpec;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.verdict.wording.HostFindings;
 

@@ -31,7 +31,7 @@ import org.hcasim.lab.result.HostGroupResult;
 import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.RunResult;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.scenario.HostGroup;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.verdict.Bottleneck;

@@ -2,7 +2,7 @@ package org.hcasim.lab.study;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 
 /**
  * A number by which one kind of workload is judged, as a collective is by its bus bandwidth.

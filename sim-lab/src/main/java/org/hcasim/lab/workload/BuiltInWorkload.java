@@ -2,9 +2,9 @@ package org.hcasim.lab.workload;
 
 import java.util.Optional;
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.result.Granted;
-import org.hcasim.lab.result.WorkloadExtras;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.Granted;
+import org.hcasim.lab.result.workload.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.judge.WorkloadJudge;

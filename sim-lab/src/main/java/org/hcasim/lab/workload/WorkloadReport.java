@@ -3,7 +3,7 @@ package org.hcasim.lab.workload;
 import java.util.Map;
 import java.util.Optional;
 import org.HdrHistogram.Histogram;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
 
 /**

@@ -33,8 +33,8 @@ import org.hcasim.lab.result.Result;
 import org.hcasim.lab.scenario.HostGroupSpec;
 import org.hcasim.lab.scenario.Scenario;
 import org.hcasim.lab.scenario.ScenarioSource;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.junit.jupiter.api.Assertions;
 
 /** Whatever is typed, a scenario gives a result or a sentence: no other exception, and no hang. */

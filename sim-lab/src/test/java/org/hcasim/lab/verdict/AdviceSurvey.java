@@ -20,7 +20,7 @@ import org.hcasim.core.param.Unit;
 import org.hcasim.lab.laws.draw.RandomScenario;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.hcasim.lab.verdict.wording.VerdictText;

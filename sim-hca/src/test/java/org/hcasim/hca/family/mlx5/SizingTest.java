@@ -8,7 +8,7 @@ import static org.hcasim.hca.driver.DriverKind.USER;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.hcasim.hca.driver.DriverKind;
-import org.hcasim.hca.family.mlx5.driver.BufferPages;
+import org.hcasim.hca.family.mlx5.layout.BufferPages;
 import org.hcasim.hca.inspect.Bench;
 import org.hcasim.hca.verbs.Errno;
 import org.hcasim.hca.verbs.KeyKind;

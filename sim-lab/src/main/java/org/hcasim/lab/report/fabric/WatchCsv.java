@@ -12,10 +12,10 @@ import java.util.Map;
 import org.hcasim.core.Format;
 import org.hcasim.fabric.report.LinkSample;
 import org.hcasim.fabric.report.WatchedLink;
-import org.hcasim.lab.result.FlowsResult.SlowFlow;
 import org.hcasim.lab.result.RunResult;
-import org.hcasim.lab.result.WorkloadResult;
-import org.hcasim.lab.result.WorkloadResult.Throughput;
+import org.hcasim.lab.result.workload.FlowsResult.SlowFlow;
+import org.hcasim.lab.result.workload.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult.Throughput;
 import org.hcasim.lab.study.CsvRows;
 
 /** What {@code fabric.watch} recorded, a row for each interval. Its time is the interval's end. */

@@ -18,9 +18,9 @@ import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.report.page.XyChart;
 import org.hcasim.lab.report.page.XyChart.Point;
-import org.hcasim.lab.result.FlowsResult.SlowFlow;
-import org.hcasim.lab.result.WorkloadResult;
-import org.hcasim.lab.result.WorkloadResult.Throughput;
+import org.hcasim.lab.result.workload.FlowsResult.SlowFlow;
+import org.hcasim.lab.result.workload.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult.Throughput;
 
 /** The watched links and the slowest flows over time. */
 public final class WatchPanels {

@@ -14,9 +14,9 @@ import org.hcasim.lab.report.page.Page.Width;
 import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.report.page.XyChart;
-import org.hcasim.lab.result.AllReduceResult;
-import org.hcasim.lab.result.CollectiveResult;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.AllReduceResult;
+import org.hcasim.lab.result.workload.CollectiveResult;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 
 /** The parts of a run's page that show a collective, or a ring all-reduce. */
 final class CollectivePanels {

@@ -31,7 +31,7 @@ import org.hcasim.lab.report.page.XyChart.Point;
 import org.hcasim.lab.result.HostGroupResult;
 import org.hcasim.lab.result.ResultSchema;
 import org.hcasim.lab.result.RunResult;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;
 

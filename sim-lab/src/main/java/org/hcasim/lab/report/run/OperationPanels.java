@@ -11,10 +11,10 @@ import org.hcasim.lab.report.page.Page;
 import org.hcasim.lab.report.page.Scale;
 import org.hcasim.lab.report.page.Table;
 import org.hcasim.lab.report.page.XyChart;
-import org.hcasim.lab.result.OperationResult;
-import org.hcasim.lab.result.ScheduleResult;
-import org.hcasim.lab.result.WorkloadExtras;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.OperationResult;
+import org.hcasim.lab.result.workload.ScheduleResult;
+import org.hcasim.lab.result.workload.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadResult;
 
 /** The parts of a run's page that show named operations, and a schedule. */
 final class OperationPanels {

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.hcasim.core.Format;
-import org.hcasim.lab.result.OperationResult;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.ScheduleResult;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.OperationResult;
+import org.hcasim.lab.result.workload.ScheduleResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 
 /** Named operations and schedules in words, for the summary and the page. */
 final class OperationWords {

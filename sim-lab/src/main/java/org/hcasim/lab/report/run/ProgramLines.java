@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.hcasim.core.Format;
-import org.hcasim.lab.result.ProgramResult;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.ProgramResult;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 
 /** A workload's real programs and their metrics, as labels and values. */
 final class ProgramLines {

@@ -14,7 +14,7 @@ import org.hcasim.lab.report.page.Page.Tone;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.RunResult;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 
 /** What a run's page leads with: whatever went wrong, and otherwise what the workloads achieved. */

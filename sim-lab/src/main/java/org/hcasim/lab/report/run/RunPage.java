@@ -26,7 +26,7 @@ import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.ResultSchema;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.study.Metric;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;

@@ -15,19 +15,19 @@ import org.hcasim.core.param.Names;
 import org.hcasim.core.stat.StatJson;
 import org.hcasim.fabric.report.FabricCounters;
 import org.hcasim.lab.report.WorkloadFields;
-import org.hcasim.lab.result.AllReduceResult;
-import org.hcasim.lab.result.CollectiveResult;
 import org.hcasim.lab.result.Expectation;
 import org.hcasim.lab.result.FindingEntry;
-import org.hcasim.lab.result.FlowsResult;
 import org.hcasim.lab.result.Judgement;
-import org.hcasim.lab.result.OperationResult;
-import org.hcasim.lab.result.RangeResult;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.Stage;
-import org.hcasim.lab.result.WorkloadExtras;
-import org.hcasim.lab.result.WorkloadResult;
-import org.hcasim.lab.result.WorkloadResult.Latency;
+import org.hcasim.lab.result.workload.AllReduceResult;
+import org.hcasim.lab.result.workload.CollectiveResult;
+import org.hcasim.lab.result.workload.FlowsResult;
+import org.hcasim.lab.result.workload.OperationResult;
+import org.hcasim.lab.result.workload.RangeResult;
+import org.hcasim.lab.result.workload.Stage;
+import org.hcasim.lab.result.workload.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult.Latency;
 import org.hcasim.lab.verdict.Bottleneck;
 
 /** A result as text for a terminal. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Names;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.hcasim.lab.verdict.Remedy.Kind;
 

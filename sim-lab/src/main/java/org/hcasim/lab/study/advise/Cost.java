@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.hcasim.core.param.Unit;
 import org.hcasim.core.stat.StatUnit;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.study.Metric;
 import org.hcasim.lab.verdict.ScenarioKeys;
 

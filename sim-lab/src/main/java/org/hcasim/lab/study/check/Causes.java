@@ -11,7 +11,7 @@ import org.hcasim.core.param.KeyPath;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.result.Judgement;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.hcasim.lab.verdict.Resource;
 

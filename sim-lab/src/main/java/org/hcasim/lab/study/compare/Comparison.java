@@ -11,7 +11,7 @@ import java.util.Map;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.result.Outcome;
 import org.hcasim.lab.result.Result;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.study.Leaves;
 import org.hcasim.lab.study.OwnFigure;
 

@@ -24,8 +24,8 @@ import org.hcasim.lab.workload.spec.CompletionMode;
 import org.hcasim.lab.workload.spec.CqSpec;
 import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
-import org.hcasim.lab.workload.spec.WorkTime;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.WorkTime;
 
 /** The keys and values with which a built-in workload makes each {@link Adjustment}. */
 final class Adjustments {

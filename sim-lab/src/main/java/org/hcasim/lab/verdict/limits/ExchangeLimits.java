@@ -15,7 +15,7 @@ import org.hcasim.lab.workload.operations.script.Cast;
 import org.hcasim.lab.workload.operations.script.Move;
 import org.hcasim.lab.workload.operations.script.Script;
 import org.hcasim.lab.workload.plan.Plan;
-import org.hcasim.lab.workload.spec.WorkTime;
+import org.hcasim.lab.workload.spec.message.WorkTime;
 
 /**
  * The limits of a workload whose messages depend on each other. They are those of any built-in

@@ -20,11 +20,11 @@ import org.hcasim.lab.workload.kind.RingKind;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.ArrivalSpec;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
 import org.hcasim.lab.workload.spec.ReceiverSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** The limits of a built-in workload, with the keys that lift them. */
 public final class KeyedLimits implements WorkloadLimits {

@@ -17,8 +17,8 @@ import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.QpSpec;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /** Finds the keys that bound a workload's messages in flight. */
 record WindowReview(

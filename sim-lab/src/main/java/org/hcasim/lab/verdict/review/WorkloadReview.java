@@ -11,12 +11,12 @@ import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.spec.CompletionMode;
 import org.hcasim.lab.workload.spec.CqSpec;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.Pattern;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec.Contexts;
 import org.hcasim.lab.workload.spec.WorkloadSpec.QpOrder;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** Finds a workload's keys that had no effect on the run, were rounded, or look like mistakes. */
 public final class WorkloadReview {

@@ -9,7 +9,7 @@ import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.Outgoing;
 import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.meter.OperationMeter;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -13,7 +13,7 @@ import org.hcasim.lab.workload.kind.CollectiveKind;
 import org.hcasim.lab.workload.meter.CriticalPath;
 import org.hcasim.lab.workload.meter.OperationMeter;
 import org.hcasim.lab.workload.spec.CollectiveSpec;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * The sending end of a connection. It posts a slot once the GPU has filled it and the receiver has

@@ -29,7 +29,7 @@ import org.hcasim.lab.workload.endpoint.WrIds;
 import org.hcasim.lab.workload.meter.CriticalPath;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.PayloadMeter;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.hcasim.lab.workload.verify.ExchangeCheck;
 import org.jspecify.annotations.Nullable;
 

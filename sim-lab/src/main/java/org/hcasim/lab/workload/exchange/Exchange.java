@@ -3,7 +3,7 @@ package org.hcasim.lab.workload.exchange;
 import java.util.List;
 import java.util.Optional;
 import org.hcasim.core.Finding;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.verdict.WorkloadLimits;
 
 /**

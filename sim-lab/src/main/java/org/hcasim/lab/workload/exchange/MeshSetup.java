@@ -28,8 +28,8 @@ import org.hcasim.lab.workload.setup.ConnectedFlows;
 import org.hcasim.lab.workload.setup.VerbsResources;
 import org.hcasim.lab.workload.spec.CompletionMode;
 import org.hcasim.lab.workload.spec.MemoryKind;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.hcasim.lab.workload.verify.ExchangeCheck;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package org.hcasim.lab.workload.exchange;
 
 import java.util.function.Consumer;
 import org.hcasim.lab.workload.meter.CriticalPath;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.jspecify.annotations.Nullable;
 
 /** One work request that an exchange asks a {@link Duplex} to post. */

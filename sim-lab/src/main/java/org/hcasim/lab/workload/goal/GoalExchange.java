@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
 import org.hcasim.core.param.Unit;
-import org.hcasim.lab.result.ScheduleResult;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.ScheduleResult;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;
 import org.hcasim.lab.verdict.WorkloadLimits;
@@ -26,7 +26,7 @@ import org.hcasim.lab.workload.goal.Destinations.Terminal;
 import org.hcasim.lab.workload.goal.file.RankSchedule;
 import org.hcasim.lab.workload.goal.file.RankSchedule.Verb;
 import org.hcasim.lab.workload.kind.GoalKind;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** Connects the ranks of a schedule, and reports on them. */
 public final class GoalExchange implements Exchange {

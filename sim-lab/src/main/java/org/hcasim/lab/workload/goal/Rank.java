@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.hcasim.core.Time;
 import org.hcasim.hca.node.Host;
-import org.hcasim.lab.result.Stage;
+import org.hcasim.lab.result.workload.Stage;
 import org.hcasim.lab.workload.exchange.Duplex;
 import org.hcasim.lab.workload.exchange.Incoming;
 import org.hcasim.lab.workload.exchange.Mesh;
@@ -19,7 +19,7 @@ import org.hcasim.lab.workload.exchange.Reactor;
 import org.hcasim.lab.workload.goal.file.RankSchedule;
 import org.hcasim.lab.workload.goal.file.RankSchedule.Verb;
 import org.hcasim.lab.workload.meter.OperationMeter;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -26,9 +26,9 @@ import org.hcasim.lab.workload.spec.CollectiveSpec.Generation;
 import org.hcasim.lab.workload.spec.CollectiveSpec.WireProtocol;
 import org.hcasim.lab.workload.spec.MemoryKind;
 import org.hcasim.lab.workload.spec.MemorySpec;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /**
  * A collective as NCCL runs it, with a rank on each GPU of the hosts of {@code from}.

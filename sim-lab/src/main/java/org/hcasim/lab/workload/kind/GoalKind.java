@@ -27,9 +27,9 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.cluster.Site;
 import org.hcasim.lab.workload.goal.file.GoalReader;
 import org.hcasim.lab.workload.goal.file.RankSchedule;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /**
  * A GOAL schedule, whose rank r runs on host r of {@code from}.

@@ -21,10 +21,10 @@ import org.hcasim.lab.cluster.Cluster;
 import org.hcasim.lab.workload.operations.script.Cast;
 import org.hcasim.lab.workload.operations.script.Move;
 import org.hcasim.lab.workload.operations.script.Script;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.OperationSpec;
 import org.hcasim.lab.workload.spec.StepSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * Named protocols of steps, between the pairs of hosts that the pattern gives.

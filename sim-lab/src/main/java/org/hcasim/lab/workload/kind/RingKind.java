@@ -12,10 +12,10 @@ import java.util.stream.IntStream;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.OpMix;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /**
  * A ring all-reduce. Each rank sends the next rank one chunk a step, for 2(ranks - 1) steps. Each

@@ -13,10 +13,10 @@ import org.apache.commons.rng.sampling.ListSampler;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.OpMix;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /** Independent messages, whose operation and size are drawn from the workload's keys. */
 public record StreamKind(WorkloadSpec spec, Traffic traffic, OpMix op, Sizes size)

@@ -5,9 +5,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.OpMix;
-import org.hcasim.lab.workload.spec.Sizes;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /**
  * The messages that a workload sends, in outline.

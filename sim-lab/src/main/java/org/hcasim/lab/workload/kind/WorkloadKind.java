@@ -3,8 +3,8 @@ package org.hcasim.lab.workload.kind;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** What a workload sends, and to whom. The code that runs each kind has a package of its own. */
 public sealed interface WorkloadKind

@@ -1,7 +1,7 @@
 package org.hcasim.lab.workload.meter;
 
 import org.hcasim.hca.device.observe.Milestone;
-import org.hcasim.lab.result.Stage;
+import org.hcasim.lab.result.workload.Stage;
 
 /**
  * The chain of requests and waits that has led an operation to its latest point, as the time in

@@ -4,7 +4,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import java.util.List;
 import org.hcasim.core.stat.TimeSeries;
-import org.hcasim.lab.result.WorkloadResult.Throughput;
+import org.hcasim.lab.result.workload.WorkloadResult.Throughput;
 import org.jspecify.annotations.Nullable;
 
 /** The payload over time of each of a workload's flows, in a run with {@code fabric.watch}. */

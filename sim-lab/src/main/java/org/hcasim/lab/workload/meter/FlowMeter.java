@@ -8,7 +8,7 @@ import org.hcasim.core.LongRing;
 import org.hcasim.hca.device.observe.Milestone;
 import org.hcasim.hca.device.observe.RequestObserver;
 import org.hcasim.hca.verbs.Status;
-import org.hcasim.lab.result.FlowsResult.State;
+import org.hcasim.lab.result.workload.FlowsResult.State;
 
 /**
  * Measures one sending QP: the times at which each message in flight reached each point of its way

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.hcasim.core.Time;
 import org.hcasim.core.stat.Rounding;
-import org.hcasim.lab.result.FlowsResult;
-import org.hcasim.lab.result.FlowsResult.SlowFlow;
-import org.hcasim.lab.result.FlowsResult.Spread;
-import org.hcasim.lab.result.FlowsResult.State;
-import org.hcasim.lab.result.WorkloadResult.Throughput;
+import org.hcasim.lab.result.workload.FlowsResult;
+import org.hcasim.lab.result.workload.FlowsResult.SlowFlow;
+import org.hcasim.lab.result.workload.FlowsResult.Spread;
+import org.hcasim.lab.result.workload.FlowsResult.State;
+import org.hcasim.lab.result.workload.WorkloadResult.Throughput;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's flows side by side. A flow is the messages of one QP. */

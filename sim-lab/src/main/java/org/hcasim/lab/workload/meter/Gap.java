@@ -1,6 +1,6 @@
 package org.hcasim.lab.workload.meter;
 
-import org.hcasim.lab.result.Stage;
+import org.hcasim.lab.result.workload.Stage;
 
 /** The time from one of a message's moments to the next, with the stage that it counts towards. */
 enum Gap {

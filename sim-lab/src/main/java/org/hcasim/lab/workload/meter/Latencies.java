@@ -8,8 +8,8 @@ import java.util.EnumMap;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.hcasim.core.Time;
-import org.hcasim.lab.result.Stage;
-import org.hcasim.lab.result.WorkloadResult.Latency;
+import org.hcasim.lab.result.workload.Stage;
+import org.hcasim.lab.result.workload.WorkloadResult.Latency;
 
 /** The latencies of a workload's messages in one partition or in all, and where their time went. */
 final class Latencies {

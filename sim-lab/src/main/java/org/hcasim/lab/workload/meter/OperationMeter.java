@@ -16,7 +16,7 @@ import org.hcasim.core.Scheduler;
 import org.hcasim.core.Time;
 import org.hcasim.core.stat.Rounding;
 import org.hcasim.hca.node.Host;
-import org.hcasim.lab.result.OperationResult;
+import org.hcasim.lab.result.workload.OperationResult;
 import org.hcasim.lab.workload.spec.OperationSpec;
 import org.jspecify.annotations.Nullable;
 

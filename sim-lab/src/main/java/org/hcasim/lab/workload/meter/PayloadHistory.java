@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import org.hcasim.core.Time;
 import org.hcasim.core.stat.Rounding;
 import org.hcasim.core.stat.TimeSeries;
-import org.hcasim.lab.result.WorkloadResult.Throughput;
+import org.hcasim.lab.result.workload.WorkloadResult.Throughput;
 
 /** The payload that a workload moved over time. */
 record PayloadHistory(long startPs, TimeSeries bytes) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
 import org.hcasim.hca.device.observe.AdapterView;
-import org.hcasim.lab.result.WorkloadResult;
+import org.hcasim.lab.result.workload.WorkloadResult;
 import org.hcasim.lab.verdict.Verdict;
 import org.hcasim.lab.verdict.wording.Vocabulary;
 

@@ -12,7 +12,7 @@ import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import org.hcasim.core.Finding;
 import org.hcasim.hca.verbs.Status;
-import org.hcasim.lab.result.FlowsResult.State;
+import org.hcasim.lab.result.workload.FlowsResult.State;
 import org.hcasim.lab.verdict.wording.FailureText;
 import org.jspecify.annotations.Nullable;
 

@@ -11,8 +11,8 @@ import org.hcasim.lab.workload.kind.OperationsKind;
 import org.hcasim.lab.workload.operations.script.Cast;
 import org.hcasim.lab.workload.operations.script.Move;
 import org.hcasim.lab.workload.operations.script.Script;
-import org.hcasim.lab.workload.spec.Draws;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Draws;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** Draws each operation of one calling thread, with the size or time of each of its steps. */
 final class OperationMix {

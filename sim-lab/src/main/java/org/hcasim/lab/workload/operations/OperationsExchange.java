@@ -11,7 +11,7 @@ import java.util.function.Function;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.hcasim.core.Finding;
 import org.hcasim.hca.node.Host;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.verdict.wording.ExchangeFindings;
 import org.hcasim.lab.verdict.wording.NoEffect;
 import org.hcasim.lab.verdict.wording.WorkloadFindings;
@@ -27,9 +27,9 @@ import org.hcasim.lab.workload.operations.script.Cast;
 import org.hcasim.lab.workload.operations.script.Move;
 import org.hcasim.lab.workload.operations.script.Script;
 import org.hcasim.lab.workload.spec.ArrivalSpec;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.Pattern;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.hcasim.lab.workload.stream.Arrivals;
 
 /**

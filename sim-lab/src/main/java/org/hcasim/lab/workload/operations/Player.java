@@ -6,7 +6,7 @@ import com.google.common.primitives.ImmutableLongArray;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hcasim.lab.result.Stage;
+import org.hcasim.lab.result.workload.Stage;
 import org.hcasim.lab.workload.exchange.Duplex;
 import org.hcasim.lab.workload.exchange.Mesh;
 import org.hcasim.lab.workload.exchange.Outgoing;
@@ -17,7 +17,7 @@ import org.hcasim.lab.workload.meter.WorkloadEnd;
 import org.hcasim.lab.workload.operations.script.Cast;
 import org.hcasim.lab.workload.operations.script.Move;
 import org.hcasim.lab.workload.operations.script.Script;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** One party's part in the operations of one connection between a caller and its callee. */
 final class Player {

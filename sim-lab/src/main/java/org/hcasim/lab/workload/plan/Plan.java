@@ -22,7 +22,6 @@ import org.hcasim.lab.workload.kind.WorkloadKind;
 import org.hcasim.lab.workload.spec.CompletionMode;
 import org.hcasim.lab.workload.spec.CqSpec;
 import org.hcasim.lab.workload.spec.MemoryKind;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.Pattern;
 import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
@@ -30,6 +29,7 @@ import org.hcasim.lab.workload.spec.RpcSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec.Contexts;
 import org.hcasim.lab.workload.spec.WorkloadSpec.QpOrder;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** A workload's keys with every default worked out, and checked against each other. */
 public final class Plan {

@@ -9,10 +9,10 @@ import org.hcasim.lab.workload.kind.Pair;
 import org.hcasim.lab.workload.kind.Participants;
 import org.hcasim.lab.workload.kind.Traffic;
 import org.hcasim.lab.workload.spec.MemoryKind;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.Registration;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** Refuses keys that do not go together, once their defaults and the adapters are known. */
 final class PlanCheck {

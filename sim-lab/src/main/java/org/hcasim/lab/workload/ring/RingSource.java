@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Objects;
 import org.hcasim.core.RandomStreams;
 import org.hcasim.hca.node.Host;
-import org.hcasim.lab.result.AllReduceResult;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.AllReduceResult;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.workload.kind.RingKind;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.FlowLayout;
@@ -15,8 +15,8 @@ import org.hcasim.lab.workload.plan.FlowPlacement;
 import org.hcasim.lab.workload.plan.Plan;
 import org.hcasim.lab.workload.receive.IncomingFlow;
 import org.hcasim.lab.workload.send.Flow;
-import org.hcasim.lab.workload.spec.OpMix;
-import org.hcasim.lab.workload.spec.Sizes;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 import org.hcasim.lab.workload.stream.StreamSource;
 
 /**

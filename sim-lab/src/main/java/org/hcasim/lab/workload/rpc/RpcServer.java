@@ -23,11 +23,11 @@ import org.hcasim.lab.workload.endpoint.SendList;
 import org.hcasim.lab.workload.endpoint.WrIds;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.receive.ReceiverWork;
-import org.hcasim.lab.workload.spec.Draws;
 import org.hcasim.lab.workload.spec.Registration;
 import org.hcasim.lab.workload.spec.RpcSpec;
 import org.hcasim.lab.workload.spec.RpcSpec.Transfer;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Draws;
 import org.hcasim.lab.workload.verify.FlowCheck.Part;
 
 /**

@@ -14,7 +14,7 @@ import org.hcasim.lab.workload.endpoint.SendList;
 import org.hcasim.lab.workload.endpoint.SendWindow;
 import org.hcasim.lab.workload.endpoint.WrIds;
 import org.hcasim.lab.workload.meter.FlowMeter;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.hcasim.lab.workload.verify.FlowCheck;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package org.hcasim.lab.workload.send;
 
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** The message that is about to be posted. Each host reuses one object. */
 public final class Message {

@@ -27,10 +27,10 @@ import org.hcasim.lab.workload.send.Flow;
 import org.hcasim.lab.workload.send.MessageKeys;
 import org.hcasim.lab.workload.send.SendGroup;
 import org.hcasim.lab.workload.setup.VerbsResources.Opened;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.QpSpec;
 import org.hcasim.lab.workload.spec.ReceiverQpSpec;
 import org.hcasim.lab.workload.spec.WorkloadSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.hcasim.lab.workload.verify.Verification;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package org.hcasim.lab.workload.setup;
 
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.FlowPlacement;
 import org.hcasim.lab.workload.receive.IncomingFlow;

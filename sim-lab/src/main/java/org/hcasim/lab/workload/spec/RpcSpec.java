@@ -2,6 +2,7 @@ package org.hcasim.lab.workload.spec;
 
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
+import org.hcasim.lab.workload.spec.message.WorkTime;
 
 /** What the server does with each request of the operation {@code rpc}. */
 public record RpcSpec(

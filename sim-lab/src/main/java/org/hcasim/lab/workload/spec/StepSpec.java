@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Param;
 import org.hcasim.lab.cluster.HostSelector;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.Sizes;
+import org.hcasim.lab.workload.spec.message.WorkTime;
 import org.jspecify.annotations.Nullable;
 
 /** One step of an operation: a work request, work on a thread, or a wait. */

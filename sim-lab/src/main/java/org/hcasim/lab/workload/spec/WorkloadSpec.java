@@ -7,6 +7,8 @@ import org.hcasim.core.param.BadKeyException;
 import org.hcasim.core.param.Param;
 import org.hcasim.core.param.Unit;
 import org.hcasim.lab.cluster.HostSelector;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /** One workload of a scenario. A null is a default that depends on other keys or on the hosts. */

@@ -4,10 +4,10 @@ import java.util.function.LongSupplier;
 import org.apache.commons.rng.UniformRandomProvider;
 import org.apache.commons.rng.sampling.distribution.DiscreteSampler;
 import org.hcasim.lab.workload.send.Message;
-import org.hcasim.lab.workload.spec.Draws;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.OpMix;
-import org.hcasim.lab.workload.spec.Sizes;
+import org.hcasim.lab.workload.spec.message.Draws;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /** Draws the operation and size of each message. */
 final class MessageMix {

@@ -8,9 +8,9 @@ import org.hcasim.lab.workload.send.Demand;
 import org.hcasim.lab.workload.send.SendGroup;
 import org.hcasim.lab.workload.setup.MessageSource;
 import org.hcasim.lab.workload.spec.ArrivalSpec;
-import org.hcasim.lab.workload.spec.OpMix;
-import org.hcasim.lab.workload.spec.Sizes;
 import org.hcasim.lab.workload.spec.WorkloadSpec.QpOrder;
+import org.hcasim.lab.workload.spec.message.OpMix;
+import org.hcasim.lab.workload.spec.message.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each group of threads its own random streams of messages, and its share of the rate. */

@@ -5,7 +5,7 @@ import java.util.List;
 import org.hcasim.core.param.BadKeyException;
 import org.hcasim.hca.verbs.Context;
 import org.hcasim.lab.cluster.Cluster;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.workload.endpoint.MessageBuffers;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;

@@ -12,7 +12,7 @@ import org.hcasim.lab.workload.endpoint.PostedReceives;
 import org.hcasim.lab.workload.endpoint.WrIds;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,7 +11,7 @@ import org.hcasim.lab.workload.endpoint.WrIds;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.plan.Plan;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /** Fills and checks the payloads that one end of a flow holds in its own host's memory. */
 abstract class EndCheck implements FlowCheck {

@@ -8,7 +8,7 @@ import org.hcasim.lab.workload.endpoint.MessageBuffers;
 import org.hcasim.lab.workload.endpoint.PostedReceives;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.meter.Meter;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * {@code verify_data} for one end of a connection on which both ends post. It checks the bytes of

@@ -4,7 +4,7 @@ import org.hcasim.hca.verbs.SendRequest;
 import org.hcasim.hca.verbs.WorkCompletion;
 import org.hcasim.lab.workload.endpoint.MessageBuffers;
 import org.hcasim.lab.workload.endpoint.PostedReceives;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * Is told of each step of a flow's messages at one of its ends, so that it can check their data.

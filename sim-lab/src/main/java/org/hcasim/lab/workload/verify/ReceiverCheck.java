@@ -10,7 +10,7 @@ import org.hcasim.hca.verbs.WorkCompletion;
 import org.hcasim.lab.workload.endpoint.MessageBuffers;
 import org.hcasim.lab.workload.endpoint.PostedReceives;
 import org.hcasim.lab.workload.endpoint.WrIds;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,7 +7,7 @@ import org.hcasim.hca.verbs.SendRequest;
 import org.hcasim.hca.verbs.WorkCompletion;
 import org.hcasim.lab.workload.endpoint.PostedReceives;
 import org.hcasim.lab.workload.endpoint.WrIds;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * Fills each payload that a flow sends, and checks what comes back: the data of reads and

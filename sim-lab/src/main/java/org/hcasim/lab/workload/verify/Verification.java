@@ -2,7 +2,7 @@ package org.hcasim.lab.workload.verify;
 
 import java.util.List;
 import org.hcasim.hca.verbs.Context;
-import org.hcasim.lab.result.WorkloadExtras;
+import org.hcasim.lab.result.workload.WorkloadExtras;
 import org.hcasim.lab.workload.endpoint.MessageBuffers;
 import org.hcasim.lab.workload.meter.FlowMeter;
 import org.hcasim.lab.workload.plan.FlowPlacement;

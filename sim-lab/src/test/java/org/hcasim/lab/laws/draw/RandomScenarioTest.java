@@ -19,7 +19,7 @@ import org.hcasim.fabric.spec.FabricSpec.TopologyKind;
 import org.hcasim.hca.driver.DriverKind;
 import org.hcasim.hca.profile.Profiles;
 import org.hcasim.lab.catalog.ScenarioSchema;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.junit.jupiter.api.Test;
 
 /** The generator leaves out no key or choice that a scenario can have. */

@@ -15,7 +15,7 @@ import org.hcasim.lab.workload.Runs;
 import org.hcasim.lab.workload.meter.Meter;
 import org.hcasim.lab.workload.meter.WorkloadEnd;
 import org.hcasim.lab.workload.plan.Plan;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 import org.junit.jupiter.api.Test;
 
 /** A window of steps under clear-to-send writes, as NCCL drives a connection. */

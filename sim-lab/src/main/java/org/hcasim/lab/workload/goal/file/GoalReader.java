@@ -18,7 +18,7 @@ import org.hcasim.core.Time;
 import org.hcasim.core.param.Names;
 import org.hcasim.lab.cluster.Heap;
 import org.hcasim.lab.workload.goal.file.RankSchedule.Verb;
-import org.hcasim.lab.workload.spec.Sizes;
+import org.hcasim.lab.workload.spec.message.Sizes;
 
 /** Reads a GOAL schedule in one pass. Each error names its line. */
 public final class GoalReader {

@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.hcasim.core.param.BadKeyException;
-import org.hcasim.lab.workload.spec.Op;
 import org.hcasim.lab.workload.spec.OperationSpec;
 import org.hcasim.lab.workload.spec.StepGroup;
 import org.hcasim.lab.workload.spec.StepSpec;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * One operation as the moves of a {@link Cast}, with what each party waits for.

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.hcasim.core.Time;
 import org.hcasim.exec.process.Ending;
 import org.hcasim.exec.process.Program;
-import org.hcasim.lab.result.ProgramResult;
+import org.hcasim.lab.result.workload.ProgramResult;
 
 /**
  * A program of a workload, as results and findings show it.

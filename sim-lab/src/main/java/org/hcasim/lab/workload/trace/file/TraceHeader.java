@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Params;
-import org.hcasim.lab.workload.spec.Op;
+import org.hcasim.lab.workload.spec.message.Op;
 
 /**
  * The row that names a trace's columns. A name may carry a unit, as {@code time_us} and {@code Size

@@ -14,8 +14,8 @@ import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.HostSelector;
-import org.hcasim.lab.workload.spec.Op;
-import org.hcasim.lab.workload.spec.Sizes;
+import org.hcasim.lab.workload.spec.message.Op;
+import org.hcasim.lab.workload.spec.message.Sizes;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the rows of a trace. An error names the line and the column. */

@@ -1,4 +1,4 @@
-package org.hcasim.lab.workload.spec;
+package org.hcasim.lab.workload.spec.message;
 
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;

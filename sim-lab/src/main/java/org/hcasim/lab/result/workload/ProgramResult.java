@@ -1,4 +1,4 @@
-package org.hcasim.lab.result;
+package org.hcasim.lab.result.workload;
 
 import org.hcasim.core.stat.Stat;
 import org.hcasim.core.stat.StatUnit;

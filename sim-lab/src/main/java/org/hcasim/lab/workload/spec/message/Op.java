@@ -1,4 +1,4 @@
-package org.hcasim.lab.workload.spec;
+package org.hcasim.lab.workload.spec.message;
 
 import org.hcasim.hca.verbs.Opcode;
 

@@ -1,4 +1,4 @@
-package org.hcasim.hca.family.mlx5.driver;
+package org.hcasim.hca.family.mlx5.layout;
 
 import java.util.function.LongUnaryOperator;
 import org.hcasim.hca.host.Bytes;

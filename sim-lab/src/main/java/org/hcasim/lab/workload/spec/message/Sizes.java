@@ -1,4 +1,4 @@
-package org.hcasim.lab.workload.spec;
+package org.hcasim.lab.workload.spec.message;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSortedMap;

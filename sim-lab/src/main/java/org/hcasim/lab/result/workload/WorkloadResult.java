@@ -1,4 +1,4 @@
-package org.hcasim.lab.result;
+package org.hcasim.lab.result.workload;
 
 import static org.hcasim.core.stat.Stat.Better.HIGHER;
 import static org.hcasim.core.stat.Stat.Better.LOWER;
@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hcasim.core.stat.Stat;
 import org.hcasim.hca.verbs.Status;
+import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;
 

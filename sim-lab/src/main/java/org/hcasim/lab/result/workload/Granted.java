@@ -1,4 +1,4 @@
-package org.hcasim.lab.result;
+package org.hcasim.lab.result.workload;
 
 import static org.hcasim.core.stat.Stat.Better.LOWER;
 import static org.hcasim.core.stat.StatUnit.BYTES;

@@ -1,4 +1,4 @@
-package org.hcasim.lab.workload.spec;
+package org.hcasim.lab.workload.spec.message;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -57,7 +57,7 @@ public record WorkTime(
             Weights.byAmount(input, WorkTime::timePs, "time", "{\"1us\": 9, \"100us\": 1}"), null);
   }
 
-  long minPs() {
+  public long minPs() {
     return distribution != null ? distribution.minPs() : shares.firstKey();
   }
 
