@@ -1,5 +1,6 @@
 package org.hcasim.fabric;
 
+import org.hcasim.fabric.link.Packet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -50,6 +51,21 @@ class DcqcnTest {
       marks += marker.marks(new Probe(0, 4096), queuedBytes, random) ? 1 : 0;
     }
     assertThat(marks / 1e5).isCloseTo(share, withinPercentage(4));
+  }
+
+  @Test
+  void onlyDataIsMarkedAndOnlyOnce() {
+    EcnMarker marker = new EcnMarker(0, 1, 1);
+    UniformRandomProvider random = new RandomStreams(1).stream("marks");
+    Probe packet = new Probe(0, 4096);
+
+    for (Packet.Kind kind : Packet.Kind.values()) {
+      packet.kind = kind;
+      assertThat(marker.marks(packet, 2, random)).as("%s", kind).isEqualTo(kind == Packet.Kind.DATA);
+    }
+    packet.kind = Packet.Kind.DATA;
+    packet.congestionMarked = true;
+    assertThat(marker.marks(packet, 2, random)).isFalse();
   }
 
   @Test
@@ -124,6 +140,22 @@ class DcqcnTest {
       rate = (rate + target) / 2;
     }
     assertThat(rateAfterTwoPackets(rig, limiter)).isCloseTo(rate, withinPercentage(0.001));
+  }
+
+  @Test
+  void aCutAfterAnIncreaseByBytesTakesTheRateAsItsTarget() {
+    Rig rig = new Rig(2, "{'congestion_control': 'dcqcn', 'dcqcn': {'byte_counter': 8000, 'g': 0}}");
+    RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();
+    double kept = 1 - 1023.0 / 2048;
+    double recovered = (100e9 * kept + 100e9) / 2;
+
+    limiter.cnpReceived();
+    assertThat(rateAfterTwoPackets(rig, limiter)).isCloseTo(recovered, withinPercentage(0.001));
+    advanceTo(rig, 10);
+    limiter.cnpReceived();
+
+    assertThat(rateAfterTwoPackets(rig, limiter))
+        .isCloseTo((recovered * kept + recovered) / 2, withinPercentage(0.001));
   }
 
   private static void advanceTo(Rig rig, long us) {

@@ -57,6 +57,13 @@ class ErrorsAndStatesTest {
   }
 
   @Test
+  void aWriteThatStartsOneByteBeforeTheRegionIsRefused() {
+    SendRequest early = pair.connect(QpType.RC).request(RDMA_WRITE, 0, 8);
+    early.remoteAddress--;
+    assertThat(pair.run(early)).containsExactly(Status.REM_ACCESS_ERR);
+  }
+
+  @Test
   void aReadNeedsTheRightToReadUnlessItIsEmpty() {
     int writeOnly =
         pair.connect(QpType.RC)
@@ -161,5 +168,6 @@ class ErrorsAndStatesTest {
         .containsOnly(SUCCESS);
     assertThat(pair.a.events()).containsExactly(Kind.CQ_ERR, Kind.QP_FATAL);
     assertThat(pair.a.adapter.view().overrunCqs()).hasSize(1);
+    assertThat(pair.run(write())).as("a flush, after polling has made room").isEmpty();
   }
 }

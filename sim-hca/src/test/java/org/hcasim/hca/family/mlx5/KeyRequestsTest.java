@@ -114,6 +114,15 @@ class KeyRequestsTest {
   }
 
   @Test
+  void aKeyCannotBeInvalidatedUnderAnotherTag() {
+    start(DriverKind.KERNEL, KeyKind.FAST_REGISTER);
+    int otherTag = owner.context.nextKey(key);
+
+    assertThat(owner.run(registerPages(1), invalidation(Opcode.LOCAL_INV, otherTag)))
+        .containsExactly(SUCCESS, MW_BIND_ERR);
+  }
+
+  @Test
   void anInvalidatedKeyFailsItsOwnerToo() {
     start(DriverKind.KERNEL, KeyKind.FAST_REGISTER);
     SendRequest write = owner.transfer(RDMA_WRITE, peer.region.rkey(), peer.at(0), 0);
