@@ -164,4 +164,21 @@ class ArchitectureTest {
   private static boolean isInternal(JavaClass type) {
     return type.getPackageName().startsWith("org.hcasim") && !API.contains(type.getPackageName());
   }
+
+  /** The parts are packages below {@code prefix}, and lists of them are apart by spaces. */
+  static void assertUsesOnly(String prefix, String parts, String part, String allowed) {
+    List<String> usable = List.of((part + " " + allowed).split(" "));
+    String[] others =
+        Stream.of(parts.split(" "))
+            .filter(each -> !usable.contains(each))
+            .map(each -> prefix + each)
+            .toArray(String[]::new);
+    noClasses()
+        .that()
+        .resideInAPackage(prefix + part)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(others)
+        .check(PRODUCT);
+  }
 }

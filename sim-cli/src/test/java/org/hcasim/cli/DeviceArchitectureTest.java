@@ -37,18 +37,7 @@ class DeviceArchitectureTest {
     "doorbell, qp completion receive control"
   })
   void aPackageUsesOnlyTheStagesListed(String name, String allowed) {
-    String[] others =
-        Arrays.stream(STAGES.split(" "))
-            .filter(stage -> !Arrays.asList((name + " " + allowed).split(" ")).contains(stage))
-            .map(stage -> DEVICE + "." + stage)
-            .toArray(String[]::new);
-    noClasses()
-        .that()
-        .resideInAPackage(DEVICE + "." + name)
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(others)
-        .check(PRODUCT);
+    ArchitectureTest.assertUsesOnly(DEVICE + ".", STAGES, name, allowed);
   }
 
   @Test

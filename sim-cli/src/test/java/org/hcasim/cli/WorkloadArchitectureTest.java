@@ -3,7 +3,6 @@ package org.hcasim.cli;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.hcasim.cli.ArchitectureTest.PRODUCT;
 
-import java.util.Arrays;
 import org.hcasim.lab.workload.kind.WorkloadKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,18 +40,7 @@ class WorkloadArchitectureTest {
     "rpc, endpoint spec kind plan verify send receive setup"
   })
   void aPackageUsesOnlyThePartsListed(String name, String allowed) {
-    String[] others =
-        Arrays.stream(PARTS.split(" "))
-            .filter(part -> !Arrays.asList((name + " " + allowed).split(" ")).contains(part))
-            .map(part -> WORKLOAD + part)
-            .toArray(String[]::new);
-    noClasses()
-        .that()
-        .resideInAPackage(WORKLOAD + name)
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(others)
-        .check(PRODUCT);
+    ArchitectureTest.assertUsesOnly(WORKLOAD, PARTS, name, allowed);
   }
 
   @Test

@@ -1,6 +1,5 @@
 package org.hcasim.fabric;
 
-import org.hcasim.fabric.link.Packet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -13,6 +12,7 @@ import org.hcasim.core.Time;
 import org.hcasim.fabric.Rig.Flow;
 import org.hcasim.fabric.congestion.EcnMarker;
 import org.hcasim.fabric.congestion.RateLimiter;
+import org.hcasim.fabric.link.Packet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,7 +61,9 @@ class DcqcnTest {
 
     for (Packet.Kind kind : Packet.Kind.values()) {
       packet.kind = kind;
-      assertThat(marker.marks(packet, 2, random)).as("%s", kind).isEqualTo(kind == Packet.Kind.DATA);
+      assertThat(marker.marks(packet, 2, random))
+          .as("%s", kind)
+          .isEqualTo(kind == Packet.Kind.DATA);
     }
     packet.kind = Packet.Kind.DATA;
     packet.congestionMarked = true;
@@ -144,7 +146,8 @@ class DcqcnTest {
 
   @Test
   void aCutAfterAnIncreaseByBytesTakesTheRateAsItsTarget() {
-    Rig rig = new Rig(2, "{'congestion_control': 'dcqcn', 'dcqcn': {'byte_counter': 8000, 'g': 0}}");
+    Rig rig =
+        new Rig(2, "{'congestion_control': 'dcqcn', 'dcqcn': {'byte_counter': 8000, 'g': 0}}");
     RateLimiter limiter = rig.hosts.get(0).port.newRateLimiter();
     double kept = 1 - 1023.0 / 2048;
     double recovered = (100e9 * kept + 100e9) / 2;
