@@ -56,7 +56,7 @@ final class ResultBuilder {
             report.outcome(),
             Time.toNs(Math.min(started.endPs(), scenario.spec().timeLimitPs())),
             Result.revisionField(),
-            mapValues(report.workloads(), each -> each.result().labelled(labels)),
+            mapValues(report.workloads(), each -> each.result().reworded(labels::addedTo)),
             mapValues(cluster.groups(), ResultBuilder::counters),
             cluster.fabric().report().with(watched(cluster, report, started)),
             findings(scenario, cluster, report).stream()

@@ -11,9 +11,9 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.hcasim.core.stat.Stat;
 import org.hcasim.hca.verbs.Status;
-import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.verdict.Bottleneck;
 import org.jspecify.annotations.Nullable;
 
@@ -85,14 +85,14 @@ public record WorkloadResult(
     return with(bottleneck, overMachines);
   }
 
-  public WorkloadResult labelled(HostLabels labels) {
+  public WorkloadResult reworded(UnaryOperator<String> wording) {
     return bottleneck == null
         ? this
         : with(
             new Bottleneck(
                 bottleneck.resource(),
                 bottleneck.where(),
-                labels.addedTo(bottleneck.explanation()),
+                wording.apply(bottleneck.explanation()),
                 bottleneck.next(),
                 bottleneck.utilization()),
             range);
