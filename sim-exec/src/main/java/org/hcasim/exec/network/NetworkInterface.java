@@ -6,7 +6,7 @@ import java.util.List;
 import org.hcasim.exec.call.ProgramHost;
 import org.hcasim.fabric.node.Port;
 import org.hcasim.fabric.spec.Layer;
-import org.hcasim.hca.device.wire.Lid;
+import org.hcasim.hca.device.format.Lid;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 

@@ -5,7 +5,7 @@ import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.spec.Layer;
-import org.hcasim.hca.device.wire.Lid;
+import org.hcasim.hca.device.format.Lid;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.device.wire.TransportHeaders;
 import org.hcasim.hca.host.Bytes;

@@ -8,8 +8,8 @@ import org.hcasim.fabric.config.FabricConfig;
 import org.hcasim.fabric.link.Link;
 import org.hcasim.fabric.link.Packet;
 import org.hcasim.fabric.spec.Layer;
+import org.hcasim.hca.device.format.Lid;
 import org.hcasim.hca.device.wire.Grh;
-import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.device.wire.RdmaPacket;
 import org.hcasim.hca.device.wire.TransportHeaders;
 

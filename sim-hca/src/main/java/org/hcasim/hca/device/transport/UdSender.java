@@ -1,9 +1,9 @@
 package org.hcasim.hca.device.transport;
 
+import org.hcasim.hca.device.format.Lid;
 import org.hcasim.hca.device.port.OutgoingPacket;
 import org.hcasim.hca.device.send.ActiveWqe;
 import org.hcasim.hca.device.wire.Grh;
-import org.hcasim.hca.device.wire.Lid;
 import org.hcasim.hca.verbs.Opcode;
 
 /** The sender of UD. It completes WQEs as UC does, but each packet is a message with an address. */

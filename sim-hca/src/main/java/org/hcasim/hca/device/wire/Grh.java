@@ -2,6 +2,7 @@ package org.hcasim.hca.device.wire;
 
 import org.hcasim.fabric.spec.Layer;
 import org.hcasim.hca.device.format.GrhFields;
+import org.hcasim.hca.device.format.Lid;
 import org.hcasim.hca.host.Bytes;
 import org.hcasim.hca.verbs.Gid;
 import org.jspecify.annotations.Nullable;

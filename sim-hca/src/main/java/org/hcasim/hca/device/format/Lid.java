@@ -1,4 +1,4 @@
-package org.hcasim.hca.device.wire;
+package org.hcasim.hca.device.format;
 
 /** A port's LID is its address in the fabric plus 1, since LID 0 is reserved. */
 public final class Lid {
