@@ -248,6 +248,7 @@ class HardCasesTest {
     "faster-send-precedes-the-receives, workloads.w0.receiver.start",
     "faster-neighbour-fills-the-adapter, hosts.b.adapter.clock",
     "threads-wait-after-each-list, workloads.w0.depth",
+    "added-threads-fall-asleep, workloads.w0.*completion",
     "neighbour-has-no-retries, workloads.w[12].qp.retry_cnt"
   })
   void adviceGainsOnlyWithTheKeysThatAreJoinedToIt(String name, String joined) {

@@ -31,7 +31,10 @@ public final class ThreadProbe implements Probe {
   private static final double OUTRUN_SHARE = 0.25;
 
   private static final double SOON_FULL = 0.75;
-  private static final double NEVER_ASLEEP = 0.9;
+
+  /** From this share on, a remedy may relieve a thread, as the limit or together with it. */
+  private static final double SELDOM_ASLEEP = 0.65;
+
   private static final double MUCH_OF_RUN = 0.25;
   private static final int USUAL_WQE_BYTES = 64;
 
@@ -81,10 +84,10 @@ public final class ThreadProbe implements Probe {
     long sleepPs =
         keys.amount(flow.source().key("cpu.wakeup"), Unit.TIME)
             + keys.amount(path + ".cq.moderation.period", Unit.TIME);
-    boolean neverAsleep =
-        flow.source().threads().stream().anyMatch(thread -> busy(flow, thread) >= NEVER_ASLEEP);
+    boolean seldomAsleep =
+        flow.source().threads().stream().anyMatch(thread -> busy(flow, thread) >= SELDOM_ASLEEP);
     return keys.text(path + ".completion").equals("event")
-        && ((neverAsleep && 2 * sleepPs > flow.workload().tripPs())
+        && ((seldomAsleep && 2 * sleepPs > flow.workload().tripPs())
             || flow.share(sleepPs) > MUCH_OF_RUN);
   }
 
