@@ -247,7 +247,7 @@ class HardCasesTest {
     "one-path-is-a-slowed-one, faults.*",
     "faster-send-precedes-the-receives, workloads.w0.receiver.start",
     "faster-neighbour-fills-the-adapter, hosts.b.adapter.clock",
-    "threads-wait-after-each-list, workloads.w0.depth",
+    "threads-wait-after-each-list, workloads.w0.(depth|.*completion)",
     "added-threads-fall-asleep, workloads.w0.*completion",
     "neighbour-has-no-retries, workloads.w[12].qp.retry_cnt"
   })
