@@ -18,11 +18,11 @@ class ResultArchitectureTest {
   void theRecordsOfAResultKnowNothingOfHowItIsMadeOrShown() {
     noClasses()
         .that()
-        .resideInAPackage(LAB + "result")
+        .resideInAPackage(LAB + "result..")
         .should()
         .dependOnClassesThat(
             resideInAPackage(LAB + ".")
-                .and(not(resideInAnyPackage(LAB + "result", LAB + "verdict", LAB + "output"))))
+                .and(not(resideInAnyPackage(LAB + "result..", LAB + "verdict", LAB + "output"))))
         .check(PRODUCT);
   }
 

@@ -3,7 +3,7 @@ package org.hcasim.lab.nccl;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.hcasim.core.param.Names;
-import org.hcasim.lab.result.HostLabels;
+import org.hcasim.lab.cluster.HostLabels;
 import org.hcasim.lab.verdict.Evidence;
 import org.hcasim.lab.verdict.KeyChange;
 import org.hcasim.lab.verdict.Remedy;

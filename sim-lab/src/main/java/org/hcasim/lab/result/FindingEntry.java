@@ -2,6 +2,7 @@ package org.hcasim.lab.result;
 
 import static org.hcasim.core.stat.StatUnit.NS;
 
+import java.util.function.UnaryOperator;
 import org.hcasim.core.Finding;
 import org.hcasim.core.Time;
 import org.hcasim.core.stat.Stat;
@@ -23,7 +24,7 @@ public record FindingEntry(
     return new FindingEntry(finding.kind(), Time.toNs(finding.timePs()), finding.text());
   }
 
-  public FindingEntry labelled(HostLabels labels) {
-    return new FindingEntry(kind, timeNs, labels.addedTo(text));
+  public FindingEntry reworded(UnaryOperator<String> wording) {
+    return new FindingEntry(kind, timeNs, wording.apply(text));
   }
 }

@@ -26,9 +26,9 @@ import org.hcasim.hca.host.bus.BusUse;
 import org.hcasim.hca.node.Adapter;
 import org.hcasim.hca.node.Host;
 import org.hcasim.lab.cluster.Cluster;
+import org.hcasim.lab.cluster.HostLabels;
 import org.hcasim.lab.result.FindingEntry;
 import org.hcasim.lab.result.HostGroupResult;
-import org.hcasim.lab.result.HostLabels;
 import org.hcasim.lab.result.Result;
 import org.hcasim.lab.result.RunResult;
 import org.hcasim.lab.result.workload.WorkloadResult;
@@ -60,7 +60,7 @@ final class ResultBuilder {
             mapValues(cluster.groups(), ResultBuilder::counters),
             cluster.fabric().report().with(watched(cluster, report, started)),
             findings(scenario, cluster, report).stream()
-                .map(each -> each.labelled(labels))
+                .map(each -> each.reworded(labels::addedTo))
                 .toList(),
             filled);
     Map<String, Verdict> verdicts = new LinkedHashMap<>();

@@ -1,4 +1,4 @@
-package org.hcasim.lab.result;
+package org.hcasim.lab.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
@@ -8,7 +8,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.hcasim.core.param.Names;
-import org.hcasim.lab.cluster.HostSelector;
 
 /**
  * Adds what their owner calls hosts and ports to sentences about them. The scenario's own names

@@ -1,4 +1,4 @@
-package org.hcasim.lab.result;
+package org.hcasim.lab.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import org.hcasim.core.BadInputException;
 import org.hcasim.lab.report.run.RunPage;
+import org.hcasim.lab.result.Judgement;
+import org.hcasim.lab.result.Result;
 import org.hcasim.lab.run.Runner;
 import org.hcasim.lab.scenario.ScenarioSource;
 import org.junit.jupiter.api.Test;
