@@ -70,7 +70,7 @@ final class SetupArguments {
       names = "--set",
       paramLabel = "PATH=VALUE",
       description =
-          "Change a scenario key under fabric, hosts.client or hosts.server. A host's key alone, such as jitter or cpu.post_cost, changes both hosts. May be repeated.")
+          "Change a key under fabric, or a key of every host, such as jitter or cpu.post_cost. With a client and a server, hosts.client.KEY or hosts.server.KEY changes one of them. May be repeated.")
   List<String> assignments = new ArrayList<>();
 
   Setup read(Consumer<String> notices) {
