@@ -325,6 +325,15 @@ class HardCasesTest {
         .isLessThan(1.01);
   }
 
+  /** Four receives for each message in flight would be 4,608, and a QP of Thor 2 holds 4,351. */
+  @Test
+  void adviceAsksForNoMoreReceivesThanAQpHolds() {
+    ScenarioSource source = hard("receives-outgrow-the-adapter");
+    Result result = run(source);
+
+    assertThat(gain(result, follow(source, result))).isGreaterThan(1.01);
+  }
+
   /** It offers 5 Gb/s, and its only burst goes out at 9. */
   @Test
   void anOpenLoopThatCarriesItsLoadIsNotPromisedMore() {

@@ -25,11 +25,11 @@ import org.hcasim.lab.workload.spec.WorkloadSpec;
  * queues, and the receives that keep a faster sender clear of RNR NAKs.
  */
 final class Rescaling {
-  /** Every family's queues hold this many requests. */
-  static final int DEEPEST = 8192;
+  /** Every built-in adapter's QPs hold this many requests in each queue. */
+  static final int DEEPEST = 4096;
 
   private static final int USUAL_SPEEDUP = 4;
-  private static final int MOST_RECEIVES = 16_383;
+  private static final int MOST_SHARED_RECEIVES = 16_383;
 
   /** A receiver posts again only after it has polled, by when the sender may be windows ahead. */
   private static final int RECEIVES_PER_MESSAGE = 4;
@@ -149,7 +149,9 @@ final class Rescaling {
 
   /** The receives that one queue needs. */
   long receives() {
-    return Math.min(MOST_RECEIVES, RECEIVES_PER_MESSAGE * inFlightToOneQueue());
+    return Math.min(
+        plan.sharesReceives() ? MOST_SHARED_RECEIVES : DEEPEST,
+        RECEIVES_PER_MESSAGE * inFlightToOneQueue());
   }
 
   long inFlightToOneQueue() {
