@@ -101,7 +101,7 @@ final class Binder {
     } else if (raw == Boolean.class) {
       return bool(input);
     } else if (raw.isEnum()) {
-      return constant(raw, input.text(), input);
+      return constant(raw, input.text(), input, key.choices(raw));
     } else if (raw.isRecord()) {
       return record(raw, input);
     } else if (raw.isAssignableFrom(ImmutableList.class)) {
@@ -135,10 +135,14 @@ final class Binder {
   }
 
   static Object constant(Class<?> type, String typed, Input input) {
+    return constant(type, typed, input, Params.constantNames(type));
+  }
+
+  private static Object constant(Class<?> type, String typed, Input input, List<String> offered) {
     List<String> names = Params.constantNames(type);
     String name = Names.match(typed, names);
     if (name == null) {
-      throw input.error(Names.unknown("value", typed, names));
+      throw input.error(Names.unknown("value", typed, offered));
     }
     return type.getEnumConstants()[names.indexOf(name)];
   }

@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,13 @@ public record Key(
 
   public boolean required() {
     return !nullable && param.byDefault().isEmpty();
+  }
+
+  /** The constants of its enum that it offers. */
+  public List<String> choices(Class<?> enumType) {
+    return Params.constantNames(enumType).stream()
+        .filter(each -> !each.equals(param.except()))
+        .toList();
   }
 
   /** The bounds in words, such as {@code from 1 to 64, a power of two}; empty if there are none. */

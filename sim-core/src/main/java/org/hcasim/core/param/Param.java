@@ -29,6 +29,9 @@ public @interface Param {
 
   boolean powerOfTwo() default false;
 
+  /** A constant of the key's enum that its record refuses, and that is therefore not offered. */
+  String except() default "";
+
   /** A clause added when a number is refused, for a key that is often misunderstood. */
   String hint() default "";
 }

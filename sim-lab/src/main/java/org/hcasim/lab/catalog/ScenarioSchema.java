@@ -13,7 +13,6 @@ import org.hcasim.core.param.Input;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Key;
 import org.hcasim.core.param.Param;
-import org.hcasim.core.param.Params;
 import org.hcasim.core.param.Unit;
 import org.hcasim.hca.profile.Profile;
 import org.hcasim.hca.profile.ProfileHeader;
@@ -97,7 +96,7 @@ public final class ScenarioSchema {
     } else if (Number.class.isAssignableFrom(raw)) {
       schema = number(key.param(), raw == Double.class ? "number" : "integer");
     } else if (raw.isEnum() && !CustomSyntax.class.isAssignableFrom(raw)) {
-      Params.constantNames(raw).forEach(schema.putArray("enum")::add);
+      key.choices(raw).forEach(schema.putArray("enum")::add);
     } else if (raw == String.class && List.of("command", "env", "variables").contains(key.name())) {
       schema.putArray("type").add("string").add("number");
     } else if (raw == Boolean.class || raw == String.class) {

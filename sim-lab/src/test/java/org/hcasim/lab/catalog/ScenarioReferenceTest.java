@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.Key;
-import org.hcasim.core.param.Params;
 import org.hcasim.core.param.TextInput;
 import org.hcasim.core.param.Unit;
 import org.hcasim.fabric.spec.LinkFault;
@@ -145,8 +144,7 @@ class ScenarioReferenceTest {
       parts.add("list");
     }
     if (element.isEnum()) {
-      parts.add(
-          Params.constantNames(element).stream().collect(Collectors.joining("`, `", "`", "`")));
+      parts.add(key.choices(element).stream().collect(Collectors.joining("`, `", "`", "`")));
     } else if (element == Boolean.class) {
       parts.add("`true`, `false`");
     } else if (element == String.class) {

@@ -20,7 +20,7 @@ public record StepSpec(
             byDefault = "caller",
             doc = "Who does it: caller, callee, or hosts that an earlier step sent a message to.")
         HostSelector by,
-    @Param(key = "op", doc = "The work request that it posts; any but rpc.") @Nullable Op op,
+    @Param(key = "op", except = "rpc", doc = "The work request that it posts.") @Nullable Op op,
     @Param(
             key = "size",
             doc =

@@ -230,6 +230,13 @@ class OperationsTest {
         .hasMessageContainingAll("operations.p." + step + ":", cause);
   }
 
+  @Test
+  void aStepIsOfferedOnlyTheOpsThatItTakes() {
+    assertThatThrownBy(() -> run("{'op':'x','size':8}"))
+        .hasMessageEndingWith(
+            "the choices are write, write_imm, send, read, fetch_add, compare_swap");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
