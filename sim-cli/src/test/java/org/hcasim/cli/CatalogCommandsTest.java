@@ -71,6 +71,7 @@ class CatalogCommandsTest {
           .usingRecursiveComparison()
           .ignoringFields("profile")
           .isEqualTo(Profiles.named(name).bind());
+      assertThat(copy.model().partId()).as(name).isEqualTo(Profiles.named(name).partId());
       assertThat(printed).as(name).doesNotContain("Given with no source");
     }
   }

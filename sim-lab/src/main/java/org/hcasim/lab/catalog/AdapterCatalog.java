@@ -93,7 +93,8 @@ public final class AdapterCatalog {
   public static JsonNode json(Profile profile) {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
     json.put("format", 1).put("name", profile.name()).put("description", profile.description());
-    json.put("family", profile.family().name()).set("evidence", Params.toJson(profile.evidence()));
+    json.put("family", profile.family().name()).put("part_id", profile.partId());
+    json.set("evidence", Params.toJson(profile.evidence()));
     ArrayNode figures = json.putArray("figures");
     bySource(profile, !HostValues.areDefaultIn(profile))
         .forEach(
