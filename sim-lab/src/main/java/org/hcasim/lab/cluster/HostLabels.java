@@ -15,6 +15,12 @@ import org.hcasim.core.param.Names;
  */
 public final class HostLabels {
   private static final String NOT_IN_A_PATH_BEFORE = "(?<![\\w.\"`-])";
+
+  /** A lone host is known by its group's name, which may be a common word: receiver, link or a. */
+  private static final String NOT_A_COMMON_WORD =
+      "(?!(?<=\\b(?i:the|an?|each|every|its|this|one) )[a-z]++(?![\\w\\[-]|:\\d))"
+          + "(?!(?i:an?) (?!adapter \\d)[\\w])";
+
   private static final String NOT_IN_A_PATH_AFTER = "(?![\\w\\[-]|\\.\\w)";
 
   /** By the name of a host, of an adapter or of a port. */
@@ -36,6 +42,7 @@ public final class HostLabels {
     mention =
         Pattern.compile(
             NOT_IN_A_PATH_BEFORE
+                + NOT_A_COMMON_WORD
                 + "(((?:"
                 + groups
                 + ")(?:\\[\\d++])?+)(?::\\d++| adapter \\d++)?)"

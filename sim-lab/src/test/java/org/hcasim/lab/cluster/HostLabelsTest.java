@@ -45,6 +45,22 @@ class HostLabelsTest {
     assertThat(LABELS.addedTo(sentence)).isEqualTo(labelled);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          receiver | The receiver is slow: the thread of receiver. | The receiver is slow: the thread of receiver (gpu07).
+          link     | The link link -> switch                       | The link link (gpu07) -> switch
+          a        | For a firmer verdict on a -> switch           | For a firmer verdict on a (gpu07) -> switch
+          """)
+  void aWordThatIsAlsoAHostsNameGetsNoLabel(String group, String sentence, String labelled) {
+    String scenario =
+        "{\"hosts\": {\"%s\": {\"labels\": [{\"host\": \"gpu07\"}]}}}".formatted(group);
+    assertThat(new HostLabels(ScenarioSource.parse(scenario).input().toJson()).addedTo(sentence))
+        .isEqualTo(labelled);
+  }
+
   @Test
   void labelsChangeTheWordsAndNoFigure() {
     Result with = Runner.run(LABELLED.check());
