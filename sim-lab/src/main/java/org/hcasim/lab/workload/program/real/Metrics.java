@@ -26,6 +26,12 @@ final class Metrics {
   private static final Pattern NUMBER_START =
       Pattern.compile("(?:(?<!\\S)-|\\d[\\d.,']*(?:[eE][+-]?)?)\\z");
   private static final Pattern NUMBER_END = Pattern.compile("(?:\\d|[.,']\\d|[eE][+-]?\\d)++");
+
+  /** With a comma between thousands or before the decimals. Other commas part a row's cells. */
+  private static final Pattern NUMBER_WITH_COMMAS =
+      Pattern.compile(
+          "-?(?:\\d{1,3}(?:,\\d{2,3})*,\\d{3}(?:\\.\\d++)?|(?:\\d++|\\d{1,3}(?:[.']\\d{3})++),\\d++)(?:[eE][+-]?\\d++)?");
+
   private static final int MAX_NUMBER_LENGTH = 40;
 
   private final Map<String, Pattern> patterns = new LinkedHashMap<>();
@@ -131,12 +137,16 @@ final class Metrics {
       Matcher after =
           NUMBER_END.matcher(text.substring(end, Math.min(text.length(), end + MAX_NUMBER_LENGTH)));
       boolean opens =
-          (start == groupStart || Character.isDigit(text.charAt(groupStart - 1)))
+          (start == groupStart
+                  || (groupStart > 0 && Character.isDigit(text.charAt(groupStart - 1))))
               && !Character.isWhitespace(text.charAt(groupStart));
       boolean closes = end == groupEnd && !Character.isWhitespace(text.charAt(end - 1));
-      return (opens && before.find() ? before.group() : "")
-          + group()
-          + (closes && after.lookingAt() ? after.group() : "");
+      String head = opens && before.find() ? before.group() : "";
+      String tail = closes && after.lookingAt() ? after.group() : "";
+      String whole = head + group() + tail;
+      return NUMBER_WITH_COMMAS.matcher(whole).matches()
+          ? whole
+          : head.substring(head.lastIndexOf(',') + 1) + group() + tail.split(",", 2)[0];
     }
   }
 }

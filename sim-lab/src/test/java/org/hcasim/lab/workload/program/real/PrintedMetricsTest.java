@@ -22,6 +22,9 @@ class PrintedMetricsTest {
         "(\\S+) ops | 1,234,567 ops | 1234567",
         "(\\S+) ops | 1.5e+03 ops | 1500",
         "^64,(\\d+), | 64,120,5 | 120",
+        "([0-9.]+) us | 64,1.25 us | 1.25",
+        "^64,([0-9.]+) | 64,1.25,3.50 | 1.25",
+        "(?<=^(\\d{3})) us | 125 us | 125",
         "(\\d+) ops | 3-12 ops | 12",
         "took (\\d+) | It took 12. | 12"
       })
@@ -39,6 +42,8 @@ class PrintedMetricsTest {
         "([0-9.]+) ops | 1.5e+03 ops | only part of \"1.5e+03\"",
         "([0-9.]+) us | skew -3.5 us | only part of \"-3.5\"",
         ".*(\\d+) ops | 125 ops | only part of \"125\"",
+        "^64,(\\d+) | 64,1.25,3.50 | only part of \"1.25\"",
+        "^([0-9.]+) | 1.234,5 | only part of \"1.234,5\"",
         "p99 (\\d+) | p99 4.75 | only part of \"4.75\"",
         "(\\S+) ops | 1,234 ops | may be a decimal one",
         "up (\\S+) | up 12d | not a number",
