@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import org.apache.commons.text.WordUtils;
 
@@ -107,7 +108,11 @@ public final class Format {
 
   /** Such as {@code a, b and c}. */
   public static String listed(Collection<String> items) {
-    return String.join(", ", items).replaceFirst(", ([^,]*)$", " and $1");
+    List<String> all = List.copyOf(items);
+    int last = all.size() - 1;
+    return last < 1
+        ? String.join("", all)
+        : String.join(", ", all.subList(0, last)) + " and " + all.get(last);
   }
 
   /** The relative change, such as {@code +12.5%}; empty if {@code from} is 0 or either is NaN. */

@@ -2,6 +2,7 @@ package org.hcasim.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class FormatTest {
@@ -41,5 +42,12 @@ class FormatTest {
     assertThat(Format.signedPercent(0.5)).isEqualTo("+50.0%");
     assertThat(Format.change(8, 9)).isEqualTo("+12.5%");
     assertThat(Format.change(0, 9)).isEmpty();
+  }
+
+  @Test
+  void aCommaInsideAnItemOfAListStays() {
+    assertThat(Format.listed(List.of("a", "b", "1,024 QPs"))).isEqualTo("a, b and 1,024 QPs");
+    assertThat(Format.listed(List.of("slow, old"))).isEqualTo("slow, old");
+    assertThat(Format.listed(List.of())).isEmpty();
   }
 }
