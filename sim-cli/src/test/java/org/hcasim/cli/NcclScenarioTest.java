@@ -148,6 +148,41 @@ class NcclScenarioTest {
   }
 
   @Test
+  void aLabelOfTwoHostsPicksNeither() throws IOException {
+    Files.writeString(scenario, Files.readString(scenario).replace("gpu11", "gpu08"));
+    assertThat(nccl("1K", "--hosts=gpu08,gpu09").err())
+        .contains("2 hosts have the label \"gpu08\"");
+  }
+
+  @Test
+  void aLabelInAVerdictIsNotReadAsPartOfTheLog() throws IOException {
+    Files.writeString(
+        scenario,
+        Files.readString(scenario).replaceAll("gpu0[89]", "1024 256 float sum -1 1.0 1.0 1.0 0"));
+    String printed =
+        Invocation.of("nccl", "--scenario", scenario, "--nodes=2", "all_gather_perf -b 48M -e 48M")
+            .out();
+    assertThat(printed).contains("(1024 256 float");
+    Path twice =
+        Files.writeString(folder.resolve("log.txt"), printed.replace("(1024", "( 1024").repeat(2));
+
+    Invocation read =
+        Invocation.of(
+            "validate", "--json", "--out", folder.resolve("page"), "--nodes=2", "--gpus=1", twice);
+    assertThat(read.json().path("runs").findValuesAsText("bytes"))
+        .containsExactly("50331648", "50331648");
+  }
+
+  @Test
+  void aFaultThatAShortcutMayHaveMissedIsPointedOut() {
+    String fault = "--set=faults=[{\"at\": \"1us\", \"link\": \"node[1]\", \"action\": \"down\"}]";
+    Invocation run = nccl("48M", fault, "--set=faults[0].at=100ms");
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.err()).contains("may have missed one");
+    assertThat(nccl("48M").err()).doesNotContain("fault");
+  }
+
+  @Test
   void aFailureEndsTheTest() {
     Invocation run =
         nccl(
@@ -167,6 +202,7 @@ class NcclScenarioTest {
           --hosts=node[3-4]              | there is no node[4]
           --hosts=gpu08,gpu08            | selected twice
           --hosts=gpu[0-999999999]       | at most 4096 nodes
+          --hosts=node[0],node[1]        | in one list
           --hosts=,                      | expected hosts
           --hosts=gpu[08-09] --nodes=3   | --hosts names 2
           --set=workloads.nccl.size=1    | start with collective, qps, qp

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
+import com.google.common.collect.MultimapBuilder;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.hcasim.core.BadInputException;
@@ -28,14 +28,15 @@ final class HostChoice {
   private record Labelled(String group, int index) {}
 
   private final Scenario scenario;
-  private final Map<String, Labelled> byLabel = new LinkedHashMap<>();
+  private final ListMultimap<String, Labelled> byLabel =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
   HostChoice(Scenario scenario) {
     this.scenario = scenario;
     for (HostGroup group : scenario.hosts().values()) {
       List<HostLabel> labels = requireNonNullElse(group.spec().labels(), List.of());
       for (int i = 0; i < labels.size(); i++) {
-        byLabel.putIfAbsent(labels.get(i).host(), new Labelled(group.name(), i));
+        byLabel.put(labels.get(i).host(), new Labelled(group.name(), i));
       }
     }
   }
@@ -47,15 +48,16 @@ final class HostChoice {
       throw new BadInputException("expected hosts, such as node[0-7] or gpu[01-08]");
     }
     String stem = words.get(0).split("\\[", 2)[0];
-    boolean ofGroup =
-        words.size() == 1
-            && (byLabel.isEmpty() || Names.match(stem, scenario.hosts().keySet()) != null);
     List<String> labels = new ArrayList<>();
     words.forEach(word -> expand(word, labels));
-    HostSelector chosen =
-        ofGroup && !byLabel.keySet().containsAll(labels)
-            ? HostSelector.parse(words.get(0))
-            : labelled(labels);
+    boolean ofGroup =
+        !byLabel.keySet().containsAll(labels)
+            && (byLabel.isEmpty() || Names.match(stem, scenario.hosts().keySet()) != null);
+    if (ofGroup && words.size() > 1) {
+      throw new BadInputException(
+          "not all of these are labels; give one group's hosts in one list, as in node[0,2-5]");
+    }
+    HostSelector chosen = ofGroup ? HostSelector.parse(words.get(0)) : labelled(labels);
     chosen.indices(Maps.transformValues(scenario.hosts(), group -> group.spec().count()));
     return new HostSelector(chosen.groupIn(scenario.hosts().keySet()), chosen.spans());
   }
@@ -95,13 +97,15 @@ final class HostChoice {
   }
 
   private Labelled hostOf(String label) {
-    Labelled host = byLabel.get(label);
-    if (host == null) {
+    List<Labelled> hosts = byLabel.get(label);
+    if (hosts.isEmpty()) {
+      throw new BadInputException(Names.unknown("host", label, byLabel.keySet()));
+    } else if (hosts.size() > 1) {
       throw new BadInputException(
-          byLabel.isEmpty()
-              ? "the scenario's hosts have no labels; give one group's, as in node[0,2-5]"
-              : Names.unknown("host", label, byLabel.keySet()));
+          "%s hosts have the label %s; pick by number, as in %s[%s]"
+              .formatted(
+                  hosts.size(), Names.quote(label), hosts.get(0).group(), hosts.get(0).index()));
     }
-    return host;
+    return hosts.get(0);
   }
 }

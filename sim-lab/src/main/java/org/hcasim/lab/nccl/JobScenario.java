@@ -184,7 +184,7 @@ record JobScenario(
 
   private String placed(String assignment) {
     String key = assignment.strip().replaceFirst("^workloads\\.nccl\\.", "");
-    String first = key.split("[.=]", 2)[0].strip();
+    String first = key.split("[.=\\[]", 2)[0].strip();
     if (WORKLOAD_KEYS.contains(first)) {
       return WORKLOAD_PATH + "." + key;
     } else if (assignment.strip().matches("(?s)workloads[.=].*")) {

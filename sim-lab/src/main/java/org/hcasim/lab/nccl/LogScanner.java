@@ -62,6 +62,9 @@ final class LogScanner {
 
   private int openLine;
 
+  /** Our own verdicts quote labels, which may look like anything. */
+  private boolean isInVerdict;
+
   LogScanner(String source, Nodes stated) {
     this.source = source;
     this.stated = stated;
@@ -99,7 +102,10 @@ final class LogScanner {
 
   private void take(PastedLine pasted) {
     String line = CharMatcher.is(' ').collapseFrom(pasted.text(), ' ');
-    if (COMMENTED_OUT.matcher(line).lookingAt()) {
+    isInVerdict =
+        line.startsWith(TestOutput.VERDICT_START)
+            || (isInVerdict && pasted.text().startsWith(TestOutput.VERDICT_INDENT));
+    if (isInVerdict || COMMENTED_OUT.matcher(line).lookingAt()) {
       return;
     }
     try {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.hcasim.core.BadInputException;
-import org.hcasim.core.Finding;
 import org.hcasim.core.Format;
 import org.hcasim.core.param.Names;
 import org.hcasim.core.param.Unit;
@@ -114,9 +113,14 @@ public final class NcclTest {
   /** Warnings about these rows, to print after the table. */
   public List<String> notices(List<Timing> rows) {
     List<Verdict> verdicts = rows.stream().map(Timing::verdict).filter(Objects::nonNull).toList();
-    return CeilingReview.of(group, scenario.fabric(), verdicts).stream()
-        .map(Finding::text)
-        .toList();
+    List<String> after = new ArrayList<>();
+    CeilingReview.of(group, scenario.fabric(), verdicts).ifPresent(each -> after.add(each.text()));
+    if (!scenario.spec().faults().isEmpty()
+        && rows.stream().anyMatch(row -> !row.shortcuts().isEmpty())) {
+      after.add(
+          "the times of faults count from the start of each size, and a size that was not simulated in full may have missed one; --exact simulates all of it");
+    }
+    return after;
   }
 
   /** Runs the size that nccl-tests would if asked for this one. */

@@ -15,6 +15,9 @@ public record TestOutput(NcclTest test) {
   private static final String COLUMNS = "  %7s  %6s  %6s  %6s";
   private static final int COMMENT_COLUMNS = 112;
 
+  static final String VERDICT_START = "# Bottleneck at ";
+  static final String VERDICT_INDENT = "#   ";
+
   public String head() {
     TestLine line = test.line;
     return "# Collective test starting: "
@@ -87,11 +90,11 @@ public record TestOutput(NcclTest test) {
       if (last + 1 == rows.size() || !limits.get(last + 1).isLike(limit)) {
         String sizes = range(rows.get(first), rows.get(last));
         String which = first == last ? "" : "At " + rows.get(last).bytes() + " B: ";
-        text.append("# Bottleneck at ").append(sizes).append(" B: ");
+        text.append(VERDICT_START).append(sizes).append(" B: ");
         text.append(limit.resource()).append('\n');
         Format.wrap("", which + limit.explanation(), COMMENT_COLUMNS)
             .lines()
-            .forEach(line -> text.append("#   ").append(line).append('\n'));
+            .forEach(line -> text.append(VERDICT_INDENT).append(line).append('\n'));
         first = last + 1;
       }
     }
