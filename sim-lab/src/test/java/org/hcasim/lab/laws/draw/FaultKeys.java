@@ -19,7 +19,8 @@ final class FaultKeys {
         fault.set("duration", dice.pick("5us", "200us"));
       }
     } else if (kind.equals("slow") || !draft.isHarsh()) {
-      fault(draft, atNs, "link", dice.pickFrom(draft.links), "slow").set("rate", "1Gbps");
+      // The slowest link that is drawn is one of three uplinks that share a quarter of 10 Gb/s.
+      fault(draft, atNs, "link", dice.pickFrom(draft.links), "slow").set("rate", "800Mbps");
     } else {
       String link = dice.pickFrom(draft.links);
       fault(draft, atNs, "link", link, "down");
