@@ -15,6 +15,8 @@ import org.hcasim.core.param.JsonReader;
 import org.hcasim.core.param.TextInput;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PerftestCommandsTest {
   @TempDir Path folder;
@@ -117,6 +119,24 @@ class PerftestCommandsTest {
     JsonNode result = Invocation.of("run", scenario, "--json", "--out", folder).json();
     assertThat(result.requiredAt("/workloads/test/latency_ns/p50").asDouble() / 1000)
         .isCloseTo(written.at("/results/t_typical").asDouble(), withinPercentage(2));
+  }
+
+  /** Gen3 x8 carries 63 Gb/s, and the link 200 unless it is set to 25. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --link ib:25 -- ib_write_bw -n 500 | reaches 24\\.\\d+ Gb/s; bottleneck link
+          --pcie 3x8 -- ib_write_bw -n 500   | reaches 5\\d\\.\\d+ Gb/s; bottleneck bus
+          -- ib_read_lat                     | the longest stages are \\w+ \\d+
+          -- ib_write_bw -n 500 -b           | reaches 39\\d\\S* Gb/s; bottleneck link
+          -- ib_write_bw -n 500 --rate_limit 10 | too far from the row to explain it
+          """)
+  void explainsOnStandardErrorOnly(String line, String reason) {
+    Invocation explained = perftest("--explain " + line);
+    assertThat(explained.err()).containsPattern(reason);
+    assertThat(explained.out()).isEqualTo(perftest(line).out());
   }
 
   @Test

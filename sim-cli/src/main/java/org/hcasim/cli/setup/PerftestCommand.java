@@ -15,6 +15,7 @@ import org.hcasim.lab.perftest.command.Command;
 import org.hcasim.lab.perftest.command.HelpText;
 import org.hcasim.lab.perftest.command.Launchers;
 import org.hcasim.lab.perftest.measure.PerftestRow;
+import org.hcasim.lab.perftest.output.Explanation;
 import org.hcasim.lab.perftest.output.NearestScenario;
 import org.hcasim.lab.perftest.output.OutJson;
 import org.hcasim.lab.perftest.output.Printout;
@@ -51,6 +52,12 @@ public final class PerftestCommand extends Subcommand {
       names = "--exact",
       description = "Simulate every message. By default a steady rate is extrapolated.")
   boolean exact;
+
+  @Option(
+      names = "--explain",
+      description =
+          "Also say on standard error what limits each size, going by the scenario closest to this run.")
+  boolean explain;
 
   @Option(
       names = "--emit-scenario",
@@ -109,6 +116,9 @@ public final class PerftestCommand extends Subcommand {
           jsonFile,
           FileKind.PERFTEST_JSON,
           JsonText.pretty(outJson.content(rows.get(rows.size() - 1))));
+    }
+    if (explain) {
+      rows.forEach(row -> notice(Explanation.of(test, row)));
     }
     List<String> missed = RateLimits.missed(test.settings, rows);
     missed.forEach(err()::println);
