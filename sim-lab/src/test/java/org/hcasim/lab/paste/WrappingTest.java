@@ -53,6 +53,14 @@ class WrappingTest {
   }
 
   @Test
+  void aFigureUnderAWholeRowIsNoPartOfIt() {
+    List<String> notices = new ArrayList<>();
+    assertThat(runs(LATENCY + "12.34\n" + BANDWIDTH + "0.51\n", notices::add))
+        .isEqualTo(runs(LATENCY + "\n" + BANDWIDTH, notices::add));
+    assertThat(notices).isEmpty();
+  }
+
+  @Test
   void perftestsCommandLine() {
     assertSameOrNamed(
         "me@node-a:~/src/perftest$ numactl -N 0 ./ib_write_bw -d mlx5_0 -F --use_cuda=0 --mr_per_qp --tx-depth=16 node-b\n"

@@ -1,5 +1,7 @@
 package org.hcasim.lab.calibration.input;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,24 +26,37 @@ final class WrappedTables {
   private static final Pattern ROW_REST = Pattern.compile("([\\d.]++)(?: ++\\d++(?:\\.\\d*+|$))*+");
   private static final Pattern FIGURE = Pattern.compile("\\d++\\.\\d\\d(?:\\d{4})?");
 
+  /** The cells of a whole row, by the latest headings. */
+  private int cells = Integer.MAX_VALUE;
+
   private WrappedTables() {}
 
   /** A joined line has the number and writer of its first part. */
   static void forEachLine(String text, Consumer<PastedLine> reader) {
+    WrappedTables tables = new WrappedTables();
     PastedLine.of(text)
         .reduce(
             (start, rest) -> {
-              String joined = rest.writer().isEmpty() ? joined(start.text(), rest.text()) : null;
+              String joined =
+                  rest.writer().isEmpty() ? tables.joined(start.text(), rest.text()) : null;
               if (joined != null) {
                 return new PastedLine(start.number(), start.prefix(), start.writer(), joined);
               }
+              tables.countCells(start.text());
               reader.accept(start);
               return rest;
             })
         .ifPresent(reader);
   }
 
-  private static @Nullable String joined(String start, String rest) {
+  /** Every heading after the first two has a unit in brackets, but for "tps average". */
+  private void countCells(String line) {
+    if (HEADINGS_START.matcher(line).find()) {
+      cells = 2 + CharMatcher.is('[').countIn(line) + (line.contains("tps") ? 1 : 0);
+    }
+  }
+
+  private @Nullable String joined(String start, String rest) {
     if (start.length() + rest.length() > MAX_COLUMNS) {
       return null;
     } else if (HEADINGS_START.matcher(start).find()) {
@@ -54,6 +69,8 @@ final class WrappedTables {
     } else if (FIGURE.matcher(before.group(1) + after.group(1)).matches()) {
       return start + rest;
     }
-    return FIGURE.matcher(after.group(1)).matches() ? start + " " + rest : null;
+    boolean isShort =
+        Splitter.on(' ').omitEmptyStrings().splitToList(before.group()).size() < cells;
+    return isShort && FIGURE.matcher(after.group(1)).matches() ? start + " " + rest : null;
   }
 }
