@@ -41,7 +41,6 @@ class RandomScenarioTest {
           .put(".*adapter\\.(pcie|cpu)", "It is an older place for the host's keys of that name.")
           .put(".*calibration\\.(setup|notes|fit)", "It is a record of the fit.")
           .put(".*\\.(programs|variables|metrics|part_id)", "The laws start no real program.")
-          .put(".*steps\\.op=rpc", "It is refused.")
           .buildOrThrow();
 
   @Test
