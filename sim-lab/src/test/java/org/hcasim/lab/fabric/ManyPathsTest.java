@@ -7,6 +7,8 @@ import static org.hcasim.lab.workload.Runs.number;
 import static org.hcasim.lab.workload.Runs.shipped;
 import static org.hcasim.lab.workload.Runs.text;
 
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.hcasim.lab.result.Result;
 import org.junit.jupiter.api.Test;
@@ -85,6 +87,22 @@ class ManyPathsTest {
         .startsWith("A hash collision puts " + flows + " flows on the link " + link)
         .containsPattern("node\\[\\d+] to node\\[\\d+] \\(QP \\d+\\), node")
         .contains("fabric.routing", "adaptive", "selective");
+  }
+
+  @Test
+  void theExamplesOfACollisionAreOfDifferentHosts() {
+    String verdict =
+        text(
+            permutation("fabric.routing=ecmp .qp.retransmit=go_back_n .messages_per_qp=1 .qps=6"),
+            "bottleneck.explanation");
+    assertThat(
+            Pattern.compile("node\\[\\d+] to node\\[\\d+]")
+                .matcher(verdict)
+                .results()
+                .map(MatchResult::group))
+        .as(verdict)
+        .hasSize(4)
+        .doesNotHaveDuplicates();
   }
 
   @Test

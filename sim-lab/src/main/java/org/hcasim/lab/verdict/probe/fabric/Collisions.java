@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.hcasim.core.Format.wholePercent;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -195,8 +196,17 @@ final class Collisions {
     return flow.share(totals.busyPs(link));
   }
 
+  /** A second QP between two ports is named only if there are too few pairs of them. */
   private static String names(List<Way> ways) {
-    String named = ways.stream().limit(NAMED_FLOWS).map(Way::name).collect(joining(", "));
+    Set<List<Integer>> pairs = new HashSet<>();
+    List<Way> firsts =
+        ways.stream().filter(way -> pairs.add(List.of(way.source(), way.target()))).toList();
+    String named =
+        Stream.concat(firsts.stream(), ways.stream())
+            .distinct()
+            .limit(NAMED_FLOWS)
+            .map(Way::name)
+            .collect(joining(", "));
     return ways.size() > NAMED_FLOWS
         ? named + " and " + (ways.size() - NAMED_FLOWS) + " more"
         : named;
