@@ -18,8 +18,6 @@ final class JointRemedies {
   /** A receiver this busy has little room for a faster sender. */
   private static final double SOON_FULL = 0.75;
 
-  private static final double FILLED_BY_RIVALS = 0.6;
-
   private static final double OFTEN = 0.1;
 
   private JointRemedies() {}
@@ -33,7 +31,7 @@ final class JointRemedies {
                 .anyMatch(each -> each.role() == Role.UNFELT && comesNext(limit, each));
     List<Evidence> next =
         evidence.stream()
-            .filter(each -> comesNext(limit, each) || (freesRivals && isBusyBus(each)))
+            .filter(each -> comesNext(limit, each) || (freesRivals && isBusAtRisk(each)))
             .toList();
     return limit.remedies().stream()
         .map(remedy -> extend(remedy, next))
@@ -54,10 +52,9 @@ final class JointRemedies {
         .anyMatch(each -> main(each).path().startsWith("faults"));
   }
 
-  private static boolean isBusyBus(Evidence evidence) {
-    return evidence.role() == Role.BUSY
-        && evidence.resource() == Resource.BUS
-        && evidence.share() >= FILLED_BY_RIVALS;
+  /** A bus is at risk only from other workloads, since a workload's own flows add to its rate. */
+  private static boolean isBusAtRisk(Evidence evidence) {
+    return evidence.role() == Role.AT_RISK && evidence.resource() == Resource.BUS;
   }
 
   private static boolean comesNext(Evidence limit, Evidence other) {

@@ -93,6 +93,15 @@ class AllToAllVerdictTest {
                 + " raise fabric.links[0].rate to 40Gbps");
   }
 
+  /** Gen3 x8 carries about 55 Gb/s, which is enough for a port of 50. */
+  @Test
+  void aJobThatRunsAloneNeedsNoFasterBusWithARestoredCable() {
+    String slow = "faults=[{" + UPLINK + ", \"action\": \"slow\", \"rate\": \"25Gbps\"}]";
+    Result result = run(slow, "fabric.rate=50Gbps", "hosts.node.pcie={\"gen\": 3, \"lanes\": 8}");
+    assertThat(number(result, "bottleneck.utilization.bus")).isGreaterThan(0.6);
+    assertThat(verdict(result)).contains("raise faults[0].rate to 50Gbps").doesNotContain("pcie");
+  }
+
   @Test
   void aCableThatIsDownFromTheStartCanBeRoutedAround() {
     String fault = "faults=[{" + UPLINK + ", \"action\": \"down\"}]";
