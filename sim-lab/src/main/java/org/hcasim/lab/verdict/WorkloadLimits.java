@@ -12,6 +12,11 @@ public interface WorkloadLimits {
   /** What bounds the messages in flight, if the hardware could carry {@code growth} times more. */
   Limit window(int growth);
 
+  /** Its own hardware, which no probe measures, and which may be busier than all that they do. */
+  default Optional<String> unprobedHardware() {
+    return Optional.empty();
+  }
+
   /** What bounds the outstanding reads and atomics. */
   Limit reads();
 

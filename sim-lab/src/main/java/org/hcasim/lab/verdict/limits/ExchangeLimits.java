@@ -31,6 +31,11 @@ public record ExchangeLimits(Plan plan, String path, KeyedLimits keyed, Optional
   }
 
   @Override
+  public Optional<String> unprobedHardware() {
+    return plan.kind() instanceof CollectiveKind ? Optional.of("the GPUs") : Optional.empty();
+  }
+
+  @Override
   public Limit reads() {
     return allowed(keyed.reads());
   }

@@ -117,7 +117,8 @@ class CollectiveTest {
     // Each GPU sends 2(n - 1) chunks, and the last one is read after that.
     assertThat(number(result, "collective.busbw_gbps"))
         .isCloseTo(0.82 * 10 * 6 / 7, withinPercentage(5));
-    assertThat(verdict(result)).contains("gpus.nvlink_rate");
+    assertThat(verdict(result))
+        .contains("nothing outside the GPUs is busy", "over NVLink", "gpus.nvlink_rate");
   }
 
   @Test

@@ -49,8 +49,11 @@ public final class WindowProbe {
     boolean receiverIsBusier =
         others.stream().anyMatch(each -> each.role() == Role.UNFELT && each.share() > busiest);
     String idle =
-        "nothing %sis busy more than %s of the time"
-            .formatted(receiverIsBusier ? "that the sender waits for " : "", wholePercent(busiest));
+        "nothing %s%sis busy more than %s of the time"
+            .formatted(
+                flow.limits().unprobedHardware().map(own -> "outside " + own + " ").orElse(""),
+                receiverIsBusier ? "that the sender waits for " : "",
+                wholePercent(busiest));
     String cause =
         stage == null
             ? "No message was measured"
