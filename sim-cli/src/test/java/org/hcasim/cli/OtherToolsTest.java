@@ -103,7 +103,7 @@ class OtherToolsTest extends WithShortScenario {
         "squeue",
         """
         [ -n "$SQUEUE_STATES$SQUEUE_PARTITION" ] && exit 0
-        if [ -e seen ]; then xargs -0 sh < job > /dev/null; else touch seen; echo 7; fi
+        if [ -e seen ]; then xargs -0 sh < job > /dev/null; else : > seen; echo 7; fi
         """);
     List<String> command = Subprocess.command();
     command.addAll(sweep(scenario, out, "--seeds", "2", "--slurm"));
